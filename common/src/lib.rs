@@ -1,0 +1,47 @@
+//! Fast, checked input and buffered output for competitive programming.
+//!
+//! ```no_run
+//! use common::{Input, Output};
+//!
+//! fn main() {
+//!     common::run(solve);
+//! }
+//!
+//! fn solve(input: &mut Input, out: &mut Output) {
+//!     let (n, k): (usize, i64) = input.read();
+//!     let values: Vec<i64> = input.vec(n);
+//!     out.words(values.iter().map(|value| value * k));
+//! }
+//! ```
+//!
+//! To add an algorithm of your own, save it as `src/dsu.rs`, say, and declare `pub mod dsu;` below.
+//! A paste carries only the items that its solution uses.
+
+#![deny(unsafe_code)]
+
+mod decimal;
+mod digits;
+mod input;
+mod output;
+mod place;
+mod readable;
+mod run;
+mod scanner;
+mod writable;
+
+#[cfg(any(test, feature = "portable", not(target_arch = "x86_64")))]
+mod portable;
+#[cfg(all(target_arch = "x86_64", not(feature = "portable")))]
+#[allow(unsafe_code)]
+mod x86;
+
+#[cfg(any(feature = "portable", not(target_arch = "x86_64")))]
+use portable as kernel;
+#[cfg(all(target_arch = "x86_64", not(feature = "portable")))]
+use x86 as kernel;
+
+pub use input::{BadInput, Input};
+pub use output::Output;
+pub use readable::Readable;
+pub use run::{run, run_cases};
+pub use writable::Writable;

@@ -1,0 +1,56 @@
+//! The reader's inner loops in safe 64-bit arithmetic, for CPUs other than x86-64.
+
+const EACH: u64 = u64::MAX / 255;
+const TOPS: u64 = EACH * 128;
+
+/// Sets bit `i` where byte `i` is blank.
+#[inline(always)]
+pub fn blanks(block: &[u8; 64]) -> u64 {
+    let mut mask = 0;
+    for (index, bytes) in block.chunks_exact(8).enumerate() {
+        let word = word(bytes);
+        // With the top bits clear, no sum carries into the next byte.
+        let from = |least: u64| (word & !TOPS) + EACH * (128 - least);
+        let found = ((from(9) ^ from(14)) | (from(32) ^ from(33))) & !word & TOPS;
+        // The product gathers the eight top bits in its highest byte.
+        mask |= found.wrapping_mul(0x0002_0408_1020_4081) >> 56 << (8 * index);
+    }
+    mask
+}
+
+/// The number that the last `count` bytes spell, or all 16 if `count` is greater; `None` unless
+/// they are digits.
+#[inline(always)]
+pub fn digits(window: &[u8; 16], count: usize) -> Option<u64> {
+    let high = eight_digits(&window[..8], count.saturating_sub(8))?;
+    Some(high * 100_000_000 + eight_digits(&window[8..], count)?)
+}
+
+/// Drops the last point among the last 16 bytes, and gives the `digits` of what is left with the
+/// number of places after that point.
+#[inline(always)]
+pub fn decimal(window: &[u8; 17], count: usize) -> Option<(u64, usize)> {
+    let places = window[1..].iter().rev().position(|&byte| byte == b'.')?;
+    let joined = std::array::from_fn(|lane| window[lane + (lane + places >= 16) as usize]);
+    Some((digits(&joined, count)?, places))
+}
+
+#[inline(always)]
+fn eight_digits(bytes: &[u8], count: usize) -> Option<u64> {
+    // Two half shifts, since one of 64 bits would overflow.
+    let half = 4 * count.min(8);
+    let ones = (word(bytes) ^ (EACH * 48)) & !(u64::MAX >> half >> half);
+    let twos = (ones.wrapping_mul(10 << 8 | 1) >> 8) & 0x00FF_00FF_00FF_00FF;
+    let fours = (twos.wrapping_mul(100 << 16 | 1) >> 16) & 0x0000_FFFF_0000_FFFF;
+    let valid = (ones | ones.wrapping_add(EACH * 118)) & TOPS == 0;
+    valid.then_some(fours.wrapping_mul(10_000 << 32 | 1) >> 32)
+}
+
+#[inline(always)]
+fn word(bytes: &[u8]) -> u64 {
+    u64::from_le_bytes(bytes.try_into().unwrap())
+}
+
+/// Leaves the allocator as it is.
+#[cfg_attr(test, allow(dead_code))]
+pub fn share_main_heap() {}

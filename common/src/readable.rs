@@ -1,0 +1,92 @@
+//! The types that `Input::read` gives.
+
+use crate::decimal;
+use crate::input::Input;
+
+/// A type that [`Input::read`] can give.
+///
+/// ```
+/// use common::{Input, Readable};
+///
+/// struct Edge(usize, usize);
+///
+/// impl Readable for Edge {
+///     fn read(input: &mut Input) -> Self {
+///         Edge(input.index(), input.index())
+///     }
+/// }
+///
+/// let edges: Vec<Edge> = Input::new("1 2\n2 3".as_bytes()).vec(2);
+/// assert_eq!((edges[1].0, edges[1].1), (1, 2));
+/// ```
+pub trait Readable: Sized {
+    /// Reads one value.
+    fn read(input: &mut Input) -> Self;
+}
+
+macro_rules! numbers {
+    ($fast:expr, $article:literal: $($type:ty),*) => {$(
+        impl Readable for $type {
+            #[inline(always)]
+            fn read(input: &mut Input) -> Self {
+                let expected = concat!($article, stringify!($type));
+                match input.scanner.token() {
+                    Some(token) => match $fast(&input.scanner, token.clone()) {
+                        Some(value) => value,
+                        None => input.parse(input.scanner.bytes(token), expected),
+                    },
+                    None => input.parse_split(expected),
+                }
+            }
+        }
+    )*};
+}
+
+numbers!(decimal::unsigned, "a ": u8, u16, u32, u64, usize);
+numbers!(decimal::signed, "an ": i8, i16, i32, i64, isize);
+numbers!(decimal::wide, "a ": u128);
+numbers!(decimal::wide, "an ": i128);
+numbers!(decimal::float, "an ": f64);
+// By way of `f64`, an `f32` would be rounded twice.
+numbers!(|_, _| None, "an ": f32);
+
+/// The next character that is not blank, even from the middle of a token.
+impl Readable for char {
+    #[inline(always)]
+    fn read(input: &mut Input) -> Self {
+        match input.scanner.visible_byte() {
+            Some(byte) if byte < 128 => byte as char,
+            first => input.character(first),
+        }
+    }
+}
+
+impl Readable for String {
+    #[inline]
+    fn read(input: &mut Input) -> Self {
+        let token = input.bytes();
+        input.text(token)
+    }
+}
+
+impl<T: Readable, const N: usize> Readable for [T; N] {
+    #[inline(always)]
+    fn read(input: &mut Input) -> Self {
+        [(); N].map(|()| input.read())
+    }
+}
+
+macro_rules! tuples {
+    () => {};
+    ($first:ident $($rest:ident)*) => {
+        impl<$first: Readable, $($rest: Readable),*> Readable for ($first, $($rest),*) {
+            #[inline(always)]
+            fn read(input: &mut Input) -> Self {
+                (input.read(), $(input.read::<$rest>()),*)
+            }
+        }
+        tuples!($($rest)*);
+    };
+}
+
+tuples!(A B C D E F G H I J K L);

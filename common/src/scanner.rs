@@ -1,0 +1,180 @@
+//! A fixed window on the input, and the search for blanks in it.
+
+use crate::kernel;
+use crate::place::Place;
+use std::io::{self, ErrorKind, Read};
+use std::ops::Range;
+
+/// Bytes kept before the unread ones, so that a load may end at any token.
+const HISTORY: usize = 64;
+const CAPACITY: usize = 1 << 16;
+/// Bytes that one mask of blanks covers.
+const BLOCK: usize = 64;
+const BYTE_ORDER_MARK: &[u8] = b"\xEF\xBB\xBF";
+
+/// Space, tab, line feed, vertical tab, form feed or carriage return.
+#[inline(always)]
+pub fn is_blank(byte: &u8) -> bool {
+    matches!(byte, 9..=13 | b' ')
+}
+
+/// Offsets count from the end of the history. The input always seems to end with a line feed.
+pub struct Scanner {
+    buffer: [u8; HISTORY + CAPACITY + BLOCK],
+    /// The first unread byte.
+    position: usize,
+    len: usize,
+    /// The blanks of each block, a bit each.
+    masks: [u64; CAPACITY / BLOCK],
+    /// What is unread of the mask for the block that starts at `block`.
+    blanks: u64,
+    block: usize,
+    /// Where the first byte of the history stands in the input.
+    origin: Place,
+    source: Box<dyn Read + Send>,
+    started: bool,
+    /// Whether the input lacks a last line feed if it ends here.
+    line_open: bool,
+    ended: bool,
+}
+
+impl Scanner {
+    pub fn new(source: Box<dyn Read + Send>) -> Self {
+        // The history starts as a line 0, whose end is no part of the input.
+        let mut buffer = [b' '; HISTORY + CAPACITY + BLOCK];
+        buffer[HISTORY - 1] = b'\n';
+        Scanner {
+            buffer,
+            position: 0,
+            len: 0,
+            masks: [0; CAPACITY / BLOCK],
+            blanks: 0,
+            block: 0,
+            origin: Place { line: 0, column: 0 },
+            source,
+            started: false,
+            line_open: true,
+            ended: false,
+        }
+    }
+
+    /// Consumes the buffer through its next blank, and gives the offsets of what came before that.
+    /// With no blank left, it consumes nothing.
+    #[inline(always)]
+    pub fn through_blank(&mut self) -> Option<Range<usize>> {
+        while self.blanks == 0 {
+            let next = self.block + BLOCK;
+            if next >= self.len {
+                return None;
+            }
+            (self.block, self.blanks) = (next, self.masks[next % CAPACITY / BLOCK]);
+        }
+        let end = self.block + self.blanks.trailing_zeros() as usize;
+        self.blanks &= self.blanks - 1;
+        Some(std::mem::replace(&mut self.position, end + 1)..end)
+    }
+
+    /// Consumes the next token and its delimiter, if the buffer holds both.
+    #[inline(always)]
+    pub fn token(&mut self) -> Option<Range<usize>> {
+        loop {
+            let span = self.through_blank()?;
+            if span.start != span.end {
+                return Some(span);
+            }
+        }
+    }
+
+    /// Consumes the next byte, if the buffer holds it and it is not blank.
+    #[inline(always)]
+    pub fn visible_byte(&mut self) -> Option<u8> {
+        let [byte] = *self.window(self.position, 0);
+        if self.position >= self.len || is_blank(&byte) {
+            return None;
+        }
+        self.position += 1;
+        Some(byte)
+    }
+
+    /// `N` bytes, starting `back` before `offset`.
+    #[inline(always)]
+    pub fn window<const N: usize>(&self, offset: usize, back: usize) -> &[u8; N] {
+        // The remainder changes no offset in use, and lets the compiler drop the bounds check.
+        let start = HISTORY + offset % CAPACITY - back;
+        self.buffer[start..start + N].try_into().unwrap()
+    }
+
+    #[inline(always)]
+    pub fn bytes(&self, span: Range<usize>) -> &[u8] {
+        &self.buffer[HISTORY..][span]
+    }
+
+    pub fn unread(&self) -> &[u8] {
+        self.bytes(self.position..self.len)
+    }
+
+    /// What has been consumed, as far back as it is kept, and where that starts.
+    pub fn consumed(&self) -> (&[u8], Place) {
+        (&self.buffer[..HISTORY + self.position], self.origin)
+    }
+
+    /// Consumes the rest of the buffer.
+    pub fn drain(&mut self) -> &[u8] {
+        (self.block, self.blanks) = (self.len, 0);
+        let start = std::mem::replace(&mut self.position, self.len);
+        self.bytes(start..self.len)
+    }
+
+    /// Reads once more, and gives `false` at the end of the input. Unread bytes are kept, unless
+    /// they fill the buffer.
+    pub fn refill(&mut self) -> io::Result<bool> {
+        if self.unread().len() == CAPACITY {
+            self.drain();
+        }
+        self.origin = self.origin.after(&self.buffer[..self.position]);
+        self.buffer
+            .copy_within(self.position..HISTORY + self.len, 0);
+        let kept = self.len - self.position;
+        (self.position, self.len) = (0, kept);
+        self.receive()?;
+        if !self.started {
+            // Only a byte order mark is worth waiting for.
+            while self.len < 3 && BYTE_ORDER_MARK.starts_with(self.unread()) {
+                self.receive()?;
+            }
+            if self.unread().starts_with(BYTE_ORDER_MARK) {
+                self.buffer.copy_within(HISTORY + 3.., HISTORY);
+                self.len -= 3;
+            }
+            self.started = true;
+        }
+        // Stale blanks past the end must not show in the last mask.
+        self.buffer[HISTORY + self.len..][..BLOCK].fill(0);
+        for block in 0..self.masks.len().min(self.len / BLOCK + 1) {
+            self.masks[block] = kernel::blanks(self.window(block * BLOCK, 0));
+        }
+        (self.block, self.blanks) = (0, self.masks[0]);
+        Ok(self.len > kept || !self.ended)
+    }
+
+    fn receive(&mut self) -> io::Result<()> {
+        while !self.ended {
+            let end = HISTORY + self.len;
+            match self.source.read(&mut self.buffer[end..HISTORY + CAPACITY]) {
+                Ok(0) => {
+                    self.ended = true;
+                    self.buffer[end] = b'\n';
+                    self.len += self.line_open as usize;
+                }
+                Ok(count) => {
+                    self.len += count;
+                    self.line_open = self.buffer[end + count - 1] != b'\n';
+                    break;
+                }
+                Err(error) if error.kind() == ErrorKind::Interrupted => {}
+                Err(error) => return Err(error),
+            }
+        }
+        Ok(())
+    }
+}

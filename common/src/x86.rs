@@ -1,0 +1,139 @@
+//! What is faster on x86-64: the reader's inner loops in SSE2, and one allocator setting. All of
+//! the crate's `unsafe` is here, and `portable` is its safe twin.
+
+use std::arch::x86_64::*;
+
+/// Sets bit `i` where byte `i` is blank.
+#[inline(always)]
+pub fn blanks(block: &[u8; 64]) -> u64 {
+    let mut mask = 0;
+    for offset in [0, 16, 32, 48] {
+        let bytes = load(&block[offset..]);
+        // SAFETY: every x86-64 has SSE2.
+        let found = unsafe {
+            let space = _mm_cmpeq_epi8(bytes, _mm_set1_epi8(32));
+            // The sum moves 9..=13 to the five greatest signed bytes.
+            let moved = _mm_add_epi8(bytes, _mm_set1_epi8(114));
+            let control = _mm_cmpgt_epi8(moved, _mm_set1_epi8(122));
+            _mm_movemask_epi8(_mm_or_si128(space, control))
+        };
+        mask |= (found as u64) << offset;
+    }
+    mask
+}
+
+/// The number that the last `count` bytes spell, or all 16 if `count` is greater; `None` unless
+/// they are digits.
+#[inline(always)]
+pub fn digits(window: &[u8; 16], count: usize) -> Option<u64> {
+    convert(load(window), count)
+}
+
+/// Drops the last point among the last 16 bytes, and gives the `digits` of what is left with the
+/// number of places after that point.
+#[inline(always)]
+pub fn decimal(window: &[u8; 17], count: usize) -> Option<(u64, usize)> {
+    let (early, late) = (load(window), load(&window[1..]));
+    // SAFETY: every x86-64 has SSE2.
+    unsafe {
+        let points = _mm_movemask_epi8(_mm_cmpeq_epi8(late, _mm_set1_epi8(46)));
+        let places = std::num::NonZeroU16::new(points as u16)?.leading_zeros() as usize;
+        let swap = _mm_and_si128(_mm_xor_si128(early, late), last_lanes(places));
+        Some((convert(_mm_xor_si128(early, swap), count)?, places))
+    }
+}
+
+#[inline(always)]
+fn convert(bytes: __m128i, count: usize) -> Option<u64> {
+    // SAFETY: every x86-64 has SSE2.
+    let halves = unsafe {
+        let ones = _mm_and_si128(_mm_xor_si128(bytes, _mm_set1_epi8(48)), last_lanes(count));
+        if _mm_movemask_epi8(_mm_adds_epu8(ones, _mm_set1_epi8(118))) != 0 {
+            return None;
+        }
+        let twos = _mm_srli_epi16(_mm_mullo_epi16(ones, _mm_set1_epi16(10 << 8 | 1)), 8);
+        let fours = _mm_madd_epi16(twos, _mm_set1_epi32(1 << 16 | 100));
+        let fours = _mm_packs_epi32(fours, fours);
+        _mm_cvtsi128_si64(_mm_madd_epi16(fours, _mm_set1_epi32(1 << 16 | 10_000))) as u64
+    };
+    Some((halves & 0xFFFF_FFFF) * 100_000_000 + (halves >> 32))
+}
+
+#[inline(always)]
+fn last_lanes(count: usize) -> __m128i {
+    const LANES: &[u8; 32] = b"\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\xFF\xFF\xFF\xFF\xFF\xFF\xFF\xFF\xFF\xFF\xFF\xFF\xFF\xFF\xFF\xFF";
+    load(&LANES[count.min(16)..])
+}
+
+#[inline(always)]
+fn load(bytes: &[u8]) -> __m128i {
+    // SAFETY: the slice is checked to hold 16 bytes, and the load needs no alignment.
+    unsafe { _mm_loadu_si128(bytes[..16].as_ptr().cast()) }
+}
+
+/// Lets new threads allocate from the main heap. The one that glibc would give them grows by a
+/// system call for every page, which makes many small allocations a third slower.
+pub fn share_main_heap() {
+    // SAFETY: this is glibc's `mallopt(M_ARENA_MAX, 1)`, called as the C ABI asks. No `extern`
+    // block is valid both in Rust 1.63 and in edition 2024.
+    #[cfg(all(target_os = "linux", target_env = "gnu"))]
+    unsafe {
+        std::arch::asm!("call mallopt@PLT", in("edi") -8, in("esi") 1, clobber_abi("C"));
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::portable;
+
+    #[test]
+    fn blanks_match_the_safe_twin_for_every_byte_in_every_lane() {
+        for filler in [b'7', b' ', 0xFF] {
+            for (lane, byte) in (0..64).flat_map(|lane| (0..=255).map(move |byte| (lane, byte))) {
+                let mut block = [filler; 64];
+                block[lane] = byte;
+                assert_eq!(super::blanks(&block), portable::blanks(&block), "{block:?}");
+            }
+        }
+    }
+
+    #[test]
+    fn digits_match_the_safe_twin_for_every_byte_in_every_lane() {
+        for filler in [
+            b"9999999999999999",
+            b"0000000000000000",
+            b"3141592653589793",
+        ] {
+            for (lane, byte) in (0..16).flat_map(|lane| (0..=255).map(move |byte| (lane, byte))) {
+                let mut window = *filler;
+                window[lane] = byte;
+                for count in (0..=17).chain([usize::MAX]) {
+                    let twin = portable::digits(&window, count);
+                    assert_eq!(super::digits(&window, count), twin, "{count} of {window:?}");
+                }
+            }
+        }
+    }
+
+    #[test]
+    fn decimals_match_the_safe_twin_for_every_byte_in_every_lane() {
+        for filler in [
+            b"99999999999999999",
+            b"31415926.53589793",
+            b"1.5 -2718281828.4",
+        ] {
+            for (lane, byte) in (0..17).flat_map(|lane| (0..=255).map(move |byte| (lane, byte))) {
+                let mut window = *filler;
+                window[lane] = byte;
+                for count in 0..=17 {
+                    let twin = portable::decimal(&window, count);
+                    assert_eq!(
+                        super::decimal(&window, count),
+                        twin,
+                        "{count} of {window:?}"
+                    );
+                }
+            }
+        }
+    }
+}
