@@ -36,9 +36,7 @@ fn magnitude(scanner: &Scanner, end: usize, count: usize) -> Option<u64> {
 
 #[inline(always)]
 pub fn unsigned<T: TryFrom<u64>>(scanner: &Scanner, token: Range<usize>) -> Option<T> {
-    magnitude(scanner, token.end, token.end - token.start)?
-        .try_into()
-        .ok()
+    magnitude(scanner, token.end, token.end - token.start)?.try_into().ok()
 }
 
 #[inline(always)]
@@ -53,10 +51,7 @@ pub fn wide<T: TryFrom<u128> + TryFrom<i128>>(scanner: &Scanner, token: Range<us
     let (negative, count) = sign(scanner, &token);
     let mut value = 0u128;
     for back in [32, 16, 0] {
-        let part = digits(
-            scanner.window(token.end, back + 16),
-            count.saturating_sub(back),
-        )?;
+        let part = digits(scanner.window(token.end, back + 16), count.saturating_sub(back))?;
         value = value.checked_mul(E16.into())?.checked_add(part.into())?;
     }
     match negative {
@@ -72,9 +67,8 @@ pub fn wide<T: TryFrom<u128> + TryFrom<i128>>(scanner: &Scanner, token: Range<us
 /// rounded correctly.
 #[inline(always)]
 pub fn float(scanner: &Scanner, token: Range<usize>) -> Option<f64> {
-    const POWERS: &[f64; 16] = &[
-        1.0, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8, 1e9, 1e10, 1e11, 1e12, 1e13, 1e14, 1e15,
-    ];
+    const POWERS: &[f64; 16] =
+        &[1.0, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8, 1e9, 1e10, 1e11, 1e12, 1e13, 1e14, 1e15];
     let (negative, count) = sign(scanner, &token);
     let (mantissa, places) = match decimal(scanner.window(token.end, 17), count.wrapping_sub(1)) {
         Some((mantissa, places)) if (2..=17).contains(&count) && places < count => {

@@ -27,10 +27,7 @@ impl Input {
     /// Reads from `source`, for a problem that names a file. [`run`](crate::run) supplies stdin.
     pub fn new(source: impl Read + Send + 'static) -> Self {
         let scanner = Scanner::new(Box::new(source));
-        Input {
-            scanner,
-            pieced: Vec::new(),
-        }
+        Input { scanner, pieced: Vec::new() }
     }
 
     /// Reads a number, `char`, `String`, tuple, array or other [`Readable`].
@@ -71,9 +68,7 @@ impl Input {
         let mut values = Vec::new();
         // The count is only a claim, so memory grows with the values that have arrived.
         while values.len() < len {
-            let trusted = values
-                .len()
-                .max(1 + (1 << 16) / (1 + std::mem::size_of::<T>()));
+            let trusted = values.len().max(1 + (1 << 16) / (1 + std::mem::size_of::<T>()));
             let batch = trusted.min(len - values.len());
             values.reserve_exact(batch);
             values.extend((0..batch).map(|_| read(self)));
@@ -159,18 +154,13 @@ impl Input {
     #[cold]
     pub fn reject(&self, expected: &str) -> ! {
         let mut tokens = self.scanner.consumed().0.rsplit(is_blank);
-        self.refuse(
-            expected,
-            tokens.find(|token| !token.is_empty()).unwrap_or(&[]),
-        )
+        self.refuse(expected, tokens.find(|token| !token.is_empty()).unwrap_or(&[]))
     }
 
     /// Parses a token that the fast path declined.
     #[cold]
     pub(crate) fn parse<T: FromStr>(&self, token: &[u8], expected: &str) -> T {
-        let value = std::str::from_utf8(token)
-            .ok()
-            .and_then(|text| text.parse().ok());
+        let value = std::str::from_utf8(token).ok().and_then(|text| text.parse().ok());
         value.unwrap_or_else(|| self.refuse(expected, token))
     }
 
@@ -190,9 +180,8 @@ impl Input {
     pub(crate) fn character(&mut self, first: Option<u8>) -> char {
         let mut bytes = Vec::from_iter(first);
         loop {
-            if let Some(found) = std::str::from_utf8(&bytes)
-                .ok()
-                .and_then(|text| text.chars().next())
+            if let Some(found) =
+                std::str::from_utf8(&bytes).ok().and_then(|text| text.chars().next())
             {
                 return found;
             } else if self.scanner.unread().is_empty() {
@@ -228,9 +217,7 @@ impl Input {
         if !self.refill() {
             let (consumed, origin) = self.scanner.consumed();
             let line = origin.after(consumed).line - 1;
-            fail(format!(
-                "after line {line}: expected {expected}, found the end of the input"
-            ));
+            fail(format!("after line {line}: expected {expected}, found the end of the input"));
         }
     }
 
@@ -248,9 +235,7 @@ impl Input {
         let (line, column) = (place.line, place.column.saturating_sub(found.len()) + 1);
         let shown = String::from_utf8_lossy(&found[..found.len().min(48)]);
         let cut = if found.len() > 48 { "..." } else { "" };
-        fail(format!(
-            "line {line}, column {column}: expected {expected}, found {shown:?}{cut}"
-        ))
+        fail(format!("line {line}, column {column}: expected {expected}, found {shown:?}{cut}"))
     }
 }
 

@@ -23,11 +23,7 @@ pub struct Output {
 impl Output {
     /// Writes to `sink`, for a problem that names a file. [`run`](crate::run) supplies stdout.
     pub fn new(sink: impl Write + Send + 'static) -> Self {
-        Output {
-            buffer: [0; CAPACITY + SPARE],
-            len: 0,
-            sink: Box::new(sink),
-        }
+        Output { buffer: [0; CAPACITY + SPARE], len: 0, sink: Box::new(sink) }
     }
 
     /// Writes a value with nothing after it.

@@ -23,9 +23,7 @@ pub fn run(solve: impl FnOnce(&mut Input, &mut Output) + Send) {
         }
     };
     crate::kernel::share_main_heap();
-    let deep = thread::Builder::new()
-        .name("solve".into())
-        .stack_size(STACK_BYTES);
+    let deep = thread::Builder::new().name("solve".into()).stack_size(STACK_BYTES);
     if !thread::scope(|scope| deep.spawn_scoped(scope, &mut session).is_ok()) {
         session();
     }

@@ -132,8 +132,7 @@ impl Scanner {
             self.drain();
         }
         self.origin = self.origin.after(&self.buffer[..self.position]);
-        self.buffer
-            .copy_within(self.position..HISTORY + self.len, 0);
+        self.buffer.copy_within(self.position..HISTORY + self.len, 0);
         let kept = self.len - self.position;
         (self.position, self.len) = (0, kept);
         self.receive()?;

@@ -99,11 +99,7 @@ mod tests {
 
     #[test]
     fn digits_match_the_safe_twin_for_every_byte_in_every_lane() {
-        for filler in [
-            b"9999999999999999",
-            b"0000000000000000",
-            b"3141592653589793",
-        ] {
+        for filler in [b"9999999999999999", b"0000000000000000", b"3141592653589793"] {
             for (lane, byte) in (0..16).flat_map(|lane| (0..=255).map(move |byte| (lane, byte))) {
                 let mut window = *filler;
                 window[lane] = byte;
@@ -117,21 +113,13 @@ mod tests {
 
     #[test]
     fn decimals_match_the_safe_twin_for_every_byte_in_every_lane() {
-        for filler in [
-            b"99999999999999999",
-            b"31415926.53589793",
-            b"1.5 -2718281828.4",
-        ] {
+        for filler in [b"99999999999999999", b"31415926.53589793", b"1.5 -2718281828.4"] {
             for (lane, byte) in (0..17).flat_map(|lane| (0..=255).map(move |byte| (lane, byte))) {
                 let mut window = *filler;
                 window[lane] = byte;
                 for count in 0..=17 {
                     let twin = portable::decimal(&window, count);
-                    assert_eq!(
-                        super::decimal(&window, count),
-                        twin,
-                        "{count} of {window:?}"
-                    );
+                    assert_eq!(super::decimal(&window, count), twin, "{count} of {window:?}");
                 }
             }
         }

@@ -76,18 +76,9 @@ proptest! {
 
 #[test]
 fn every_width_is_exact_at_its_extremes() {
-    let mut edges = vec![
-        u128::MAX.to_string(),
-        "340282366920938463463374607431768211456".into(),
-    ];
-    let powers = (0..128)
-        .map(|bits| 1u128 << bits)
-        .chain((0..39).map(|n| 10u128.pow(n)));
-    edges.extend(
-        powers
-            .flat_map(|power| [power - 1, power, power + 1])
-            .map(|n| n.to_string()),
-    );
+    let mut edges = vec![u128::MAX.to_string(), "340282366920938463463374607431768211456".into()];
+    let powers = (0..128).map(|bits| 1u128 << bits).chain((0..39).map(|n| 10u128.pow(n)));
+    edges.extend(powers.flat_map(|power| [power - 1, power, power + 1]).map(|n| n.to_string()));
     for edge in edges {
         for step in NUMBERS {
             check(format!("0 {edge} ").as_bytes(), &[99], [step, step]);
@@ -109,10 +100,7 @@ fn odd_spellings_equal_parse() {
 #[test]
 fn tokens_straddle_the_end_of_a_full_buffer_at_every_byte() {
     for shift in 0..48 {
-        let text = format!(
-            "{}-1234567890123456789 7\nbad",
-            "\n".repeat((1 << 16) - shift)
-        );
+        let text = format!("{}-1234567890123456789 7\nbad", "\n".repeat((1 << 16) - shift));
         check(text.as_bytes(), &[usize::MAX], [NUMBERS[9]; 3]);
     }
 }
@@ -161,10 +149,7 @@ fn an_empty_input_is_one_empty_line() {
     for text in ["", "\n", "\u{FEFF}"] {
         assert_eq!(input(text).line(), "");
         let message = refusal(text, |input| [input.line(), input.line()]);
-        assert_eq!(
-            message,
-            "after line 1: expected a line, found the end of the input"
-        );
+        assert_eq!(message, "after line 1: expected a line, found the end of the input");
     }
 }
 
@@ -186,10 +171,7 @@ fn refusals_say_where_what_was_expected_and_what_was_found() {
         refusal("1 2\n", |input| input.vec::<i64>(usize::MAX)),
         "after line 1: expected an i64, found the end of the input"
     );
-    let long = refusal(
-        &format!("\x1B[2J{}", "9".repeat(100_000)),
-        Input::read::<i32>,
-    );
+    let long = refusal(&format!("\x1B[2J{}", "9".repeat(100_000)), Input::read::<i32>);
     assert!(long.contains(r#"found "\u{1b}[2J99"#) && long.ends_with("\"...") && long.len() < 120);
 }
 
@@ -206,8 +188,5 @@ fn a_read_never_waits_past_its_delimiter() {
     assert_eq!(open("?").read::<char>(), '?');
     assert_eq!(open("\n").line(), "");
     assert_eq!(open("lower\r").bytes(), b"lower");
-    assert_eq!(
-        attempt(|| open("1").read::<u8>()),
-        Err("cannot be read: waited".into())
-    );
+    assert_eq!(attempt(|| open("1").read::<u8>()), Err("cannot be read: waited".into()));
 }

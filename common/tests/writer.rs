@@ -69,15 +69,10 @@ proptest! {
 
 #[test]
 fn every_width_is_exact_at_its_extremes() {
-    let powers = (0..128)
-        .map(|bits| 1u128 << bits)
-        .chain((0..39).map(|n| 10u128.pow(n)));
+    let powers = (0..128).map(|bits| 1u128 << bits).chain((0..39).map(|n| 10u128.pow(n)));
     let mut expected = String::new();
     let found = written(usize::MAX, |out| {
-        for bits in powers
-            .flat_map(|power| [power - 1, power, !power + 1])
-            .chain(0..20_000)
-        {
+        for bits in powers.flat_map(|power| [power - 1, power, !power + 1]).chain(0..20_000) {
             expected += &every_width(out, bits);
         }
     });
@@ -95,8 +90,5 @@ fn values_compose() {
         out.line(format_args!("{:02}", 5));
         writeln!(out, "{:.3}", 1.0 / 3.0);
     });
-    assert_eq!(
-        found,
-        "1 two é 0.5 true\n1 2 3 4\n\na b\n\n8 9\n05\n0.333\n"
-    );
+    assert_eq!(found, "1 two é 0.5 true\n1 2 3 4\n\na b\n\n8 9\n05\n0.333\n");
 }

@@ -33,12 +33,8 @@ impl Read for Chunked {
 
 /// What `read` gives, or the message that it fails with.
 pub fn attempt<T>(read: impl FnOnce() -> T) -> Result<T, String> {
-    catch_unwind(AssertUnwindSafe(read)).map_err(|cause| {
-        cause
-            .downcast::<BadInput>()
-            .expect("a refusal, not a panic")
-            .0
-    })
+    catch_unwind(AssertUnwindSafe(read))
+        .map_err(|cause| cause.downcast::<BadInput>().expect("a refusal, not a panic").0)
 }
 
 fn is_blank(byte: &u8) -> bool {
@@ -78,12 +74,7 @@ pub const TEXTS: [Step; 6] = [
     |twins| agree(attempt(|| twins.input.token().to_vec()), twins.token()),
     |twins| agree(attempt(|| twins.input.read::<char>()), twins.character()),
     |twins| agree(attempt(|| twins.input.line_bytes()), twins.line()),
-    |twins| {
-        agree(
-            Ok(twins.input.has_next()),
-            Some(!twins.rest().iter().all(is_blank)),
-        )
-    },
+    |twins| agree(Ok(twins.input.has_next()), Some(!twins.rest().iter().all(is_blank))),
 ];
 
 /// Takes `steps` until one fails, and panics where the twins disagree.
@@ -93,11 +84,7 @@ pub fn check(text: &[u8], sizes: &[usize], steps: impl IntoIterator<Item = Step>
     if !text.ends_with(b"\n") {
         text.push(b'\n');
     }
-    let mut twins = Twins {
-        input,
-        text,
-        position: 0,
-    };
+    let mut twins = Twins { input, text, position: 0 };
     steps.into_iter().all(|step| step(&mut twins));
 }
 
@@ -151,9 +138,7 @@ impl Twins {
     fn parse<T: Readable + FromStr + Debug>(&mut self) -> bool {
         let found = attempt(|| self.input.read::<T>());
         let token = self.token();
-        let expected = token
-            .as_ref()
-            .and_then(|token| from_utf8(token).ok()?.parse().ok());
+        let expected = token.as_ref().and_then(|token| from_utf8(token).ok()?.parse().ok());
         if let (Err(message), Some(token)) = (&found, token) {
             let before = &self.text[..self.position - token.len() - 1];
             let lines: Vec<_> = before.split(|&byte| byte == b'\n').collect();
