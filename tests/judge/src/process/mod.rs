@@ -1,0 +1,173 @@
+//! Runs programs under limits, and measures them.
+//!
+//! A [`Launcher`] does this through a *warden*: a second, small copy of the current executable. A
+//! child's peak memory starts from its parent's size, so only a small parent measures it truly.
+//! And the warden, which Ctrl-C does not reach, cleans up when the judge ends in any way.
+
+mod system;
+mod warden;
+
+pub use system::{make_fifo, outlast_interrupts};
+pub use warden::serve_if_warden;
+
+use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
+use std::io::{self, BufRead, BufReader, Write};
+use std::path::PathBuf;
+use std::process::{Child, ChildStdout, Command, Stdio};
+use std::time::Duration;
+
+/// A program to run. Its stdin and stdout are files or named pipes, and are opened in that order.
+#[derive(Serialize, Deserialize)]
+pub struct Launch {
+    /// The executable.
+    pub program: PathBuf,
+    /// Its arguments.
+    pub arguments: Vec<PathBuf>,
+    /// What it reads.
+    pub stdin: PathBuf,
+    /// Where it writes.
+    pub stdout: PathBuf,
+    /// When it is stopped.
+    pub limits: Limits,
+}
+
+/// What a program and its children may use together.
+#[derive(Clone, Copy, Serialize, Deserialize)]
+pub struct Limits {
+    /// User and system time.
+    pub cpu: Duration,
+    /// Time on the clock, for a program that waits.
+    pub wall: Duration,
+    /// Resident memory.
+    pub memory_bytes: u64,
+    /// The size of a file on stdout.
+    pub output_bytes: u64,
+}
+
+impl Limits {
+    /// For a program that is trusted with everything but ending.
+    pub fn within(time: Duration) -> Self {
+        Limits { cpu: time, wall: time, memory_bytes: 8 << 30, output_bytes: 8 << 30 }
+    }
+}
+
+/// How a program ended. A broken limit outranks the exit that followed from it.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub enum Ending {
+    /// With this exit code.
+    Exit(i32),
+    /// By the signal of this name.
+    Signal(String),
+    /// Over its CPU time.
+    Busy,
+    /// Over its time on the clock, with CPU time to spare.
+    Idle,
+    /// Over its memory.
+    Memory,
+    /// Over its output.
+    Flood,
+}
+
+/// A finished run.
+#[derive(Debug, Serialize, Deserialize)]
+pub struct Run {
+    /// How it ended.
+    pub ending: Ending,
+    /// What it used.
+    pub usage: Usage,
+    /// The start and the end of its stderr.
+    pub stderr: String,
+}
+
+/// What a run used.
+#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
+pub struct Usage {
+    /// User and system time.
+    pub cpu: Duration,
+    /// Peak resident memory.
+    pub memory_bytes: u64,
+}
+
+impl Usage {
+    /// The greater of each figure.
+    pub fn max(self, other: Self) -> Self {
+        Usage {
+            cpu: self.cpu.max(other.cpu),
+            memory_bytes: self.memory_bytes.max(other.memory_bytes),
+        }
+    }
+}
+
+#[derive(Serialize, Deserialize)]
+enum Order {
+    Start(Launch),
+    Stop,
+}
+
+/// Runs one program at a time. The executable that uses it must call [`serve_if_warden`] first.
+pub struct Launcher {
+    warden: Child,
+    replies: BufReader<ChildStdout>,
+    scratch: PathBuf,
+}
+
+impl Launcher {
+    /// Starts a warden.
+    pub fn new() -> io::Result<Self> {
+        let mut command = Command::new(std::env::current_exe()?);
+        command.env(warden::VARIABLE, "1").stdin(Stdio::piped()).stdout(Stdio::piped());
+        let mut warden = system::in_own_group(&mut command).spawn()?;
+        let mut replies = BufReader::new(warden.stdout.take().expect("stdout is piped"));
+        let scratch = receive(&mut replies)?;
+        Ok(Launcher { warden, replies, scratch })
+    }
+
+    /// A path in a folder that is removed with the launcher.
+    pub fn scratch(&self, name: &str) -> PathBuf {
+        self.scratch.join(name)
+    }
+
+    /// Runs a program to its end.
+    pub fn run(&mut self, launch: Launch) -> io::Result<Run> {
+        self.start(launch)?;
+        self.finish()
+    }
+
+    /// Starts a program, for [`finish`](Self::finish) to wait for.
+    pub fn start(&mut self, launch: Launch) -> io::Result<()> {
+        self.order(&Order::Start(launch))
+    }
+
+    /// Kills the program, if it is still running.
+    pub fn stop(&mut self) -> io::Result<()> {
+        self.order(&Order::Stop)
+    }
+
+    /// Waits until the program and all of its children are gone.
+    pub fn finish(&mut self) -> io::Result<Run> {
+        receive(&mut self.replies)
+    }
+
+    fn order(&mut self, order: &Order) -> io::Result<()> {
+        send(self.warden.stdin.as_mut().expect("stdin is piped"), order)
+    }
+}
+
+impl Drop for Launcher {
+    fn drop(&mut self) {
+        // Waiting closes the warden's stdin, which is its sign to leave.
+        self.warden.wait().ok();
+    }
+}
+
+fn send(pipe: &mut impl Write, message: &impl Serialize) -> io::Result<()> {
+    pipe.write_all((serde_json::to_string(message)? + "\n").as_bytes())?;
+    pipe.flush()
+}
+
+fn receive<T: DeserializeOwned>(replies: &mut impl BufRead) -> io::Result<T> {
+    let line =
+        replies.lines().next().ok_or_else(|| io::Error::other("the warden was killed"))??;
+    serde_json::from_str::<Result<T, String>>(&line)?.map_err(io::Error::other)
+}

@@ -1,0 +1,217 @@
+//! Everything that depends on the operating system, for Linux and macOS.
+
+use super::{Ending, Limits, Usage};
+use std::ffi::{CStr, CString};
+use std::io;
+use std::os::unix::ffi::OsStrExt;
+use std::os::unix::process::CommandExt;
+use std::path::Path;
+use std::process::{Command, Stdio};
+use std::time::Duration;
+
+const IS_LINUX: bool = cfg!(target_os = "linux");
+
+/// Makes a named pipe.
+pub fn make_fifo(path: &Path) -> io::Result<()> {
+    let path = CString::new(path.as_os_str().as_bytes())?;
+    // SAFETY: the path is a C string that outlives the call.
+    match unsafe { libc::mkfifo(path.as_ptr(), 0o600) } {
+        0 => Ok(()),
+        _ => Err(io::Error::last_os_error()),
+    }
+}
+
+/// Finishes `work` before Ctrl-C, a hang-up or a plain `kill` takes effect. Other threads must have
+/// been started inside another such call.
+pub fn outlast_interrupts<T>(work: impl FnOnce() -> T) -> T {
+    // SAFETY: both sets are initialised before they are read.
+    unsafe {
+        let (mut held, mut before) = std::mem::zeroed();
+        libc::sigemptyset(&mut held);
+        for signal in [libc::SIGINT, libc::SIGHUP, libc::SIGTERM] {
+            libc::sigaddset(&mut held, signal);
+        }
+        libc::pthread_sigmask(libc::SIG_BLOCK, &held, &mut before);
+        let result = work();
+        libc::pthread_sigmask(libc::SIG_SETMASK, &before, std::ptr::null_mut());
+        result
+    }
+}
+
+pub fn in_own_group(command: &mut Command) -> &mut Command {
+    command.process_group(0)
+}
+
+/// Makes this process the parent of any descendant whose own parent dies.
+pub fn adopt_orphans() {
+    // SAFETY: the call takes no pointer.
+    #[cfg(target_os = "linux")]
+    unsafe {
+        libc::prctl(libc::PR_SET_CHILD_SUBREAPER, 1);
+    }
+}
+
+/// Sets the limits that the kernel keeps well. Its memory limits count untouched pages, such as
+/// those of a deep stack, so memory is sampled instead.
+pub fn confine(command: &mut Command, limits: &Limits) {
+    let wanted = [
+        (libc::RLIMIT_FSIZE, limits.output_bytes + 1),
+        (libc::RLIMIT_STACK, limits.memory_bytes.min(1 << 30)),
+        (libc::RLIMIT_CORE, 0),
+    ];
+    // SAFETY: between fork and exec the closure makes only system calls, on its own stack.
+    unsafe {
+        in_own_group(command).pre_exec(move || {
+            for (resource, value) in wanted {
+                let mut limit = std::mem::zeroed();
+                libc::getrlimit(resource, &mut limit);
+                limit.rlim_cur = limit.rlim_max.min(value);
+                libc::setrlimit(resource, &limit);
+            }
+            Ok(())
+        });
+    }
+}
+
+/// Waits for a child, and gives what it and the children that it waited for have used.
+pub fn wait(child: u32) -> io::Result<(Ending, Usage)> {
+    let mut status = 0;
+    // SAFETY: `rusage` is plain numbers, and both pointers outlive the call.
+    let (result, used) = unsafe {
+        let mut used: libc::rusage = std::mem::zeroed();
+        (libc::wait4(child as i32, &mut status, 0, &mut used), used)
+    };
+    if result < 0 {
+        return Err(io::Error::last_os_error());
+    }
+    let time = |time: libc::timeval| Duration::new(time.tv_sec as u64, time.tv_usec as u32 * 1000);
+    let usage = Usage {
+        cpu: time(used.ru_utime) + time(used.ru_stime),
+        memory_bytes: used.ru_maxrss as u64 * if IS_LINUX { 1024 } else { 1 },
+    };
+    let ending = match libc::WIFSIGNALED(status) {
+        true => Ending::Signal(signal_name(libc::WTERMSIG(status))),
+        false => Ending::Exit(libc::WEXITSTATUS(status)),
+    };
+    Ok((ending, usage))
+}
+
+fn signal_name(signal: i32) -> String {
+    let name = match signal {
+        libc::SIGABRT => "SIGABRT",
+        libc::SIGBUS => "SIGBUS",
+        libc::SIGFPE => "SIGFPE",
+        libc::SIGILL => "SIGILL",
+        libc::SIGKILL => "SIGKILL",
+        libc::SIGPIPE => "SIGPIPE",
+        libc::SIGSEGV => "SIGSEGV",
+        _ => &format!("signal {signal}"),
+    };
+    // SAFETY: `strsignal` gives a C string for any signal that can end a process.
+    let meaning = unsafe { CStr::from_ptr(libc::strsignal(signal)) };
+    format!("{name} ({})", meaning.to_string_lossy())
+}
+
+/// What the descendants of this process use now, together.
+pub fn sample() -> Usage {
+    descendants().iter().fold(Usage::default(), |total, process| Usage {
+        cpu: total.cpu + process.usage.cpu,
+        memory_bytes: total.memory_bytes + process.usage.memory_bytes,
+    })
+}
+
+/// Kills a child and its process group.
+pub fn kill(child: u32) {
+    kill_target(-(child as i32));
+    kill_target(child as i32);
+}
+
+/// Kills the process group of `child` and every other descendant, and waits until they are gone.
+pub fn sweep(child: u32) {
+    kill_target(-(child as i32));
+    // SAFETY: a null status is allowed.
+    while let reaped @ 0.. = unsafe { libc::waitpid(-1, std::ptr::null_mut(), libc::WNOHANG) } {
+        if reaped == 0 {
+            descendants().iter().for_each(|process| kill_target(process.id));
+            std::thread::sleep(Duration::from_millis(1));
+        }
+    }
+}
+
+fn kill_target(target: i32) {
+    // SAFETY: the call takes no pointer.
+    unsafe { libc::kill(target, libc::SIGKILL) };
+}
+
+struct Process {
+    id: i32,
+    parent: i32,
+    usage: Usage,
+}
+
+fn descendants() -> Vec<Process> {
+    let mut others = if IS_LINUX { list_from_proc() } else { list_from_ps() };
+    let mut family = Vec::new();
+    let mut parents = vec![std::process::id() as i32];
+    while let Some(parent) = parents.pop() {
+        for child in others.extract_if(.., |process| process.parent == parent) {
+            parents.push(child.id);
+            family.push(child);
+        }
+    }
+    family
+}
+
+fn list_from_proc() -> Vec<Process> {
+    // SAFETY: the calls take no pointer.
+    let [ticks_a_second, page_bytes] =
+        [libc::_SC_CLK_TCK, libc::_SC_PAGESIZE].map(|name| unsafe { libc::sysconf(name) } as u64);
+    let describe = |entry: std::fs::DirEntry| {
+        let id = entry.file_name().to_str()?.parse().ok()?;
+        let stat = std::fs::read(entry.path().join("stat")).ok()?;
+        // The name, which is field 2, may hold any bytes.
+        let after_name = str::from_utf8(stat.rsplit(|&byte| byte == b')').next()?).ok()?;
+        let fields: Vec<_> = after_name.split_whitespace().collect();
+        let field = |number: usize| fields.get(number - 3)?.parse::<u64>().ok();
+        let ticks: u64 = (14..=17).map(field).sum::<Option<_>>()?;
+        let cpu = Duration::from_millis(ticks * 1000 / ticks_a_second);
+        let usage = Usage { cpu, memory_bytes: field(24)? * page_bytes };
+        Some(Process { id, parent: field(4)? as i32, usage })
+    };
+    std::fs::read_dir("/proc").into_iter().flatten().flatten().filter_map(describe).collect()
+}
+
+fn list_from_ps() -> Vec<Process> {
+    let describe = |row: &str| {
+        let [id, parent, kilobytes, time] = row.split_whitespace().collect::<Vec<_>>()[..] else {
+            return None;
+        };
+        let mut parts = time.split(':').map(|part| part.parse::<f64>().ok());
+        let seconds = parts.try_fold(0.0, |total, part| Some(total * 60.0 + part?))?;
+        let memory_bytes = kilobytes.parse::<u64>().ok()? * 1024;
+        let usage = Usage { cpu: Duration::from_secs_f64(seconds), memory_bytes };
+        Some(Process { id: id.parse().ok()?, parent: parent.parse().ok()?, usage })
+    };
+    let mut ps = Command::new("ps");
+    ps.args(["-A", "-o", "pid=", "-o", "ppid=", "-o", "rss=", "-o", "time="]);
+    let Ok(ps) = ps.stdout(Stdio::piped()).spawn() else {
+        return Vec::new();
+    };
+    let own_id = ps.id() as i32;
+    let table = ps.wait_with_output().map(|output| output.stdout).unwrap_or_default();
+    let rows = String::from_utf8_lossy(&table);
+    rows.lines().filter_map(describe).filter(|process| process.id != own_id).collect()
+}
+
+#[cfg(all(test, target_os = "linux"))]
+mod tests {
+    #[test]
+    fn ps_agrees_with_proc() {
+        let id = std::process::id() as i32;
+        let [proc, ps] = [super::list_from_proc(), super::list_from_ps()]
+            .map(|list| list.into_iter().find(|process| process.id == id).unwrap());
+        assert_eq!(proc.parent, ps.parent);
+        assert!(proc.usage.memory_bytes > 1 << 20);
+        assert!(proc.usage.memory_bytes.abs_diff(ps.usage.memory_bytes) < 8 << 20);
+    }
+}

@@ -1,0 +1,167 @@
+//! Tokens and lines for checkers, with each mistake blamed on whoever wrote the text.
+
+use crate::excerpt::quoted;
+use crate::{Rejection, Result, Verdict};
+use std::any::type_name;
+use std::fmt::Debug;
+use std::fs::File;
+use std::io::{self, BufRead, BufReader, Read};
+use std::ops::RangeBounds;
+use std::path::Path;
+use std::str::FromStr;
+
+const LONGEST_LIVE_TEXT: usize = 16 << 20;
+
+/// What a reader reads.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Role {
+    Input,
+    Output,
+    /// Output that is still being written, and may never end.
+    LiveOutput,
+    Answer,
+    MissingAnswer,
+}
+
+/// Where a token or line starts.
+#[derive(Clone, Copy)]
+pub(crate) struct Position {
+    pub line: u64,
+    pub offset: u64,
+}
+
+/// A stream of tokens and lines. Text that is missing or malformed is WA in the solution's output,
+/// and FAIL in the input or the answer.
+pub struct Reader {
+    source: BufReader<Box<dyn Read + Send>>,
+    role: Role,
+    next: Position,
+    /// The token or line read last, and its start.
+    pub(crate) text: Vec<u8>,
+    pub(crate) start: Position,
+}
+
+pub(crate) fn is_blank(byte: u8) -> bool {
+    matches!(byte, 9..=13 | b' ')
+}
+
+impl Reader {
+    pub(crate) fn new(role: Role, source: impl Read + Send + 'static) -> Self {
+        let start = Position { line: 1, offset: 0 };
+        let source = BufReader::with_capacity(1 << 16, Box::new(source) as _);
+        Reader { source, role, next: start, text: Vec::new(), start }
+    }
+
+    pub(crate) fn open(role: Role, path: &Path) -> io::Result<Self> {
+        Ok(Self::new(role, File::open(path)?))
+    }
+
+    /// Reads a token as any type that parses.
+    pub fn read<T: FromStr>(&mut self) -> Result<T> {
+        let found = self.next_token()?;
+        let text = str::from_utf8(&self.text).ok().filter(|_| found);
+        text.and_then(|text| text.parse().ok()).ok_or_else(|| {
+            let name = type_name::<T>().trim_start_matches("alloc::string::");
+            self.unexpected(&format!("a value of type {name}"), found)
+        })
+    }
+
+    /// Reads a value that must lie in `range`.
+    pub fn read_in<T: FromStr + PartialOrd>(
+        &mut self,
+        range: impl RangeBounds<T> + Debug,
+    ) -> Result<T> {
+        let value = Some(self.read()?).filter(|value| range.contains(value));
+        value.ok_or_else(|| self.unexpected(&format!("a value in {range:?}"), true))
+    }
+
+    /// Reads `len` values.
+    pub fn vec<T: FromStr>(&mut self, len: usize) -> Result<Vec<T>> {
+        (0..len).map(|_| self.read()).collect()
+    }
+
+    /// Reads the rest of the current line, without its ending. After a line's last token that is
+    /// empty.
+    pub fn line(&mut self) -> Result<String> {
+        if !self.next_line()? {
+            return Err(self.unexpected("a line", false));
+        }
+        let line = self.text.strip_suffix(b"\r").unwrap_or(&self.text);
+        Ok(String::from_utf8_lossy(line).into_owned())
+    }
+
+    /// Skips blanks, and tells whether a token follows them.
+    pub fn has_next(&mut self) -> Result<bool> {
+        self.advance(false, |byte| !is_blank(byte))
+    }
+
+    /// Refuses any token that is left.
+    pub(crate) fn end(&mut self) -> Result {
+        match self.next_token()? {
+            true => Err(self.unexpected("the end", true)),
+            false => Ok(()),
+        }
+    }
+
+    pub(crate) fn next_token(&mut self) -> Result<bool> {
+        self.has_next()?;
+        self.take_until(is_blank)?;
+        Ok(!self.text.is_empty())
+    }
+
+    pub(crate) fn next_line(&mut self) -> Result<bool> {
+        let terminated = self.take_until(|byte| byte == b'\n')?;
+        if terminated {
+            self.source.consume(1);
+            self.next.line += 1;
+            self.next.offset += 1;
+        }
+        Ok(terminated || !self.text.is_empty())
+    }
+
+    fn take_until(&mut self, is_end: impl Fn(u8) -> bool) -> Result<bool> {
+        self.text.clear();
+        self.start = self.next;
+        self.advance(true, is_end)
+    }
+
+    /// Consumes bytes up to one that `is_end`, and tells whether there is such a byte.
+    fn advance(&mut self, keep: bool, is_end: impl Fn(u8) -> bool) -> Result<bool> {
+        if self.role == Role::MissingAnswer {
+            return Err(Rejection::new(Verdict::NotJudged, "this input has no answer"));
+        }
+        loop {
+            let buffer = self.source.fill_buf()?;
+            let end = buffer.iter().position(|&byte| is_end(byte));
+            let passed = &buffer[..end.unwrap_or(buffer.len())];
+            if keep {
+                self.text.extend_from_slice(passed);
+            } else {
+                self.next.line += passed.iter().filter(|&&byte| byte == b'\n').count() as u64;
+            }
+            let len = passed.len();
+            self.next.offset += len as u64;
+            self.source.consume(len);
+            if self.role == Role::LiveOutput && self.text.len() > LONGEST_LIVE_TEXT {
+                return Err(self.unexpected("under 16 MB in one piece", true));
+            }
+            if end.is_some() || len == 0 {
+                return Ok(end.is_some());
+            }
+        }
+    }
+
+    fn unexpected(&self, expected: &str, found: bool) -> Rejection {
+        let (verdict, name) = match self.role {
+            Role::Output | Role::LiveOutput => (Verdict::WrongAnswer, "output"),
+            Role::Input => (Verdict::Fail, "input"),
+            Role::Answer | Role::MissingAnswer => (Verdict::Fail, "answer"),
+        };
+        let found = if found { quoted(&self.text) } else { "the end".into() };
+        let line = self.start.line;
+        Rejection::new(
+            verdict,
+            format!("line {line} of the {name}: expected {expected}, found {found}"),
+        )
+    }
+}

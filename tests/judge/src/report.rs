@@ -1,0 +1,148 @@
+//! Rows and summaries on stdout, and progress on stderr.
+
+use crate::process::Usage;
+use crate::referee::Ruling;
+use crate::{Outcome, Verdict};
+use console::{Color, StyledObject, style};
+use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
+use std::collections::BTreeMap;
+use std::fmt::Display;
+use std::io::{self, Write};
+
+/// The longest run of like rows that is printed in full.
+const UNFOLDED_ROWS: usize = 6;
+/// Failures after these get a row, but no details.
+const EXPLAINED_FAILURES: usize = 3;
+
+/// Prints a row for something that did not run, such as a solution that does not compile.
+pub fn row(verdict: Verdict, name: &str, details: &str) {
+    print(row_text(verdict, name, None, details));
+}
+
+/// Prints a line of results. Nobody may be reading, as after `| head`, and that is no error.
+pub fn print(line: impl Display) {
+    writeln!(io::stdout(), "{line}").ok();
+}
+
+/// A bar that shows on a terminal only, and vanishes when dropped.
+pub fn progress(label: &str, len: u64) -> ProgressBar {
+    let look =
+        ProgressStyle::with_template("{msg} [{bar:30}] {pos}/{len}").expect("a valid template");
+    let bar = ProgressBar::new(len).with_style(look.progress_chars("=> "));
+    bar.with_message(label.to_owned()).with_finish(ProgressFinish::AndClear)
+}
+
+fn coloured<T>(verdict: Verdict, text: T) -> StyledObject<T> {
+    style(text).bold().fg(match verdict {
+        Verdict::Accepted => Color::Green,
+        Verdict::NotJudged => Color::Yellow,
+        Verdict::Fail => Color::Magenta,
+        _ => Color::Red,
+    })
+}
+
+pub(crate) fn row_text(
+    verdict: Verdict,
+    name: &str,
+    usage: Option<Usage>,
+    details: &str,
+) -> String {
+    let name = crate::excerpt::printable(name.as_bytes(), 80);
+    let label = verdict.to_string();
+    let mut row = format!("{} {name}", coloured(verdict, format!("{label:<4}")));
+    if let Some(Usage { cpu, memory_bytes }) = usage {
+        let padding = 44usize.saturating_sub(console::measure_text_width(&row));
+        let megabytes = memory_bytes as f64 / f64::from(1 << 20);
+        row += &format!("{:padding$} {:>5} ms {megabytes:>6.1} MB", "", cpu.as_millis());
+    }
+    details.lines().fold(row, |row, line| row + "\n     " + line)
+}
+
+/// The rows of one problem, printed as they come.
+pub(crate) struct Table {
+    bar: ProgressBar,
+    counts: BTreeMap<Verdict, usize>,
+    /// Rows of one family and verdict with nothing to explain, held back in case they fold.
+    held: Vec<(String, Ruling)>,
+    family: String,
+    failures: usize,
+    noisy_passes: usize,
+}
+
+impl Table {
+    pub fn new(label: &str, cases: usize) -> Self {
+        Table {
+            bar: progress(label, cases as u64),
+            counts: BTreeMap::new(),
+            held: Vec::new(),
+            family: String::new(),
+            failures: 0,
+            noisy_passes: 0,
+        }
+    }
+
+    /// Takes a row, and tells whether it is worth going on.
+    pub fn add(&mut self, (name, family): (&str, &str), ruling: Ruling) -> bool {
+        let Ruling { verdict, is_final, .. } = ruling;
+        *self.counts.entry(verdict).or_default() += 1;
+        self.bar.inc(1);
+        let explain = if verdict.is_failure() {
+            self.failures += 1;
+            self.failures <= EXPLAINED_FAILURES || is_final
+        } else {
+            self.noisy_passes += usize::from(!ruling.details.is_empty());
+            !ruling.details.is_empty()
+                && (verdict == Verdict::NotJudged || self.noisy_passes <= UNFOLDED_ROWS)
+        };
+        if explain
+            || family != self.family
+            || self.held.last().is_some_and(|(_, last)| last.verdict != verdict)
+        {
+            self.release();
+        }
+        if explain {
+            self.show(row_text(verdict, name, ruling.usage, &ruling.details.join("\n")));
+        } else {
+            self.family = family.into();
+            self.held.push((name.into(), ruling));
+        }
+        !is_final
+    }
+
+    /// Prints the rows held back. A folded row has the greatest time and memory of its cases.
+    pub fn release(&mut self) {
+        let held = std::mem::take(&mut self.held);
+        match &held[..] {
+            [(first, ruling), .., (last, _)] if held.len() > UNFOLDED_ROWS => {
+                let usage = held.iter().filter_map(|(_, ruling)| ruling.usage).reduce(Usage::max);
+                let name = format!("{first} … {last} ({} cases)", held.len());
+                self.show(row_text(ruling.verdict, &name, usage, ""));
+            }
+            _ => held.iter().for_each(|(name, ruling)| {
+                self.show(row_text(ruling.verdict, name, ruling.usage, ""))
+            }),
+        }
+    }
+
+    /// Prints the summary, counting any case that has no row as skipped.
+    pub fn finish(mut self) -> Outcome {
+        self.release();
+        let part = |(&verdict, count)| coloured(verdict, format!("{count} {verdict}")).to_string();
+        let mut parts: Vec<_> = self.counts.iter().map(part).collect();
+        let skipped = self.bar.length().unwrap_or(0) - self.bar.position();
+        if skipped > 0 {
+            parts.push(format!("{skipped} skipped"));
+        }
+        self.bar.finish_and_clear();
+        print(format_args!("{}: {}", self.bar.message(), parts.join(", ")));
+        match self.counts.contains_key(&Verdict::Accepted) {
+            _ if self.failures > 0 => Outcome::Failed,
+            true => Outcome::Passed,
+            false => Outcome::NothingToJudge,
+        }
+    }
+
+    fn show(&self, row: String) {
+        self.bar.suspend(|| print(row));
+    }
+}

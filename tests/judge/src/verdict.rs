@@ -1,0 +1,113 @@
+//! What can be said of one case.
+
+use std::fmt::{self, Display};
+
+/// The result of one case.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Verdict {
+    /// AC.
+    Accepted,
+    /// WA.
+    WrongAnswer,
+    /// TLE.
+    TimeLimit,
+    /// MLE.
+    MemoryLimit,
+    /// RE: a signal, a panic or any other non-zero exit.
+    RuntimeError,
+    /// OLE.
+    OutputLimit,
+    /// CE.
+    CompileError,
+    /// FAIL: a fault of the checker, generator or case files, never of the solution.
+    Fail,
+    /// The solution ran well, but there is nothing to hold its output to.
+    NotJudged,
+}
+
+impl Verdict {
+    pub(crate) fn is_failure(self) -> bool {
+        !matches!(self, Verdict::Accepted | Verdict::NotJudged)
+    }
+}
+
+impl Display for Verdict {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        formatter.pad(match self {
+            Verdict::Accepted => "AC",
+            Verdict::WrongAnswer => "WA",
+            Verdict::TimeLimit => "TLE",
+            Verdict::MemoryLimit => "MLE",
+            Verdict::RuntimeError => "RE",
+            Verdict::OutputLimit => "OLE",
+            Verdict::CompileError => "CE",
+            Verdict::Fail => "FAIL",
+            Verdict::NotJudged => "not judged",
+        })
+    }
+}
+
+/// What checkers, interactors and brute forces give.
+pub type Result<T = ()> = std::result::Result<T, Rejection>;
+
+/// A verdict other than AC, with its reason.
+#[derive(Debug)]
+pub struct Rejection {
+    pub(crate) verdict: Verdict,
+    pub(crate) reason: String,
+    /// Whether later cases would only waste time in the same way.
+    pub(crate) is_final: bool,
+}
+
+impl Rejection {
+    /// The solution is wrong: WA.
+    pub fn wrong(reason: impl Display) -> Self {
+        Self::new(Verdict::WrongAnswer, reason)
+    }
+
+    /// The spec or a case file is wrong: FAIL.
+    pub fn fail(reason: impl Display) -> Self {
+        Self::new(Verdict::Fail, reason)
+    }
+
+    pub(crate) fn new(verdict: Verdict, reason: impl Display) -> Self {
+        use Verdict::{MemoryLimit, OutputLimit, TimeLimit};
+        Rejection {
+            verdict,
+            reason: reason.to_string(),
+            is_final: matches!(verdict, TimeLimit | MemoryLimit | OutputLimit),
+        }
+    }
+
+    pub(crate) fn hang(role: &str, patience: std::time::Duration) -> Self {
+        Rejection {
+            is_final: true,
+            ..Self::fail(format!("the {role} did not finish within {patience:?}"))
+        }
+    }
+}
+
+impl From<std::io::Error> for Rejection {
+    fn from(error: std::io::Error) -> Self {
+        Self::fail(error)
+    }
+}
+
+/// Returns WA with a formatted reason unless the condition holds.
+///
+/// ```
+/// fn level(points: u32, first: u32) -> judge::Result {
+///     judge::ensure!(points == first, "team 3 has {points} points, team 1 has {first}");
+///     Ok(())
+/// }
+/// assert!(level(6, 6).is_ok() && level(7, 6).is_err());
+/// ```
+#[macro_export]
+macro_rules! ensure {
+    ($condition:expr, $($reason:tt)+) => {
+        let holds: bool = $condition;
+        if !holds {
+            return Err($crate::Rejection::wrong(format!($($reason)+)));
+        }
+    };
+}

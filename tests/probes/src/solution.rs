@@ -1,0 +1,54 @@
+//! A solution that behaves as the variable `SOLUTION` says.
+
+use common::{Input, Output};
+use std::hint::black_box;
+
+fn main() {
+    let behaviour = std::env::var("SOLUTION").expect("SOLUTION names a behaviour");
+    common::run(|input, out| behave(&behaviour, input, out));
+}
+
+fn behave(behaviour: &str, input: &mut Input, out: &mut Output) {
+    match behaviour {
+        "echo" => {
+            while input.has_next() {
+                out.line(input.read::<i64>());
+            }
+        }
+        "double" => out.line(input.read::<u8>() * 2),
+        "panic" => {
+            out.line("so far");
+            panic!("gave up");
+        }
+        "exit" => {
+            out.line("so far");
+            out.exit();
+        }
+        "vec" => {
+            let len = input.read();
+            out.line(input.vec::<u64>(len).len());
+        }
+        "length" => out.line(input.read::<String>().len()),
+        "recurse" => out.line(depth(input.read())),
+        "hold" => out.line(black_box(vec![1u8; input.read::<usize>() << 20]).len() >> 20),
+        "eat" => loop {
+            std::mem::forget(black_box(vec![1u8; 1 << 20]));
+        },
+        "flood" => out.lines(0u64..),
+        "no-flush" => {
+            out.line(1);
+            input.token();
+        }
+        "heap" => {
+            let small = Box::new(0u8);
+            out.line(&raw const *small as usize);
+            out.bytes(std::fs::read("/proc/self/maps").unwrap());
+        }
+        other => panic!("no behaviour {other}"),
+    }
+}
+
+fn depth(levels: u32) -> u32 {
+    let frame = black_box([levels; 16]);
+    if levels == 0 { 0 } else { depth(levels - 1) + 1 + black_box(frame)[0] - levels }
+}

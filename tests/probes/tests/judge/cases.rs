@@ -1,0 +1,76 @@
+use crate::{DOUBLE, Problem};
+
+#[test]
+fn cases_run_in_natural_order_with_large_ones_last() {
+    let mut problem = Problem::empty("").file("cases/._1.in", "litter");
+    for name in ["10", "2", "secret/1", "a.b", "1"] {
+        problem = problem
+            .file(&format!("cases/{name}.in"), "1\n")
+            .file(&format!("cases/{name}.out"), "2\n");
+    }
+    let report = problem.file("cases/1.in", "1\n".repeat(9999)).test(DOUBLE).sums_up("5 AC");
+    let names: Vec<_> =
+        report.text.lines().filter_map(|row| row.split_whitespace().nth(1)).collect();
+    assert_eq!(names[..5], ["2", "10", "a.b", "secret/1", "1"]);
+}
+
+#[test]
+fn files_from_windows_give_the_same_verdicts() {
+    let utf16 = |text: &str| text.encode_utf16().flat_map(u16::to_le_bytes).collect::<Vec<_>>();
+    let problem = Problem::empty("")
+        .file("cases/1.in", "\u{FEFF}21\r\n")
+        .file("cases/1.ans", "\u{FEFF}42\r\n")
+        .file("cases/2.in", utf16("\u{FEFF}4\r\n"))
+        .file("cases/2.ans", utf16("\u{FEFF}8\r\n"));
+    problem.test(DOUBLE).sums_up("2 AC");
+    problem.test("echo 1").sums_up("2 WA");
+}
+
+#[test]
+fn an_input_with_no_answer_goes_to_the_checker_or_the_brute_force() {
+    let problem = |spec| Problem::empty(spec).file("cases/1.in", "21\n");
+    for spec in ["checker", "brute", "answer-checker brute"] {
+        problem(spec).test(DOUBLE).sums_up("1 AC");
+        problem(spec).test("echo 7").sums_up("1 WA");
+    }
+    for spec in ["", "answer-checker"] {
+        problem(spec).test("echo 7").sums_up("1 not judged").shows("output:\n       7");
+    }
+    problem("").test("exit 1").sums_up("1 RE");
+}
+
+#[test]
+fn long_runs_fold_and_few_failures_are_explained() {
+    let report = Problem::new("checker twenty-cases").test(DOUBLE).sums_up("21 AC");
+    assert_eq!(report.shows("AC   n=1 … n=20 (20 cases)").text.lines().count(), 3);
+    Problem::new("checker twenty-cases")
+        .test("echo 42")
+        .sums_up("1 AC, 20 WA")
+        .shows("WA   n=4 … n=20");
+}
+
+#[test]
+fn nothing_to_judge_is_not_a_pass() {
+    assert_eq!(Problem::empty("").test(DOUBLE).shows("no cases").code, 3);
+    assert_eq!(
+        Problem::new("")
+            .limits("interactive = true")
+            .test(DOUBLE)
+            .shows("needs an interactor")
+            .code,
+        3
+    );
+}
+
+#[test]
+fn a_mistyped_limit_is_refused() {
+    assert_eq!(
+        Problem::new("")
+            .limits("time-limit = 1")
+            .test(DOUBLE)
+            .shows("unknown field `time-limit`")
+            .code,
+        1
+    );
+    assert_eq!(Problem::new("").limits("time-limit-ms = 0").test(DOUBLE).shows("nonzero").code, 1);
+}

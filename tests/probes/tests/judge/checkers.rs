@@ -1,0 +1,60 @@
+use crate::{DOUBLE, Problem, Report};
+
+fn with_external(spec: &'static str, checker: &str, solution: &str) -> Report {
+    let problem = Problem::new(spec);
+    problem.script("external", checker);
+    problem.test(solution)
+}
+
+#[test]
+fn a_function_gives_its_reason_and_malformed_output_is_wrong() {
+    for (solution, reason) in [
+        ("echo 41", "41 is not twice 21"),
+        ("echo; echo 4x", r#"line 2 of the output: expected a value of type u32, found "4x""#),
+        ("true", "found the end"),
+        ("echo 42 42", r#"expected the end, found "42""#),
+    ] {
+        Problem::new("checker").test(solution).sums_up("1 WA").shows(reason);
+    }
+}
+
+#[test]
+fn faults_of_the_spec_are_not_blamed_on_the_solution() {
+    Problem::new("panicking-checker")
+        .test(DOUBLE)
+        .sums_up("1 FAIL")
+        .shows("src/spec.rs:")
+        .shows("a slip");
+    Problem::new("answer-checker")
+        .file("cases/1.ans", "x")
+        .test(DOUBLE)
+        .sums_up("1 FAIL")
+        .shows("of the answer");
+    Problem::new("checker")
+        .file("cases/1.in", "")
+        .test("echo 0")
+        .sums_up("1 FAIL")
+        .shows("of the input");
+    let hanging = Problem::empty("hanging-brute impatient twenty-cases").test(DOUBLE);
+    hanging.sums_up("1 FAIL, 19 skipped").shows("the brute force did not finish");
+}
+
+#[test]
+fn a_testlib_checker_is_heard() {
+    let checker =
+        r#"[ "$(cat "$1") $(cat "$2")" = "21 $(cat "$3")" ] || { echo off by one >&2; exit 1; }"#;
+    with_external("testlib-checker", checker, DOUBLE).sums_up("1 AC");
+    with_external("testlib-checker", checker, "echo 41").sums_up("1 WA").shows("off by one");
+    with_external("testlib-checker", "exit 2", DOUBLE).sums_up("1 WA");
+    with_external("testlib-checker", "exit 3", DOUBLE).sums_up("1 FAIL");
+    with_external("testlib-checker impatient", "sleep 1000", DOUBLE).sums_up("1 FAIL");
+    Problem::new("testlib-checker").test(DOUBLE).sums_up("1 FAIL").shows("cannot run");
+}
+
+#[test]
+fn a_kattis_validator_is_heard() {
+    let validator = r#"[ "$(cat)" = "$(cat "$2")" ] && exit 42; echo off by one > "$3judgemessage.txt"; exit 43"#;
+    with_external("kattis-checker", validator, DOUBLE).sums_up("1 AC");
+    with_external("kattis-checker", validator, "echo 41").sums_up("1 WA").shows("off by one");
+    with_external("kattis-checker", "exit 0", DOUBLE).sums_up("1 FAIL").shows("exit code 0");
+}

@@ -1,0 +1,110 @@
+//! The judge, run on programs that deserve each verdict.
+
+mod cases;
+mod checkers;
+mod interaction;
+mod stress;
+mod verdicts;
+
+use judge::{Job, Task};
+use std::fs;
+use std::os::unix::fs::PermissionsExt;
+use std::path::PathBuf;
+use std::process::Command;
+use tempfile::TempDir;
+
+const DOUBLE: &str = "read n; echo $((2 * n))";
+
+/// A problem in a temporary folder, whose solution is a shell script.
+struct Problem {
+    folder: TempDir,
+    spec: &'static str,
+}
+
+/// What the judge printed on both streams, and its exit code.
+struct Report {
+    code: i32,
+    text: String,
+}
+
+impl Problem {
+    fn empty(spec: &'static str) -> Self {
+        let folder = tempfile::Builder::new().prefix("a problem ").tempdir().unwrap();
+        Problem { folder, spec }.limits("time-limit-ms = 5000")
+    }
+
+    /// With one case: 21 gives 42.
+    fn new(spec: &'static str) -> Self {
+        Self::empty(spec).file("cases/1.in", "21\n").file("cases/1.ans", "42\n")
+    }
+
+    fn limits(self, keys: &str) -> Self {
+        self.file("Cargo.toml", format!("[package.metadata.judge]\n{keys}"))
+    }
+
+    fn path(&self, name: &str) -> PathBuf {
+        self.folder.path().join(name)
+    }
+
+    fn file(self, name: &str, content: impl AsRef<[u8]>) -> Self {
+        fs::create_dir_all(self.path(name).parent().unwrap()).unwrap();
+        fs::write(self.path(name), content).unwrap();
+        self
+    }
+
+    fn script(&self, name: &str, body: &str) -> PathBuf {
+        let probe = "probe() { SOLUTION=$1 exec \"$PROBE\"; }";
+        fs::write(self.path(name), format!("#!/bin/sh\n{probe}\n{body}\n")).unwrap();
+        fs::set_permissions(self.path(name), fs::Permissions::from_mode(0o755)).unwrap();
+        self.path(name)
+    }
+
+    /// In `solution`, `probe NAME` hands over to that behaviour of the probe.
+    fn command(&self, solution: &str, task: Task) -> Command {
+        let program = self.script("solution", solution);
+        let job = Job { folder: self.folder.path().into(), label: "double".into(), program, task };
+        let mut command = job.command(env!("CARGO_BIN_EXE_probe-spec").as_ref()).unwrap();
+        command.env("SPEC", self.spec).env("PROBE", env!("CARGO_BIN_EXE_probe-solution"));
+        command.current_dir(self.folder.path());
+        command
+    }
+
+    fn perform(&self, solution: &str, task: Task) -> Report {
+        let output = self.command(solution, task).output().unwrap();
+        let text = String::from_utf8([output.stdout, output.stderr].concat()).unwrap();
+        Report { code: output.status.code().unwrap(), text }
+    }
+
+    fn test(&self, solution: &str) -> Report {
+        self.perform(solution, Task::Test)
+    }
+}
+
+impl Report {
+    #[track_caller]
+    fn shows(self, expected: &str) -> Self {
+        assert!(self.text.contains(expected), "no {expected:?} in:\n{}", self.text);
+        self
+    }
+
+    /// Checks the summary, the exit code that goes with it, and that all fits a screen.
+    #[track_caller]
+    fn sums_up(self, summary: &str) -> Self {
+        let report = self.shows(&format!("\ndouble: {summary}\n"));
+        let fails = ["WA", "LE", "RE", "FAIL"].iter().any(|verdict| summary.contains(verdict));
+        let code = if fails {
+            1
+        } else if summary.contains("AC") {
+            0
+        } else {
+            3
+        };
+        assert_eq!(report.code, code, "{}", report.text);
+        assert!(
+            report.text.lines().count() < 60 && !report.text.contains('\x1B'),
+            "{}",
+            report.text
+        );
+        report
+    }
+}

@@ -1,0 +1,59 @@
+use crate::{DOUBLE, Problem, Report};
+use judge::Task;
+use std::fs::read_to_string;
+
+const WRONG_FROM_300: &str = "read n; echo $((2 * n + (n >= 300)))";
+
+fn stress(problem: &Problem, solution: &str) -> Report {
+    problem
+        .perform(solution, Task::Stress { seed: Some(7), runs: Some(50), command: "stress".into() })
+}
+
+#[test]
+fn a_right_solution_passes() {
+    let problem = Problem::empty("generator checker");
+    assert_eq!(stress(&problem, DOUBLE).shows("double: 50 AC").code, 0);
+    assert!(!problem.path("cases").exists());
+}
+
+#[test]
+fn a_failure_is_shrunk_and_saved_once_and_overwrites_nothing() {
+    let problem = Problem::empty("generator brute").file("cases/stress-1.ans", "mine");
+    for _ in 0..2 {
+        let report = stress(&problem, WRONG_FROM_300).shows("saved as cases/stress-2.in");
+        assert_eq!(report.shows("repeat with: stress SEED=7 RUNS=50").code, 1);
+    }
+    let stored = ["1.ans", "2.in", "2.ans"]
+        .map(|name| read_to_string(problem.path(&format!("cases/stress-{name}"))).unwrap());
+    assert_eq!(stored, ["mine", "300\n", "600\n"]);
+    problem.test(WRONG_FROM_300).sums_up("1 WA");
+}
+
+#[test]
+fn a_seed_repeats_its_run() {
+    let problem = Problem::empty("generator interactor");
+    let heading =
+        || stress(&problem, WRONG_FROM_300).text.split(" bytes").next().unwrap().to_owned();
+    assert!(heading().starts_with("WA   run "));
+    assert_eq!(heading(), heading());
+}
+
+#[test]
+fn faults_of_the_spec_are_a_fail_and_save_nothing() {
+    for spec in ["generator hanging-brute impatient", "panicking-generator brute"] {
+        let problem = Problem::empty(spec);
+        assert_eq!(stress(&problem, DOUBLE).shows("FAIL run 1").code, 1);
+        assert!(!problem.path("cases").exists());
+    }
+}
+
+#[test]
+fn a_missing_part_is_named() {
+    for (spec, part) in [
+        ("brute", ".generator("),
+        ("generator", ".brute_force("),
+        ("generator answer-checker", ".brute_force("),
+    ] {
+        assert_eq!(stress(&Problem::empty(spec), DOUBLE).shows(part).code, 1);
+    }
+}

@@ -1,0 +1,137 @@
+use crate::{DOUBLE, Problem, Report};
+use judge::Task;
+use std::os::unix::process::CommandExt;
+use std::process::{Command, Stdio};
+use std::time::Duration;
+
+fn hurried(spec: &'static str) -> Problem {
+    Problem::new(spec).limits("time-limit-ms = 100")
+}
+
+fn megabytes(report: &Report) -> f64 {
+    report.text.lines().next().unwrap().rsplit(' ').nth(1).unwrap().parse().unwrap()
+}
+
+fn is_alive(problem: &Problem, pid_file: &str) -> bool {
+    let pid = std::fs::read_to_string(problem.path(pid_file)).unwrap();
+    let mut signal = Command::new("sh");
+    signal.args(["-c", "kill -0 $0", pid.trim()]).stderr(Stdio::null()).status().unwrap().success()
+}
+
+fn eventually(condition: impl Fn() -> bool) -> bool {
+    (0..3000).any(|_| {
+        std::thread::sleep(Duration::from_millis(10));
+        condition()
+    })
+}
+
+#[test]
+fn accepted_with_stderr_shown_and_not_judged() {
+    Problem::new("").test(&format!("echo a hint >&2; {DOUBLE}")).sums_up("1 AC").shows("a hint");
+    Problem::new("").test(&format!("yes | head -c 300000000 >&2; {DOUBLE}")).sums_up("1 AC");
+}
+
+#[test]
+fn wrong_answer_shows_the_input_and_the_difference() {
+    let report = Problem::new("").test("echo 41").sums_up("1 WA");
+    report.shows(r#"line 1: expected "42", found "41""#).shows("input:\n       21");
+}
+
+#[test]
+fn bytes_that_are_not_text_are_escaped() {
+    Problem::new("")
+        .test(r"printf '\377\033[2J\0'; printf '\033[2J' >&2")
+        .sums_up("1 WA")
+        .shows(r"\u{1b}[2J\0");
+}
+
+#[test]
+fn spinning_and_sleeping_exceed_the_time_and_stop_the_problem() {
+    hurried("brute twenty-cases")
+        .test("while :; do :; done")
+        .sums_up("1 TLE, 20 skipped")
+        .shows("over 100ms of CPU");
+    hurried("").test("sleep 1000").sums_up("1 TLE").shows("still waiting");
+    hurried("").test("(while :; do :; done) & sleep 1000").sums_up("1 TLE").shows("of CPU");
+}
+
+#[test]
+fn eating_memory_exceeds_it() {
+    let tight = || Problem::new("").limits("memory-limit-mb = 16");
+    tight().test("probe eat").sums_up("1 MLE").shows("over 16 MB");
+    tight().test("probe hold").sums_up("1 MLE");
+}
+
+#[test]
+fn peak_memory_is_the_solutions_own() {
+    let held =
+        Problem::empty("").file("cases/1.in", "50").file("cases/1.ans", "50").test("probe hold");
+    assert!((50.0..55.0).contains(&megabytes(&held)), "{}", held.text);
+
+    // The judge holds this 40 MB line while the solution streams it.
+    let text = "123456789 ".repeat(4_000_000);
+    let streamed =
+        Problem::empty("").file("cases/1.in", &text).file("cases/1.ans", &text).test("probe echo");
+    assert!(megabytes(&streamed.sums_up("1 AC")) < 4.0);
+}
+
+#[test]
+fn flooding_exceeds_the_output() {
+    Problem::new("").test("exec yes").sums_up("1 OLE").shows("over 256 MB");
+    Problem::new("").test("trap '' XFSZ; yes; sleep 1000").sums_up("1 OLE");
+}
+
+#[test]
+fn crashes_show_their_cause() {
+    Problem::new("").test("kill -SEGV $$").sums_up("1 RE").shows("SIGSEGV");
+    Problem::new("").test("echo 42; exit 7").sums_up("1 RE").shows("exit code 7");
+    let overflow = Problem::new("").file("cases/1.in", "200").test("probe double");
+    overflow.sums_up("1 RE").shows("src/solution.rs:").shows("multiply with overflow");
+}
+
+#[test]
+fn a_program_need_not_read() {
+    Problem::new("").file("cases/1.in", "1\n".repeat(1 << 20)).test("echo 42").sums_up("1 AC");
+}
+
+#[test]
+fn a_program_that_cannot_start_is_an_error() {
+    let problem = Problem::new("");
+    let mut command = problem.command("", Task::Test);
+    std::fs::remove_file(problem.path("solution")).unwrap();
+    let output = command.output().unwrap();
+    assert!(!output.status.success());
+    assert!(String::from_utf8_lossy(&output.stderr).contains("cannot run"));
+}
+
+#[test]
+fn children_do_not_outlive_their_case() {
+    let problem = Problem::new("");
+    problem.test("sleep 1000 & echo $! > pid; echo 42").sums_up("1 AC");
+    assert!(!is_alive(&problem, "pid"));
+    if cfg!(target_os = "linux") {
+        let escape =
+            "setsid sh -c 'echo $$ > escaped; exec sleep 1000' & until [ -s escaped ]; do :; done";
+        problem.test(&format!("{escape}; echo 42")).sums_up("1 AC");
+        assert!(!is_alive(&problem, "escaped"));
+    }
+}
+
+#[test]
+fn nothing_outlives_a_judge_that_is_interrupted_or_killed() {
+    for signal in ["INT", "KILL"] {
+        let problem = Problem::new("").limits("time-limit-ms = 100000").file("tmp/keep", "");
+        let mut command =
+            problem.command("sleep 1000 & echo $! > new; mv new pid; wait", Task::Test);
+        let mut judge =
+            command.env("TMPDIR", problem.path("tmp")).process_group(0).spawn().unwrap();
+        assert!(eventually(|| problem.path("pid").exists()));
+        Command::new("sh")
+            .args(["-c", &format!("kill -{signal} -{}", judge.id())])
+            .status()
+            .unwrap();
+        assert!(!judge.wait().unwrap().success());
+        assert!(eventually(|| !is_alive(&problem, "pid")));
+        assert!(eventually(|| problem.path("tmp").read_dir().unwrap().count() == 1));
+    }
+}

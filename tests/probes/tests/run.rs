@@ -1,0 +1,91 @@
+//! How a process built on `common::run` ends, and what it holds on the way.
+
+use std::process::Command;
+
+/// Runs a shell line in which `solution` is the probe, and gives its exit code, stdout and stderr.
+fn shell(behaviour: &str, line: &str) -> (i32, String, String) {
+    let output = Command::new("sh")
+        .args([
+            "-c",
+            &format!("solution() {{ \"$0\"; }}; {line}"),
+            env!("CARGO_BIN_EXE_probe-solution"),
+        ])
+        .env("SOLUTION", behaviour)
+        .env("RUST_BACKTRACE", "1")
+        .output()
+        .unwrap();
+    let text = |bytes| String::from_utf8(bytes).unwrap();
+    (output.status.code().unwrap(), text(output.stdout), text(output.stderr))
+}
+
+#[test]
+fn bad_input_is_one_line_and_keeps_earlier_answers() {
+    let error = "error: input line 2, column 3: expected an i64, found \"x\"\n";
+    assert_eq!(shell("echo", "printf '1\\n2 x' | solution"), (1, "1\n2\n".into(), error.into()));
+}
+
+#[test]
+fn a_panic_keeps_earlier_answers() {
+    let (code, stdout, stderr) = shell("panic", "solution");
+    assert_eq!((code, stdout.as_str()), (101, "so far\n"));
+    assert!(stderr.contains("gave up"));
+}
+
+#[test]
+fn exit_writes_the_output() {
+    assert_eq!(shell("exit", "solution"), (0, "so far\n".into(), String::new()));
+}
+
+#[test]
+fn a_closed_pipe_ends_quietly() {
+    assert_eq!(
+        shell("flood", "(solution; echo $? >&2) | head -n 1"),
+        (0, "0\n".into(), "0\n".into())
+    );
+}
+
+#[test]
+fn a_huge_count_is_refused_for_its_missing_data() {
+    let (code, _, stderr) = shell("vec", "echo 9000000000000000000 1 2 | solution");
+    assert_eq!(code, 1);
+    assert!(stderr.contains("found the end of the input"), "{stderr}");
+}
+
+#[test]
+fn a_token_of_100_mb_is_read() {
+    assert_eq!(shell("length", "head -c 100000000 /dev/zero | solution").1, "100000000\n");
+}
+
+#[test]
+fn recursion_goes_a_million_deep() {
+    assert_eq!(shell("recurse", "echo 1000000 | solution").1, "1000000\n");
+}
+
+#[cfg(target_os = "linux")]
+mod linux {
+    use super::shell;
+
+    #[test]
+    fn a_full_disk_is_an_error() {
+        let (code, _, stderr) = shell("echo", "echo 1 | solution > /dev/full");
+        assert_eq!((code, stderr.lines().count()), (1, 1));
+        assert!(stderr.contains("No space left"), "{stderr}");
+    }
+
+    /// The address space here has room for neither the deep stack nor the 55 MB that pass through.
+    #[test]
+    fn a_stream_passes_through_a_small_address_space() {
+        let line = "yes 1234567890 | head -n 5000000 | (ulimit -v 16000; solution) | wc -l";
+        assert_eq!(shell("echo", line), (0, "5000000\n".into(), String::new()));
+    }
+
+    #[test]
+    #[cfg(all(target_arch = "x86_64", target_env = "gnu"))]
+    fn the_solution_allocates_from_the_main_heap() {
+        let stdout = shell("heap", "solution").1;
+        let address: usize = stdout.lines().next().unwrap().parse().unwrap();
+        let heap = stdout.lines().find(|line| line.ends_with("[heap]")).unwrap();
+        let mut bounds = heap.split(['-', ' ']).map(|hex| usize::from_str_radix(hex, 16).unwrap());
+        assert!((bounds.next().unwrap()..bounds.next().unwrap()).contains(&address));
+    }
+}
