@@ -1,0 +1,12 @@
+use common::{Input, Output};
+#[allow(unused_imports)]
+use itertools::Itertools;
+
+fn main() {
+    common::run(solve);
+}
+
+fn solve(input: &mut Input, out: &mut Output) {
+    let n: usize = input.read();
+    out.line(n);
+}
