@@ -154,7 +154,8 @@ impl Input {
     #[cold]
     pub fn reject(&self, expected: &str) -> ! {
         let mut tokens = self.scanner.consumed().0.rsplit(is_blank);
-        self.refuse(expected, tokens.find(|token| !token.is_empty()).unwrap_or(&[]))
+        let last = tokens.find(|token| !token.is_empty());
+        self.refuse(expected, last.unwrap_or(&[]))
     }
 
     /// Parses a token that the fast path declined.
@@ -232,10 +233,11 @@ impl Input {
         let (consumed, origin) = self.scanner.consumed();
         let end = consumed.iter().rposition(|byte| !is_blank(byte));
         let place = origin.after(&consumed[..end.map_or(consumed.len(), |last| last + 1)]);
-        let (line, column) = (place.line, place.column.saturating_sub(found.len()) + 1);
+        let column = place.column.saturating_sub(found.len()) + 1;
+        let place = format!("line {}, column {column}", place.line);
         let shown = String::from_utf8_lossy(&found[..found.len().min(48)]);
         let cut = if found.len() > 48 { "..." } else { "" };
-        fail(format!("line {line}, column {column}: expected {expected}, found {shown:?}{cut}"))
+        fail(format!("{place}: expected {expected}, found {shown:?}{cut}"))
     }
 }
 

@@ -13,8 +13,8 @@ impl Place {
         let line = self.line;
         // Sums that fit in a byte are vectorised far better than one wide count.
         for chunk in bytes.chunks(224) {
-            self.line +=
-                chunk.iter().map(|&byte| (byte == b'\n') as u8).fold(0, u8::wrapping_add) as usize;
+            let breaks = chunk.iter().map(|&byte| (byte == b'\n') as u8);
+            self.line += breaks.fold(0, u8::wrapping_add) as usize;
         }
         self.column += bytes.len();
         if self.line > line {

@@ -15,10 +15,8 @@ pub fn run(solve: impl FnOnce(&mut Input, &mut Output) + Send) {
     let mut solve = Some(solve);
     let mut session = || {
         let solve = solve.take().unwrap();
-        let outcome = catch_unwind(AssertUnwindSafe(|| {
-            solve(&mut Input::new(io::stdin()), &mut Output::new(io::stdout()));
-        }));
-        if let Err(cause) = outcome {
+        let call = || solve(&mut Input::new(io::stdin()), &mut Output::new(io::stdout()));
+        if let Err(cause) = catch_unwind(AssertUnwindSafe(call)) {
             process::exit(if cause.is::<BadInput>() { 1 } else { 101 });
         }
     };

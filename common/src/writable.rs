@@ -25,27 +25,46 @@ macro_rules! integers {
     )*};
 }
 
+// Rare types have a line of their own here and below, so that a paste can leave them out.
 integers!(digits::narrow: u8, u16, u32, u64, usize, i8, i16, i32, i64, isize);
 integers!(digits::wide: u128, i128);
 
-macro_rules! writable {
-    ($($type:ty),* => |$value:ident, $out:ident| $body:expr) => {$(
+macro_rules! displayed {
+    ($($type:ty),*) => {$(
         impl Writable for $type {
-            #[inline]
-            fn write_to(&self, $out: &mut Output) {
-                let $value = self;
-                $body
+            fn write_to(&self, out: &mut Output) {
+                write!(out, "{}", self);
             }
         }
     )*};
 }
 
-writable!(str, String => |text, out| out.bytes(text));
-writable!(char => |letter, out| match *letter as u32 {
-    code @ 0..=127 => out.byte(code as u8),
-    _ => out.bytes(letter.encode_utf8(&mut [0; 4])),
-});
-writable!(bool, f32, f64, Arguments<'_> => |value, out| write!(out, "{value}"));
+displayed!(f32, f64);
+displayed!(bool, Arguments<'_>);
+
+impl Writable for char {
+    #[inline]
+    fn write_to(&self, out: &mut Output) {
+        match u8::try_from(*self) {
+            Ok(ascii @ 0..=127) => out.byte(ascii),
+            _ => out.bytes(self.encode_utf8(&mut [0; 4])),
+        }
+    }
+}
+
+impl Writable for str {
+    #[inline]
+    fn write_to(&self, out: &mut Output) {
+        out.bytes(self);
+    }
+}
+
+impl Writable for String {
+    #[inline]
+    fn write_to(&self, out: &mut Output) {
+        out.bytes(self);
+    }
+}
 
 impl<T: Writable + ?Sized> Writable for &T {
     #[inline(always)]

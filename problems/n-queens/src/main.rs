@@ -32,7 +32,7 @@ fn solve(input: &mut Input, out: &mut Output) {
             let column = queens >> (4 * (n - 1 - row)) & 15;
             out.write(&cells[row * 16 + column as usize]);
         }
-        out.line('.');
+        out.line(".");
     }
 }
 
