@@ -1,0 +1,316 @@
+//! Points a crate's paths at where the crates now stand.
+
+use super::scope::Scope;
+use super::{Libraries, Library, live_tokens, macros};
+use crate::edits::Edits;
+use crate::graph::CrateId;
+use crate::syntax::{Item, Kind, Token, Tokens, imports, inner_attributes, items};
+use anyhow::Result;
+use std::collections::{BTreeMap, BTreeSet};
+
+/// What the first segment of a path may name.
+#[derive(Clone, Copy, PartialEq)]
+enum Extern {
+    Crate(CrateId),
+    /// `alloc` is only there for the crate that declares it at its root, but `std` has all of it.
+    Standard,
+}
+
+#[derive(Clone, Copy, Default)]
+struct Within {
+    /// A `use` tree, where a crate's name may stand alone.
+    import: bool,
+    /// A group after `prefix::` in a `use` tree, where no path starts.
+    prefixed_group: bool,
+    /// A macro's rules, which may be expanded in any module.
+    macro_rules: bool,
+    local_inner_macros: bool,
+}
+
+struct Rewriter<'a, 'graph> {
+    libraries: &'a mut Libraries<'graph>,
+    id: CrateId,
+    externs: BTreeMap<String, Extern>,
+    /// The path that a bare call of each of these macros needs.
+    macro_homes: BTreeMap<String, String>,
+    exported_macros: BTreeSet<String>,
+    edits: Edits,
+}
+
+/// Rewrites the gathered text of a crate, and flattens the libraries that it names.
+pub(super) fn rewrite(libraries: &mut Libraries, id: CrateId, text: &str) -> Result<Library> {
+    let tokens = live_tokens(text)?;
+    let own_macros = macros::defined(&tokens);
+    let exports = own_macros.iter().filter(|_| id != 0);
+    let exports: Vec<_> = exports
+        .filter_map(|(name, item)| Some((name, item, item.attribute("macro_export")?)))
+        .collect();
+    let dependencies = &libraries.graph.crates[id].dependencies;
+    let replaced = macros::STANDARD
+        .into_iter()
+        .filter(|&name| id != 0 && libraries.solution_macros.contains(name));
+    let mut rewriter = Rewriter {
+        id,
+        externs: dependencies.iter().map(|(name, &id)| (name.clone(), Extern::Crate(id))).collect(),
+        macro_homes: replaced.map(|name| (name.into(), "::std".into())).collect(),
+        exported_macros: exports.iter().map(|(name, ..)| name.to_string()).collect(),
+        edits: Edits::default(),
+        libraries,
+    };
+    for declaration in items(&tokens).filter(|item| item.keyword == "crate") {
+        rewriter.declare(&declaration)?;
+    }
+    let imported =
+        items(&tokens).filter(|item| item.keyword == "use").flat_map(|item| imports(&item));
+    let imported: Vec<_> = imported.map(|import| import.name()).collect();
+    rewriter.macro_homes.retain(|name, _| {
+        !own_macros.iter().any(|(own, _)| own == name) && !imported.contains(&name.as_str())
+    });
+    rewriter.walk(&tokens, &Scope::default().module(&tokens), Within::default())?;
+
+    let Rewriter { mut edits, exported_macros, .. } = rewriter;
+    let mut definitions = Vec::new();
+    for (_, item, attribute) in exports {
+        edits.remove(attribute.range());
+        definitions.push(edits.apply_within(text, item.tokens.range()));
+        edits.remove(item.tokens.range());
+    }
+    let start = inner_attributes(&tokens).last().map_or(0, |last| last.range.end);
+    edits.insert(start, macros::exports(&definitions, &exported_macros));
+    Ok(Library { text: edits.apply(text), exported_macros })
+}
+
+impl Rewriter<'_, '_> {
+    fn is_library(&self) -> bool {
+        self.id != 0
+    }
+
+    fn edition(&self) -> &str {
+        &self.libraries.graph.crates[self.id].edition
+    }
+
+    /// The full path of a crate's module.
+    fn home(&mut self, target: Extern) -> Result<String> {
+        match target {
+            Extern::Standard => Ok("::std".into()),
+            Extern::Crate(0) => Ok("crate".into()),
+            Extern::Crate(id) => {
+                if id != self.id {
+                    self.libraries.require(id)?;
+                }
+                Ok(format!("crate::{}", self.libraries.homes[id].path()))
+            }
+        }
+    }
+
+    /// What an `extern crate` names and what it calls it, unless it works as it stands.
+    fn declared<'t>(&self, declaration: &Item<'t>) -> Option<(Extern, &'t str)> {
+        let (name, alias) =
+            (declaration.core[1].name(), declaration.core[declaration.core.len() - 2].name());
+        let target = match name {
+            "self" if self.is_library() => Extern::Crate(self.id),
+            "alloc" | "core" | "std" if self.is_library() => Extern::Standard,
+            _ => *self.externs.get(name)?,
+        };
+        Some((target, alias))
+    }
+
+    /// Takes in an `extern crate` at the root, which holds for the whole crate.
+    fn declare(&mut self, declaration: &Item) -> Result<()> {
+        let Some((target, alias)) = self.declared(declaration) else { return Ok(()) };
+        if !matches!(alias, "std" | "core") {
+            self.externs.insert(alias.into(), target);
+        }
+        if let (Extern::Crate(id), Some(_)) = (target, declaration.attribute("macro_use")) {
+            let home = self.home(target)?;
+            let names = &self.libraries.require(id)?.exported_macros;
+            self.macro_homes.extend(names.iter().map(|name| (name.clone(), home.clone())));
+        }
+        Ok(())
+    }
+
+    fn walk<'t>(&mut self, tokens: &'t [Token], scope: &Scope<'t>, within: Within) -> Result<()> {
+        let mut index = 0;
+        while index < tokens.len() {
+            let item = Item::at(&tokens[index..])
+                .filter(|item| matches!(item.keyword, "crate" | "use" | "mod" | "macro_rules"));
+            match item
+                .filter(|_| !within.import && !matches!(tokens.before(index), "$" | "." | "::"))
+            {
+                Some(item) => {
+                    self.item(&item, scope, within)?;
+                    index += item.tokens.len();
+                }
+                None => {
+                    self.token(tokens, index, scope, within)?;
+                    index += 1;
+                }
+            }
+        }
+        Ok(())
+    }
+
+    fn item<'t>(&mut self, item: &Item<'t>, scope: &Scope<'t>, within: Within) -> Result<()> {
+        self.walk(item.prefix(), scope, within)?;
+        match (item.keyword, item.body()) {
+            ("crate", _) => self.extern_crate(item, scope),
+            ("use", _) => {
+                self.walk(&item.core[1..], scope, Within { import: true, ..within })?;
+                self.narrow_macro_reexport(item);
+                Ok(())
+            }
+            (keyword, Some(body)) => {
+                self.token(item.core, 1, scope, within)?;
+                if keyword == "mod" {
+                    return self.walk(&body.inner, &scope.module(&body.inner), within);
+                }
+                let export = item.attribute("macro_export").filter(|_| self.is_library());
+                let local_inner_macros = export.is_some_and(|export| {
+                    export.words().any(|word| word.text == "local_inner_macros")
+                });
+                self.walk(
+                    &body.inner,
+                    scope,
+                    Within { macro_rules: true, local_inner_macros, ..within },
+                )
+            }
+            _ => Ok(()),
+        }
+    }
+
+    /// Turns an `extern crate` into an import, or into nothing where the module takes its place.
+    fn extern_crate(&mut self, item: &Item, scope: &Scope) -> Result<()> {
+        let Some((target, alias)) = self.declared(item) else { return Ok(()) };
+        let home = self.home(target)?;
+        if matches!(alias, "std" | "core")
+            || (!self.is_library() && scope.depth() == 0 && home == format!("crate::{alias}"))
+        {
+            self.edits.remove(item.tokens.range());
+            return Ok(());
+        }
+        if let Some(attribute) = item.attribute("macro_use") {
+            self.edits.remove(attribute.range());
+        }
+        let declaration = &item.tokens[item.prefix().len() - 1..];
+        self.edits.insert(item.tokens.range().start, "#[allow(unused_imports)] ");
+        self.edits.replace(declaration.range(), format!("use {home} as {alias};"));
+        Ok(())
+    }
+
+    /// A macro that is no longer exported can be re-exported within the crate only.
+    fn narrow_macro_reexport(&mut self, item: &Item) {
+        let is_macro = |name: &str| {
+            let mut libraries = self.libraries.done.values();
+            self.exported_macros.contains(name)
+                || libraries.any(|library| library.exported_macros.contains(name))
+        };
+        if let Some(public) = item.prefix().last().filter(|last| last.text == "pub")
+            && imports(item).iter().any(|import| is_macro(import.leaf().name()))
+        {
+            self.edits.insert(public.range.end, "(crate)");
+        }
+    }
+
+    fn token<'t>(
+        &mut self,
+        tokens: &'t [Token],
+        index: usize,
+        scope: &Scope<'t>,
+        within: Within,
+    ) -> Result<()> {
+        let token = &tokens[index];
+        match (tokens.before(index), token.text.as_str()) {
+            // What was private to a library stays so, or it could shadow the solution's own methods.
+            ("pub", "(")
+                if self.is_library()
+                    && token.inner.len() == 1
+                    && token.inner.text(0) == "crate" =>
+            {
+                let home = self.home(Extern::Crate(self.id))?;
+                let is_below_root = scope.depth() == 1 && !within.macro_rules;
+                self.edits.replace(
+                    token.inner.range(),
+                    if is_below_root { "super".into() } else { format!("in {home}") },
+                );
+            }
+            (before, "{") if within.import => {
+                let prefixed_group = within.prefixed_group || (before == "::" && index > 1);
+                self.walk(&token.inner, scope, Within { prefixed_group, ..within })?;
+            }
+            (_, "{") => self.walk(&token.inner, &scope.block(&token.inner), within)?,
+            _ if token.kind == Kind::Group => self.walk(&token.inner, scope, within)?,
+            (before, "crate") if self.is_library() => {
+                let start =
+                    if before == "$" { tokens[index - 1].range.start } else { token.range.start };
+                let home = self.home(Extern::Crate(self.id))?;
+                self.edits.replace(start..token.range.end, home);
+            }
+            ("$", _) => {}
+            (_, "gen") if self.is_library() && self.edition() < "2024" => {
+                self.edits.insert(token.range.start, "r#")
+            }
+            (before, _) if token.is_segment() && !within.prefixed_group => {
+                if before != "::" && tokens.macro_arguments(index).is_some() {
+                    self.macro_call(token, within)?;
+                } else if before != "." {
+                    self.path_start(tokens, index, scope, within)?;
+                }
+            }
+            _ => {}
+        }
+        Ok(())
+    }
+
+    fn macro_call(&mut self, name: &Token, within: Within) -> Result<()> {
+        let home = match self.macro_homes.get(name.name()) {
+            _ if within.local_inner_macros && self.exported_macros.contains(name.name()) => {
+                self.home(Extern::Crate(self.id))?
+            }
+            Some(home) => home.clone(),
+            None => return Ok(()),
+        };
+        self.edits.insert(name.range.start, home + "::");
+        Ok(())
+    }
+
+    /// Rewrites the word at `index` if it names a crate.
+    fn path_start(
+        &mut self,
+        tokens: &[Token],
+        index: usize,
+        scope: &Scope,
+        within: Within,
+    ) -> Result<()> {
+        let (name, next) = (tokens[index].name(), tokens.text(index + 1));
+        let is_global = tokens.before(index) == "::";
+        let continues_path = is_global && index >= 2 && tokens[index - 2].is_segment();
+        let leads_on = next == "::" && tokens.text(index + 2) != "<";
+        let stands_alone =
+            within.import && tokens.before(index) != "as" && matches!(next, "as" | ";" | "," | "");
+        if continues_path || !(leads_on || stands_alone) {
+            return Ok(());
+        }
+        let range = tokens[index - usize::from(is_global)..=index].range();
+        let Some(&target) = self.externs.get(name).filter(|_| is_global || !scope.hides(name))
+        else {
+            // In edition 2015 these paths start from the crate's root.
+            let is_rooted =
+                (within.import || is_global) && !matches!(name, "std" | "core" | "self" | "super");
+            if is_rooted && self.is_library() && self.edition() == "2015" {
+                let home = self.home(Extern::Crate(self.id))?;
+                self.edits.replace(range, format!("{home}::{name}"));
+            }
+            return Ok(());
+        };
+        let home = self.home(target)?;
+        let is_in_scope = !self.is_library()
+            && scope.depth() == 0
+            && !within.macro_rules
+            && home == format!("crate::{name}");
+        if is_global || !is_in_scope {
+            let keeps_name = next == "as" || next == "::" || home.ends_with(&format!("::{name}"));
+            self.edits.replace(range, if keeps_name { home } else { format!("{home} as {name}") });
+        }
+        Ok(())
+    }
+}

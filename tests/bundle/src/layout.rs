@@ -1,0 +1,201 @@
+//! How the library part looks, and how it gives up its looks for room.
+
+use crate::flatten::Flat;
+use crate::syntax::{Item, Kind, Token, Tokens, inner_attributes, items, lex};
+use anyhow::Result;
+use std::collections::BTreeSet;
+use std::ops::Range;
+
+const LISTED_PARTS: usize = 10;
+
+/// How tightly the library part is set.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Density {
+    /// For reading, indented with tabs.
+    Formatted,
+    /// The same lines, not indented.
+    Unindented,
+    /// No line breaks, and no spaces that can go.
+    Unbroken,
+}
+
+/// Formats each top-level module of `library`, under its licence notice.
+pub fn format(flat: &Flat, library: &str) -> Result<String> {
+    let allowed: BTreeSet<_> = flat
+        .denied_lints
+        .iter()
+        .map(String::as_str)
+        .chain(["static_mut_refs", "warnings"])
+        .collect();
+    let mut quoted_licences: Vec<(&str, &str)> = Vec::new();
+    let mut result = String::new();
+    for module in items(&lex(library)?) {
+        let name = module.core[1].name();
+        let mut notice = format!("What the solution uses of the crate `{name}`.");
+        if let Some((name, pasted)) = flat.crates.get_key_value(name)
+            && let Some(licence) = &pasted.licence
+        {
+            notice = match quoted_licences
+                .iter()
+                .find(|(_, text)| *text == licence.text && !text.is_empty())
+            {
+                Some((earlier, _)) => format!(
+                    "{}\nIts notice is the same as that of `{earlier}`, above.",
+                    licence.heading
+                ),
+                None => format!("{}\n{}", licence.heading, licence.text),
+            };
+            quoted_licences.push((name, &licence.text));
+        }
+        result.push('\n');
+        result.extend(notice.lines().map(|line| format!("// {line}").trim_end().to_owned() + "\n"));
+
+        // The lint exists from Rust 1.77 on, so it is named only where it could fire.
+        let has_static_mut = module.core.rows().iter().any(|row| {
+            row.windows(2).any(|pair| pair.text(0) == "static" && pair.text(1) == "mut")
+        });
+        let lints: Vec<_> = allowed
+            .iter()
+            .copied()
+            .filter(|&lint| has_static_mut || lint != "static_mut_refs")
+            .collect();
+        result += &format!("#[allow({})]\n{}\n", lints.join(", "), format_item(library, &module)?);
+    }
+    Ok(result)
+}
+
+/// Each module is formatted as if it were a file, so that nesting costs its lines no width.
+fn format_item(text: &str, item: &Item) -> Result<String> {
+    match (item.keyword, item.body()) {
+        ("mod", Some(body)) => {
+            let mut result = as_written(text, &item.tokens[..item.tokens.len() - 1]) + " {";
+            let attributes = inner_attributes(&body.inner);
+            let mut parts =
+                Vec::from_iter((!attributes.is_empty()).then(|| Ok(as_written(text, attributes))));
+            parts.extend(items(&body.inner).map(|inner| format_item(text, &inner)));
+            let mut was_long = None;
+            for part in parts {
+                let part = part?;
+                let is_long = part.contains('\n');
+                result += if was_long.is_some_and(|was_long| was_long || is_long) {
+                    "\n\n    "
+                } else {
+                    "\n    "
+                };
+                result += &respace(&part, &lex(&part)?, |_, gap, _| gap.replace('\n', "\n    "));
+                was_long = Some(is_long);
+            }
+            Ok(result + "\n}")
+        }
+        // The formatter would run a macro's lines together.
+        ("macro_rules" | "!", _) => Ok(as_written(text, item.tokens)),
+        _ => Ok(match syn::parse_file(&text[item.tokens.range()]) {
+            Ok(file) => prettyplease::unparse(&file).trim_end().into(),
+            // Its syntax is newer than the formatter.
+            Err(_) => as_written(text, item.tokens),
+        }),
+    }
+}
+
+/// The author's lines, less comments, and less the indentation that they all share.
+fn as_written(text: &str, tokens: &[Token]) -> String {
+    let last_line = text[..tokens.range().end].rsplit('\n').next().unwrap_or_default();
+    let margin = last_line.len() - last_line.trim_start().len();
+    respace(text, tokens, |_, gap, _| match gap.rsplit_once('\n') {
+        Some((_, indent)) => format!("\n{:1$}", "", indent.len().saturating_sub(margin)),
+        None => " ".into(),
+    })
+}
+
+/// Sets a formatted library at a density. Literals and licence notices stay as they are.
+pub fn squeeze(library: &str, density: Density) -> Result<String> {
+    let tokens = lex(library)?;
+    let Some(first) = tokens.first() else { return Ok(String::new()) };
+    let body =
+        respace(library, &tokens, |before, gap, after| match (density, gap.rsplit_once('\n')) {
+            _ if gap.contains("//") => gap.into(),
+            (Density::Formatted, Some((breaks, indent))) => {
+                "\n".repeat(1 + breaks.matches('\n').count()) + &"\t".repeat(indent.len() / 4)
+            }
+            (Density::Unindented, Some(_)) => "\n".into(),
+            (Density::Unbroken, _) if can_touch(before, after) => String::new(),
+            _ => " ".into(),
+        });
+    Ok(format!("{}{body}\n", &library[..first.range.start]))
+}
+
+/// The text of `tokens` with each gap between two of them replaced, given what is on either side.
+fn respace(text: &str, tokens: &[Token], replace: impl Fn(&str, &str, &str) -> String) -> String {
+    let mut pieces = Vec::new();
+    flat_ranges(tokens, &mut pieces);
+    let mut result = String::from(&text[pieces[0].clone()]);
+    for pair in pieces.windows(2) {
+        let (gap, piece) = (&text[pair[0].end..pair[1].start], &text[pair[1].clone()]);
+        if !gap.is_empty() {
+            result += &replace(&result, gap, piece);
+        }
+        result += piece;
+    }
+    result
+}
+
+fn flat_ranges(tokens: &[Token], ranges: &mut Vec<Range<usize>>) {
+    for Token { kind, range, inner, .. } in tokens {
+        // The tokens of a doc comment all have its range.
+        if ranges.last().is_some_and(|last| last.end > range.start) {
+            continue;
+        }
+        if *kind == Kind::Group {
+            ranges.push(range.start..range.start + 1);
+            flat_ranges(inner, ranges);
+            ranges.push(range.end - 1..range.end);
+        } else {
+            ranges.push(range.clone());
+        }
+    }
+}
+
+/// Whether two tokens stay the same two with no space between them: `& &`, `/ *` and `1 .` do not.
+fn can_touch(left: &str, right: &str) -> bool {
+    let (Some(last), Some(first)) = (left.chars().next_back(), right.chars().next()) else {
+        return true;
+    };
+    let is_separator = |letter| "()[]{},;".contains(letter);
+    let is_operator = |letter: char| letter.is_ascii_punctuation() && !"_\"'#".contains(letter);
+    let joins_number = (last.is_ascii_digit() && first == '.')
+        || (last == '.' && left.trim_end_matches('.').ends_with(|end: char| end.is_ascii_digit()));
+    is_separator(last)
+        || is_separator(first)
+        || (is_operator(last) != is_operator(first) && !joins_number)
+}
+
+/// A table of what takes the most room in a paste whose first `solution_len` bytes are the solution.
+pub fn largest_parts(text: &str, solution_len: usize) -> Result<String> {
+    let library = &text[solution_len..];
+    let mut parts = vec![(solution_len, "the solution".to_owned())];
+    let mut notices = library.len();
+    for module in items(&lex(library)?) {
+        let (name, mut rest) = (module.core[1].name(), module.tokens.range().len());
+        notices -= rest;
+        for inner in module
+            .body()
+            .into_iter()
+            .flat_map(|body| items(&body.inner))
+            .filter(|item| item.keyword == "mod")
+        {
+            rest -= inner.tokens.range().len();
+            parts.push((inner.tokens.range().len(), format!("{name}::{}", inner.core[1].name())));
+        }
+        parts.push((rest, name.into()));
+    }
+    parts.push((notices, "notices".into()));
+    parts.sort_by(|left, right| right.cmp(left));
+    let others = parts.split_off(LISTED_PARTS.min(parts.len()));
+    if !others.is_empty() {
+        parts.push((
+            others.iter().map(|(size, _)| size).sum(),
+            format!("{} smaller parts", others.len()),
+        ));
+    }
+    Ok(parts.iter().map(|(size, name)| format!("{size:>8}  {name}")).collect::<Vec<_>>().join("\n"))
+}

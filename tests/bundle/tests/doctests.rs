@@ -1,0 +1,117 @@
+//! Outside proof: the doctests of itertools, read from its source, pass as pastes in both editions.
+
+use anyhow::{Result, ensure};
+use bundle::Graph;
+use std::path::Path;
+use std::process::Command;
+use std::sync::Mutex;
+use std::{fs, thread};
+
+/// The quick test takes one doctest in this many.
+const SAMPLE_STEP: usize = 50;
+
+struct Doctest {
+    place: String,
+    flags: String,
+    code: String,
+}
+
+#[test]
+fn a_sample_of_the_doctests_of_itertools_passes() {
+    assert_all_pass(SAMPLE_STEP);
+}
+
+#[test]
+#[ignore = "takes minutes; .ci/run runs it"]
+fn every_doctest_of_itertools_passes() {
+    assert_all_pass(1);
+}
+
+fn assert_all_pass(step: usize) {
+    let graph = Graph::of(&Path::new(env!("CARGO_MANIFEST_DIR")).join("../template")).unwrap();
+    let itertools = graph.crates.iter().find(|library| library.name == "itertools").unwrap();
+    let files =
+        walkdir::WalkDir::new(itertools.source.parent().unwrap()).sort_by_file_name().into_iter();
+    let files = files.map(|entry| entry.unwrap().into_path()).filter(|path| path.is_file());
+    let doctests: Vec<_> = files.flat_map(|path| doctests(&path)).collect();
+    assert!(doctests.len() >= 200, "only {} doctests were found", doctests.len());
+
+    let queue = Mutex::new(doctests.iter().step_by(step));
+    let (sizes, failures) = (Mutex::new(Vec::new()), Mutex::new(Vec::new()));
+    let next = || queue.lock().unwrap().next();
+    thread::scope(|scope| {
+        for _ in 0..thread::available_parallelism().unwrap().get() {
+            scope.spawn(|| {
+                while let Some(doctest) = next() {
+                    match pass(graph.clone(), doctest) {
+                        Ok(size) => sizes.lock().unwrap().push((size, &doctest.place)),
+                        Err(error) => {
+                            failures.lock().unwrap().push(format!("{}: {error:#}", doctest.place))
+                        }
+                    }
+                }
+            });
+        }
+    });
+    let (mut sizes, failures) = (sizes.into_inner().unwrap(), failures.into_inner().unwrap());
+    assert!(failures.is_empty(), "{} failed:\n{}", failures.len(), failures.join("\n"));
+    sizes.sort();
+    let (median, (largest, place)) = (sizes[sizes.len() / 2].0, sizes[sizes.len() - 1]);
+    println!(
+        "{} doctests pass; formatted, the median is {median} bytes and the largest {largest} ({place})",
+        sizes.len()
+    );
+}
+
+/// Gives the size of the paste.
+fn pass(mut graph: Graph, doctest: &Doctest) -> Result<usize> {
+    let folder = tempfile::tempdir()?;
+    let (source, executable) = (folder.path().join("main.rs"), folder.path().join("paste"));
+    fs::write(&source, &doctest.code)?;
+    graph.crates[0].source = source;
+    let paste = bundle::bundle(&graph, usize::MAX)?;
+    ensure!(paste.warnings.is_empty(), "{}", paste.warnings.join("\n"));
+    for edition in ["2021", "2024"] {
+        bundle::compile(&paste.text, edition, &executable)?;
+        if !doctest.flags.contains("no_run") {
+            let passed = Command::new(&executable).output()?.status.success();
+            ensure!(
+                passed != doctest.flags.contains("should_panic"),
+                "wrong result in edition {edition}"
+            );
+        }
+    }
+    Ok(paste.text.len())
+}
+
+fn doctests(path: &Path) -> Vec<Doctest> {
+    let text = fs::read_to_string(path).unwrap();
+    let mut docs = (1..).zip(text.lines().map(str::trim_start)).map(|(number, line)| {
+        (number, line.strip_prefix("///").or(line.strip_prefix("//!")).map(str::trim_start))
+    });
+    let mut found = Vec::new();
+    while let Some((number, flags)) =
+        docs.find_map(|(number, line)| Some((number, line?.strip_prefix("```")?)))
+    {
+        // The end of the comment closes a block too.
+        let lines =
+            docs.by_ref().map_while(|(_, line)| line).take_while(|line| !line.starts_with("```"));
+        let body: Vec<_> = lines
+            .map(|line| line.strip_prefix("# ").unwrap_or(if line == "#" { "" } else { line }))
+            .collect();
+        if flags != "text" {
+            let place = format!("{}:{number}", path.file_name().unwrap().display());
+            found.push(Doctest { place, flags: flags.into(), code: program(&body.join("\n")) });
+        }
+    }
+    found
+}
+
+/// Wraps an example as rustdoc does.
+fn program(body: &str) -> String {
+    match body.trim_end() {
+        _ if body.contains("fn main()") => body.into(),
+        body if body.ends_with("(())") => format!("fn main() {{ (|| {{\n{body}\n}})().unwrap() }}"),
+        body => format!("fn main() {{\n{body}\n}}"),
+    }
+}

@@ -1,0 +1,101 @@
+use crate::Fixture;
+
+#[test]
+fn exported_macros_find_their_crate_from_anywhere() {
+    Fixture::new(
+        r#"--- app/src/main.rs
+use shelf::{prelude::outer, same};
+const OWN: u8 = 1;
+macro_rules! inner { () => { 100 }; }
+macro_rules! largest { ($($x:expr),*) => { itertools::max([$($x),*]).unwrap() }; }
+mod below {
+    pub fn get() -> u8 { largest!(shelf::outer!(crate::OWN), 0) }
+}
+fn main() { println!("{} {} {} {} {}", outer!(crate::OWN), below::get(), same!(), same(), inner!()); }
+--- shelf/src/lib.rs
+mod private {
+    #[macro_export(local_inner_macros)]
+    macro_rules! outer { ($x:expr) => { inner!() + $x }; }
+    #[macro_export]
+    macro_rules! inner { () => { $crate::value::<{ $crate::TEN }>() }; }
+}
+pub mod prelude { pub use crate::outer; }
+#[macro_export]
+macro_rules! same { () => { 3 }; }
+pub fn same() -> u8 { vec![crate::TEN, same!()].len() as u8 }
+pub const TEN: u8 = 10;
+pub fn value<const N: u8>() -> u8 { N }"#,
+    )
+    .prints("11 11 3 2 100");
+}
+
+#[test]
+fn macro_use_and_aliases_reach_every_module() {
+    Fixture::new(
+        r#"--- app/src/main.rs
+#[macro_use]
+extern crate itertools;
+extern crate shelf as books;
+mod below { pub fn count() -> usize { iproduct!(0..books::TWO, 0..3).count() } }
+fn main() { println!("{:?}", chain!([below::count()], [books::TWO]).collect::<Vec<_>>()); }
+--- shelf/src/lib.rs
+extern crate self as me;
+pub const TWO: usize = me::ONE + 1;
+const ONE: usize = 1;"#,
+    )
+    .prints("[6, 2]");
+}
+
+#[test]
+fn items_that_macros_generate() {
+    let paste = Fixture::new(
+        r#"--- app/src/main.rs
+use shelf::{Size, Metres};
+fn main() { println!("{} {} {} {}", 1u8.size(), shelf::five(), Metres(2).double(), shelf::bump()); }
+--- shelf/src/lib.rs
+#[macro_use]
+mod tools {
+    macro_rules! sizes { ($($t:ty),*) => { $(impl Size for $t { fn size(&self) -> usize { helper::<$t>() } })* }; }
+    macro_rules! constant { ($name:ident = $value:expr) => { pub fn $name() -> u8 { $value } }; }
+    macro_rules! unit { ($name:ident) => { pub struct $name(pub u8); impl $name { doubling!(); } }; }
+    macro_rules! doubling { () => { pub fn double(&self) -> u8 { self.0 * 2 } }; }
+}
+pub trait Size { fn size(&self) -> usize; }
+fn helper<T>() -> usize { std::mem::size_of::<T>() }
+sizes!(u8, u16);
+constant!(five = 5);
+constant!(unused = 6);
+unit!(Metres);
+unit!(Unused);
+thread_local! { static COUNT: std::cell::Cell<u8> = std::cell::Cell::new(8); }
+pub fn bump() -> u8 { COUNT.get() + 1 }"#,
+    )
+    .prints("1 5 4 9");
+    assert!(!paste.to_lowercase().contains("unused"), "{paste}");
+}
+
+#[test]
+fn the_solutions_macros_do_not_replace_the_standard_ones_in_a_library() {
+    Fixture::new(
+        r#"--- app/src/main.rs
+macro_rules! format { ($($any:tt)*) => { String::from("mine") }; }
+fn main() { println!("{} {}", format!("x"), shelf::text()); }
+--- shelf/src/lib.rs
+pub fn text() -> String { format!("theirs") }"#,
+    )
+    .prints("mine theirs");
+}
+
+#[test]
+fn a_path_that_a_macro_builds_falls_back_to_the_whole_library() {
+    let fixture = Fixture::new(
+        r#"--- app/src/main.rs
+macro_rules! call { ($module:ident) => { shelf::$module::get() }; }
+fn main() { println!("{}", call!(inner)); }
+--- shelf/src/lib.rs
+pub mod inner { pub fn get() -> u8 { 1 } }"#,
+    );
+    let paste = fixture.bundle(50_000).unwrap();
+    assert!(paste.warnings[0].contains("pasted whole"));
+    assert_eq!(fixture.run(&paste.text, "2021"), "1");
+}

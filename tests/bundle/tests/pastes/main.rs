@@ -1,0 +1,98 @@
+//! Small workspaces, each built by Cargo and as a paste. The two must print the same.
+
+mod libraries;
+mod macros;
+mod modules;
+mod names;
+mod refusals;
+mod text;
+
+use bundle::{Graph, Paste};
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::process::Command;
+
+/// A solution in `app/` and its library `shelf/`, in a folder of the test's own.
+struct Fixture {
+    root: PathBuf,
+    name: String,
+}
+
+impl Fixture {
+    /// Each file starts at a line `--- path`. Manifests are written where none is given, and one
+    /// that is given is the rest of `[package]`, after its name.
+    fn new(files: &str) -> Self {
+        let name = std::thread::current().name().unwrap().replace("::", "-");
+        let root = Path::new(env!("CARGO_TARGET_TMPDIR")).join("fixtures").join(&name);
+        fs::remove_dir_all(&root).ok();
+        let fixture = Fixture { root, name };
+        fixture.write("Cargo.toml", "[workspace]\nresolver = '2'\nmembers = ['app']");
+        fixture.write(".cargo/config.toml", "build.target-dir = '../target'\nnet.offline = true");
+        fixture.write("shelf/src/lib.rs", "");
+        fixture.manifest("shelf", "edition = '2021'");
+        fixture.manifest(
+            "app",
+            "edition = '2021'\n[dependencies]\nitertools = '0.16'\nshelf.path = '../shelf'",
+        );
+        for file in files.split("--- ").skip(1) {
+            let (path, text) = file.split_once('\n').unwrap();
+            match path.strip_suffix("/Cargo.toml") {
+                Some(package) => fixture.manifest(package, text),
+                None => fixture.write(path, text),
+            }
+        }
+        fixture
+    }
+
+    /// Fixtures share a target folder, so each has versions and a binary name of its own.
+    fn manifest(&self, package: &str, rest: &str) {
+        let name = if package == "app" { &self.name } else { package };
+        let version = format!("1.0.0-{}", self.name.replace('_', "-"));
+        self.write(
+            &format!("{package}/Cargo.toml"),
+            &format!("[package]\nname = '{name}'\nversion = '{version}'\n{rest}"),
+        );
+    }
+
+    fn write(&self, path: &str, text: &str) {
+        let path = self.root.join(path);
+        fs::create_dir_all(path.parent().unwrap()).unwrap();
+        fs::write(path, text).unwrap();
+    }
+
+    fn bundle(&self, limit: usize) -> anyhow::Result<Paste> {
+        bundle::bundle(&Graph::of(&self.root.join("app"))?, limit)
+    }
+
+    #[track_caller]
+    fn refusal(&self, limit: usize) -> String {
+        format!("{:#}", self.bundle(limit).expect_err("a refusal"))
+    }
+
+    /// Checks that the crate and its paste print `expected`, with no warnings, and gives the paste.
+    #[track_caller]
+    fn prints(&self, expected: &str) -> String {
+        let paste = self.bundle(50_000).unwrap();
+        assert_eq!(paste.warnings, [""; 0]);
+        assert_eq!(
+            stdout(&self.root.join("../target/debug").join(&self.name)),
+            expected,
+            "the crate"
+        );
+        assert_eq!(self.run(&paste.text, "2021"), expected, "the paste");
+        paste.text
+    }
+
+    #[track_caller]
+    fn run(&self, paste: &str, edition: &str) -> String {
+        let executable = self.root.join("paste");
+        assert_eq!(bundle::compile(paste, edition, &executable).unwrap(), [""; 0]);
+        stdout(&executable)
+    }
+}
+
+fn stdout(executable: &Path) -> String {
+    let output = Command::new(executable).output().unwrap();
+    assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
+    String::from_utf8(output.stdout).unwrap().trim_end().into()
+}

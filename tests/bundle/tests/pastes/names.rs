@@ -1,0 +1,141 @@
+use crate::Fixture;
+
+#[test]
+fn every_form_of_import() {
+    Fixture::new(
+        r#"--- app/src/main.rs
+use ::itertools::{
+    self as it, // the crate itself
+    izip,
+    structs::{Unique as Once},
+    Itertools as _,
+};
+use {shelf::deep::*, shelf::{Shape::{self, *}, twice}};
+mod inner {
+    use itertools;
+    use shelf::{self, deep::{self, THREE as DREI}};
+    pub use itertools::*;
+    pub fn sum() -> i32 {
+        use ::shelf::deep::more as far;
+        itertools::max([DREI, deep::THREE]).unwrap() + shelf::twice(far::four()) + ::shelf::twice(0)
+    }
+}
+fn main() {
+    let once: Once<_> = [1, 1, 2].into_iter().unique();
+    let shape: Shape = Dot;
+    let rows = izip!(once, it::repeat_n(THREE, 2), inner::rev([5, 6])).collect_vec();
+    println!("{rows:?} {shape:?} {}", twice(inner::sum()));
+}
+--- shelf/src/lib.rs
+pub use self::{shapes::Shape, twice::twice};
+mod shapes { #[derive(Debug)] pub enum Shape { Dot } }
+mod twice { use std::ops::*; pub fn twice(x: i32) -> i32 { Add::add(x, x) } }
+pub mod deep {
+    pub const THREE: i32 = 3;
+    pub mod more { use super::*; pub fn four() -> i32 { use super::super::twice as t; t(THREE - 1) } }
+}"#,
+    )
+    .prints("[(1, 3, 6), (2, 3, 5)] Dot 22");
+}
+
+#[test]
+fn things_spelt_like_crates() {
+    Fixture::new(
+        r#"--- app/src/main.rs
+mod shelf { pub fn id() -> u8 { 1 } pub mod itertools { pub const N: u8 = 2; } }
+mod either { pub fn id() -> u8 { 3 } }
+mod inner {
+    use super::*;
+    use crate::{shelf::{itertools::N}};
+    pub struct Pair { pub itertools: u8 }
+    impl Pair { fn itertools<T: Default>(&self) -> T { T::default() } }
+    pub fn all() -> [u8; 5] {
+        let itertools = Pair { itertools: N };
+        [shelf::id(), itertools.itertools, itertools.itertools::<u8>(), ::shelf::id(), itertools::min([8]).unwrap()]
+    }
+}
+fn main() {
+    let left: itertools::Either<u8, u8> = itertools::Either::Left(either::id());
+    println!("{:?} {:?} {}", inner::all(), left.left(), shelf::id());
+}
+--- shelf/src/lib.rs
+pub fn id() -> u8 { crate::NINE }
+const NINE: u8 = 9;"#,
+    )
+    .prints("[1, 2, 0, 9, 8] Some(3) 1");
+}
+
+#[test]
+fn items_reached_only_by_path_trait_or_format_string() {
+    let paste = Fixture::new(
+        r#"--- app/src/main.rs
+use shelf::prelude::*;
+trait Mine { fn hidden(&self) -> u8 { 7 } }
+impl Mine for Counter {}
+struct Own;
+impl Greet for Own { fn overridden(&self) -> u8 { 5 } }
+fn main() {
+    #[allow(non_camel_case_types)] type counter = Counter;
+    let sum: u8 = counter::default().into_iter().map(<u8 as Twice>::twice).sum();
+    println!("{sum} {} {LIMIT:>WIDTH$} {} {}", 4u8.twice(), Counter::START + Counter::default(), Counter::START.hidden());
+    let _: &dyn Greet = &Own;
+    println!("{}", shelf::show("2.5".parse::<Wide>().unwrap()));
+}
+--- shelf/src/lib.rs
+use std::fmt::{self, Write};
+pub mod prelude { pub use crate::{Counter, Greet, Twice, Wide, LIMIT, WIDTH}; }
+pub const LIMIT: u8 = 9;
+pub const WIDTH: usize = 2;
+pub type Wide = f64;
+pub trait Twice: Sized + Copy + std::ops::Add<Output = Self> { fn twice(self) -> Self { self + self } fn unused_default(self) {} }
+impl Twice for u8 {}
+pub trait Greet { fn overridden(&self) -> u8 { 0 } }
+#[derive(Default)]
+pub struct Counter(u8);
+type Alias = Counter;
+impl Counter { pub const START: Self = Counter(1); pub(crate) fn hidden(&self) -> u8 { 0 } pub fn unused_method(&self) {} }
+impl Iterator for Alias { type Item = u8; fn next(&mut self) -> Option<u8> { self.0 += 1 + Counter::hidden(self); (self.0 < 3).then_some(self.0) } }
+impl std::ops::Add for Counter { type Output = Sum; fn add(self, other: Self) -> Sum { Sum(self.0 + other.0) } }
+pub struct Sum(u8);
+impl fmt::Display for Sum { fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result { f.write_char((b'0' + self.0) as char) } }
+pub fn show(x: impl fmt::Debug) -> String { format!("{x:?}") }
+pub struct UnusedType;
+impl Clone for UnusedType { fn clone(&self) -> Self { unused_function() } }
+fn unused_function() -> UnusedType { UnusedType }"#,
+    )
+    .prints("6 8  9 1 7\n2.5");
+    assert!(!paste.to_lowercase().contains("unused"), "{paste}");
+}
+
+#[test]
+fn a_name_shared_with_the_standard_library_keeps_nothing_alive() {
+    let paste = Fixture::new(
+        r#"--- app/src/main.rs
+use itertools::Itertools;
+fn main() {
+    let mut values = vec![1, 1, 2];
+    values.dedup();
+    println!("{}", values.chunks(1).map(|chunk| chunk[0]).join("+"));
+}"#,
+    )
+    .prints("1+2");
+    assert!(paste.len() < 2500 && !paste.contains("mod shelf"), "{paste}");
+}
+
+#[test]
+fn impls_for_rare_primitives_stay_only_where_they_are_inferred_or_named() {
+    let paste = Fixture::new(
+        r#"--- app/src/main.rs
+use shelf::Kind;
+fn main() { println!("{}{}{}", "a".chars().next().unwrap().kind(), Kind::kind(&1), Kind::kind(&0.5)); }
+--- shelf/src/lib.rs
+pub trait Kind { fn kind(&self) -> u8; }
+impl Kind for char { fn kind(&self) -> u8 { 1 } }
+impl Kind for i32 { fn kind(&self) -> u8 { 2 } }
+impl Kind for f64 { fn kind(&self) -> u8 { 3 } }
+impl Kind for f32 { fn kind(&self) -> u8 { 4 } }
+impl Kind for u128 { fn kind(&self) -> u8 { 5 } }"#,
+    )
+    .prints("123");
+    assert!(!paste.contains("u128") && !paste.contains("f32"), "{paste}");
+}
