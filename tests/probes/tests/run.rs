@@ -8,7 +8,7 @@ fn shell(behaviour: &str, line: &str) -> (i32, String, String) {
         .args([
             "-c",
             &format!("solution() {{ \"$0\"; }}; {line}"),
-            env!("CARGO_BIN_EXE_probe-solution"),
+            env!("CARGO_BIN_EXE_upsolve-probe-solution"),
         ])
         .env("SOLUTION", behaviour)
         .env("RUST_BACKTRACE", "1")

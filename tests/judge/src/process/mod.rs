@@ -7,7 +7,7 @@
 mod system;
 mod warden;
 
-pub use system::{make_fifo, outlast_interrupts};
+pub use system::{in_own_group, make_fifo, outlast_interrupts};
 pub use warden::serve_if_warden;
 
 use serde::de::DeserializeOwned;

@@ -38,6 +38,7 @@ pub fn outlast_interrupts<T>(work: impl FnOnce() -> T) -> T {
     }
 }
 
+/// Puts a child in a process group of its own, out of reach of Ctrl-C.
 pub fn in_own_group(command: &mut Command) -> &mut Command {
     command.process_group(0)
 }

@@ -63,8 +63,8 @@ impl Problem {
     fn command(&self, solution: &str, task: Task) -> Command {
         let program = self.script("solution", solution);
         let job = Job { folder: self.folder.path().into(), label: "double".into(), program, task };
-        let mut command = job.command(env!("CARGO_BIN_EXE_probe-spec").as_ref()).unwrap();
-        command.env("SPEC", self.spec).env("PROBE", env!("CARGO_BIN_EXE_probe-solution"));
+        let mut command = job.command(env!("CARGO_BIN_EXE_upsolve-probe-spec").as_ref()).unwrap();
+        command.env("SPEC", self.spec).env("PROBE", env!("CARGO_BIN_EXE_upsolve-probe-solution"));
         command.current_dir(self.folder.path());
         command
     }

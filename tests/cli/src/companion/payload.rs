@@ -1,0 +1,109 @@
+//! What the extension sends, and what a problem keeps of it.
+
+use crate::template::Filling;
+use serde::Deserialize;
+
+/// Titles, URLs and file names are cut to this many characters.
+const LONGEST_LINE: usize = 500;
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Payload {
+    name: String,
+    url: String,
+    tests: Vec<Sample>,
+    interactive: Option<bool>,
+    /// In milliseconds.
+    time_limit: Option<f64>,
+    /// In megabytes.
+    memory_limit: Option<f64>,
+    input: Option<Stream>,
+    output: Option<Stream>,
+}
+
+#[derive(Deserialize)]
+struct Sample {
+    input: String,
+    output: String,
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+struct Stream {
+    r#type: String,
+    #[serde(alias = "pattern")]
+    file_name: Option<String>,
+}
+
+impl Payload {
+    pub fn title(&self) -> String {
+        one_line(&self.name)
+    }
+
+    pub fn url(&self) -> String {
+        one_line(&self.url)
+    }
+
+    pub fn filling(&self) -> Filling {
+        let mut metadata = vec![("title", self.title().into()), ("url", self.url().into())];
+        for (key, limit) in
+            [("time-limit-ms", self.time_limit), ("memory-limit-mb", self.memory_limit)]
+        {
+            // A page with no limit sends 0 or null, which leaves the template's.
+            let limit = limit.filter(|limit| (1.0..=f64::from(u32::MAX)).contains(limit));
+            metadata.extend(limit.map(|limit| (key, (limit.round() as i64).into())));
+        }
+        if self.interactive == Some(true) {
+            metadata.push(("interactive", true.into()));
+        }
+        let notes: String =
+            self.warnings().iter().map(|warning| format!("//!\n//! Note: {warning}\n")).collect();
+        Filling {
+            metadata,
+            header: format!("//! # {}\n//! <{}>\n{notes}\n", self.title(), self.url()),
+            samples: self
+                .tests
+                .iter()
+                .map(|sample| (sample.input.clone(), sample.output.clone()))
+                .collect(),
+        }
+    }
+
+    pub fn warnings(&self) -> Vec<String> {
+        let file = |stream: &Option<Stream>, verb, standard: &str| {
+            let stream = stream.as_ref().filter(|stream| stream.r#type != standard)?;
+            Some(format!("{verb} {}", one_line(stream.file_name.as_deref().unwrap_or("a file"))))
+        };
+        let files: Vec<_> =
+            [file(&self.input, "reads", "stdin"), file(&self.output, "writes", "stdout")]
+                .into_iter()
+                .flatten()
+                .collect();
+        let mut warnings = Vec::new();
+        if !files.is_empty() {
+            let files = files.join(" and ");
+            warnings.push(format!("on its judge this problem {files}; here it is judged on stdin and stdout (see docs/io.md)"));
+        }
+        if self.interactive == Some(true) {
+            warnings.push("this problem is interactive: flush before each read, and to judge it write an interactor (see docs/judging.md)".into());
+        }
+        warnings
+    }
+}
+
+/// Text that can end no comment and steer no terminal. Marks that reorder text go too, since rustc
+/// refuses them in a comment.
+fn one_line(text: &str) -> String {
+    let is_gap = |letter: char| {
+        letter.is_control()
+            || letter.is_whitespace()
+            || matches!(letter, '\u{202A}'..='\u{202E}' | '\u{2066}'..='\u{2069}')
+    };
+    text.split(is_gap)
+        .filter(|word| !word.is_empty())
+        .collect::<Vec<_>>()
+        .join(" ")
+        .chars()
+        .take(LONGEST_LINE)
+        .collect()
+}

@@ -1,0 +1,155 @@
+use crate::{Running, Sandbox};
+use judge::Metadata;
+use serde_json::{Value, json};
+use std::io::{Read, Write};
+use std::net::{Ipv4Addr, TcpListener, TcpStream};
+
+struct Listener {
+    sandbox: Sandbox,
+    process: Running,
+    port: u16,
+}
+
+impl Listener {
+    fn start() -> Self {
+        let sandbox = Sandbox::new();
+        let port =
+            TcpListener::bind((Ipv4Addr::LOCALHOST, 0)).unwrap().local_addr().unwrap().port();
+        let process = Running::start(sandbox.command(&["listen", "--port", &port.to_string()]));
+        process.awaits("listening");
+        Listener { sandbox, process, port }
+    }
+
+    fn open(&self, request: &str) -> TcpStream {
+        let mut stream = TcpStream::connect((Ipv4Addr::LOCALHOST, self.port)).unwrap();
+        stream.write_all(request.as_bytes()).unwrap();
+        stream
+    }
+
+    fn status(&self, request: &str) -> String {
+        let mut line = [0; 12];
+        self.open(request).read_exact(&mut line).unwrap();
+        String::from_utf8_lossy(&line[9..]).into()
+    }
+
+    /// Sends a problem as the extension does, and waits until it is imported under `name`.
+    fn send(&self, payload: &Value, name: &str) -> Metadata {
+        assert_eq!(
+            self.status(&post("Origin: moz-extension://1\r\n", &payload.to_string())),
+            "200"
+        );
+        self.process.awaits(&format!("problems/{name}/src/main.rs"));
+        Metadata::read(&self.sandbox.root.join("problems").join(name)).unwrap()
+    }
+}
+
+fn post(headers: &str, body: &str) -> String {
+    format!(
+        "POST / HTTP/1.1\r\nHost: localhost\r\n{headers}Content-Length: {}\r\n\r\n{body}",
+        body.len()
+    )
+}
+
+fn problem(title: &str, url: &str) -> Value {
+    json!({
+        "name": title, "url": url, "timeLimit": 1500, "memoryLimit": 64,
+        "tests": [{"input": "1\n", "output": "\n"}],
+        "input": {"type": "stdin"}, "output": {"type": "stdout"},
+    })
+}
+
+#[test]
+fn a_problem_becomes_a_crate_and_sending_it_again_keeps_the_users_work() {
+    let listener = Listener::start();
+    let mut payload = problem("A. Sum", "https://codeforces.com/contest/7/problem/A");
+    let known = listener.send(&payload, "cf-7a");
+    assert_eq!(
+        (known.title.as_str(), known.url.as_str()),
+        ("A. Sum", payload["url"].as_str().unwrap())
+    );
+    assert_eq!(
+        (known.time_limit_ms.get(), known.memory_limit_mb.get(), known.interactive),
+        (1500, 64, false)
+    );
+
+    let sandbox = &listener.sandbox;
+    sandbox.write("problems/cf-7a/src/main.rs", "work");
+    sandbox.write("problems/cf-7a/cases/sample-1.ans", "mended");
+    payload["tests"].as_array_mut().unwrap().push(json!({"input": "2\n", "output": "4\n"}));
+    listener.send(&payload, "cf-7a");
+    let files = [
+        "src/main.rs",
+        "cases/sample-1.in",
+        "cases/sample-1.ans",
+        "cases/sample-2.in",
+        "cases/sample-2.ans",
+    ];
+    assert_eq!(
+        files.map(|file| sandbox.read(&format!("problems/cf-7a/{file}"))),
+        ["work", "1\n", "mended", "2\n", "4\n"]
+    );
+}
+
+#[test]
+fn any_title_gets_a_working_crate_and_stays_text() {
+    let listener = Listener::start();
+    let hostile = "../x\"]\n[patch]\r*/ compile_error!(\"\u{202E}\u{1B}\");";
+    let titles = [
+        ("test", "test"),
+        ("test", "test-2"),
+        ("common", "common"),
+        ("数", "shu"),
+        (hostile, "x-patch-compile_error"),
+    ];
+    for (number, (title, name)) in titles.into_iter().enumerate() {
+        listener.send(
+            &problem(title, &format!("https://judge.example/{number}\nfn main() {{}}")),
+            name,
+        );
+    }
+    for name in ["test", "common", "x-patch-compile_error"] {
+        listener.sandbox.upsolve(&["test", name]).passes().shows("1 AC");
+    }
+}
+
+#[test]
+fn interactive_problems_and_named_files_are_flagged() {
+    let listener = Listener::start();
+    let mut payload = problem("Odd", "https://judge.example/odd");
+    payload["interactive"] = json!(true);
+    payload["timeLimit"] = json!(null);
+    payload["input"] = json!({"type": "file", "fileName": "odd.in"});
+    let known = listener.send(&payload, "odd");
+    assert_eq!((known.interactive, known.time_limit_ms.get()), (true, 2000));
+    listener.process.awaits("warning: odd: on its judge this problem reads odd.in");
+    listener.process.awaits("warning: odd: this problem is interactive");
+}
+
+#[test]
+fn bad_requests_are_refused_and_the_server_goes_on() {
+    let listener = Listener::start();
+    let before = listener.sandbox.files();
+    let body = problem("Page", "https://judge.example/page").to_string();
+    let _stalled = ["", "POST / HT", &post("", &body)[..80]].map(|start| listener.open(start));
+    for (request, status) in [
+        (post("Origin: https://page.example\r\n", &body), "403"),
+        (post("Origin: null\r\n", &body), "403"),
+        (post("", "{\"name\": 1"), "400"),
+        (post("", "{}"), "400"),
+        ("nonsense\r\n\r\n".into(), "400"),
+        ("GET / HTTP/1.1\r\nHost: localhost\r\n\r\n".into(), "405"),
+        (
+            "POST / HTTP/1.1\r\nHost: localhost\r\nContent-Length: 99999999999999\r\n\r\n".into(),
+            "413",
+        ),
+    ] {
+        assert_eq!(listener.status(&request), status, "{request}");
+    }
+    assert_eq!(listener.sandbox.files(), before);
+    listener.send(&problem("Fine", "https://judge.example/fine"), "fine");
+    listener
+        .sandbox
+        .upsolve(&["listen", "--port", &listener.port.to_string()])
+        .fails()
+        .shows("cannot listen");
+}

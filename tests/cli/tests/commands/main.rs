@@ -1,0 +1,180 @@
+//! The `upsolve` command and the Makefile, used as a contestant would use them.
+
+mod installing;
+mod judging;
+mod listening;
+mod new;
+mod shipped;
+
+use std::fs;
+use std::io::{BufRead, BufReader};
+use std::path::{Path, PathBuf};
+use std::process::{Child, Command, Stdio};
+use std::sync::mpsc::{self, Receiver};
+use std::time::Duration;
+
+const DOUBLE: &str = "fn main() { common::run(|input, out| out.line(2 * input.read::<u32>())); }\n";
+const TEMPLATE_MANIFEST: &str = "[package]\nname = 'template'\nedition = '2024'\n\n\
+    [package.metadata.judge]\ntime-limit-ms = 2000\n\n[dependencies]\ncommon.workspace = true\n\n\
+    [dev-dependencies]\njudge.workspace = true\n\n[[test]]\nname = 'spec'\npath = 'spec.rs'\nharness = false\n";
+
+fn repository() -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join("../..").canonicalize().unwrap()
+}
+
+/// A workspace with no problems, at a path with spaces. All sandboxes share one target folder, so
+/// no two tests may build problems of one name.
+struct Sandbox {
+    root: PathBuf,
+    target: PathBuf,
+}
+
+impl Sandbox {
+    fn new() -> Self {
+        let shared = Path::new(env!("CARGO_TARGET_TMPDIR")).join("sand boxes");
+        let root = shared.join(std::thread::current().name().unwrap().replace("::", " "));
+        fs::remove_dir_all(&root).ok();
+        let sandbox = Sandbox { root, target: shared.join("their target") };
+        let source = repository().display().to_string();
+        sandbox.write(
+            "Cargo.toml",
+            &format!(
+                "[workspace]\nresolver = '2'\nmembers = ['problems/*']\n[workspace.dependencies]\nitertools = '0.16'\n\
+                 common = {{ package = 'upsolve-common', path = '{source}/common' }}\n\
+                 judge = {{ package = 'upsolve-judge', path = '{source}/tests/judge' }}\n[profile.dev]\ndebug = false"
+            ),
+        );
+        fs::copy(repository().join("Cargo.lock"), sandbox.root.join("Cargo.lock")).unwrap();
+        sandbox.write("tests/template/Cargo.toml", TEMPLATE_MANIFEST);
+        sandbox.write("tests/template/src/main.rs", "fn main() {}\n");
+        sandbox.write("tests/template/spec.rs", "fn main() { judge::Spec::new().run() }\n");
+        sandbox.write("common/src/lib.rs", "");
+        fs::create_dir(sandbox.root.join("problems")).unwrap();
+        sandbox
+    }
+
+    fn write(&self, path: &str, text: &str) {
+        let path = self.root.join(path);
+        fs::create_dir_all(path.parent().unwrap()).unwrap();
+        fs::write(path, text).unwrap();
+    }
+
+    fn read(&self, path: &str) -> String {
+        fs::read_to_string(self.root.join(path)).unwrap()
+    }
+
+    fn files(&self) -> Vec<String> {
+        let entries =
+            walkdir::WalkDir::new(&self.root).sort_by_file_name().into_iter().map(Result::unwrap);
+        entries
+            .map(|entry| entry.path().strip_prefix(&self.root).unwrap().display().to_string())
+            .collect()
+    }
+
+    /// A problem with one case: 21 gives 42.
+    fn add(&self, name: &str, solution: &str) {
+        self.upsolve(&["new", name]).passes();
+        self.write(&format!("problems/{name}/src/main.rs"), solution);
+        self.write(&format!("problems/{name}/cases/1.in"), "21\n");
+        self.write(&format!("problems/{name}/cases/1.ans"), "42\n");
+    }
+
+    fn command(&self, arguments: &[&str]) -> Command {
+        let mut command = Command::new(env!("CARGO_BIN_EXE_upsolve"));
+        command.args(arguments).current_dir(&self.root);
+        command.env("CARGO_TARGET_DIR", &self.target).env("CARGO_NET_OFFLINE", "true");
+        command
+    }
+
+    fn upsolve(&self, arguments: &[&str]) -> Finished {
+        finish(&mut self.command(arguments))
+    }
+}
+
+struct Finished {
+    succeeded: bool,
+    stdout: String,
+    stderr: String,
+}
+
+fn finish(command: &mut Command) -> Finished {
+    let output = command.output().unwrap();
+    let text = |bytes| String::from_utf8(bytes).unwrap();
+    Finished {
+        succeeded: output.status.success(),
+        stdout: text(output.stdout),
+        stderr: text(output.stderr),
+    }
+}
+
+impl Finished {
+    #[track_caller]
+    fn check(self, holds: bool, wish: &str) -> Self {
+        assert!(holds, "expected {wish}, but got:\n{}{}", self.stdout, self.stderr);
+        self
+    }
+
+    #[track_caller]
+    fn passes(self) -> Self {
+        let holds = self.succeeded;
+        self.check(holds, "success")
+    }
+
+    #[track_caller]
+    fn fails(self) -> Self {
+        let holds = !self.succeeded;
+        self.check(holds, "failure")
+    }
+
+    #[track_caller]
+    fn shows(self, text: &str) -> Self {
+        let holds = self.stdout.contains(text) || self.stderr.contains(text);
+        self.check(holds, text)
+    }
+}
+
+/// A command that runs until it is dropped.
+struct Running {
+    child: Child,
+    lines: Receiver<String>,
+}
+
+impl Running {
+    fn start(mut command: Command) -> Self {
+        let (reader, writer) = std::io::pipe().unwrap();
+        let child = command
+            .stdin(Stdio::null())
+            .stdout(writer.try_clone().unwrap())
+            .stderr(writer)
+            .spawn()
+            .unwrap();
+        let (sender, lines) = mpsc::channel();
+        std::thread::spawn(move || {
+            BufReader::new(reader)
+                .lines()
+                .map_while(Result::ok)
+                .try_for_each(|line| sender.send(line))
+        });
+        Running { child, lines }
+    }
+
+    /// Skips to the next line that holds `text`.
+    #[track_caller]
+    fn awaits(&self, text: &str) {
+        let mut skipped = Vec::new();
+        while let Ok(line) = self.lines.recv_timeout(Duration::from_secs(300)) {
+            if line.contains(text) {
+                return;
+            }
+            skipped.push(line);
+        }
+        panic!("no {text:?} in {skipped:#?}");
+    }
+}
+
+impl Drop for Running {
+    fn drop(&mut self) {
+        self.child.kill().ok();
+        self.child.wait().ok();
+    }
+}

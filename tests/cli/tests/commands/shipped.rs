@@ -1,0 +1,141 @@
+//! The shipped problems: their limits, and their specs against planted faults.
+
+use crate::{Finished, Sandbox, finish, repository};
+use std::fs;
+use std::os::unix::fs::PermissionsExt;
+use std::process::Command;
+
+/// Runs `make` in the repository itself, on `input`.
+fn make(arguments: &[&str], input: &str) -> Finished {
+    let mut shell = Command::new("sh");
+    shell.args(["-c", r#"printf %s "$0" | make "$@""#, input]).args(arguments);
+    finish(shell.current_dir(repository()).env_remove("MAKEFLAGS"))
+}
+
+/// A copy of a shipped problem, since a stress test saves cases.
+struct Planted {
+    sandbox: Sandbox,
+    problem: &'static str,
+}
+
+impl Planted {
+    fn new(problem: &'static str) -> Self {
+        let sandbox = Sandbox::new();
+        let original = repository().join("problems").join(problem);
+        for entry in walkdir::WalkDir::new(&original)
+            .into_iter()
+            .map(Result::unwrap)
+            .filter(|entry| entry.path().is_file())
+        {
+            let path = entry.path().strip_prefix(repository()).unwrap().to_str().unwrap();
+            sandbox.write(path, &fs::read_to_string(entry.path()).unwrap());
+            // With the same times of change, Cargo need not build it again.
+            let changed = entry.metadata().unwrap().modified().unwrap();
+            fs::File::open(sandbox.root.join(path)).unwrap().set_modified(changed).unwrap();
+        }
+        Planted { sandbox, problem }
+    }
+
+    /// Stresses a shell script, expects a failure, and gives the report and the input saved.
+    fn stress(&self, script: &str, seed: &str) -> (Finished, String) {
+        self.sandbox.write("wrong one", &format!("#!/bin/sh\n{script}"));
+        fs::set_permissions(self.sandbox.root.join("wrong one"), fs::Permissions::from_mode(0o755))
+            .unwrap();
+        let report = self.sandbox.upsolve(&[
+            "stress",
+            self.problem,
+            "--program",
+            "wrong one",
+            "--seed",
+            seed,
+        ]);
+        let repeat =
+            format!("make stress P={} PROGRAM='wrong one' SEED={seed} RUNS=1000", self.problem);
+        let report = report.fails().shows("WA").shows(&repeat);
+        let saved = report.stdout.lines().find_map(|line| line.strip_prefix("saved as ")).unwrap();
+        let input = self.sandbox.read(&format!("problems/{}/{saved}", self.problem));
+        (report, input)
+    }
+}
+
+#[test]
+fn make_run_prints_the_answer_alone() {
+    assert_eq!(
+        make(&["run", "P=n-queens"], "4").passes().stdout,
+        "0-1, 1-3, 2-0, 3-2, .\n0-2, 1-0, 2-3, 3-1, .\n"
+    );
+    make(&["run", "P=n-queen"], "").fails().shows("n-queens");
+    make(&["run", "P=$(error expanded)';echo `echo ran`"], "")
+        .fails()
+        .shows("$(error expanded)';echo `echo ran`");
+}
+
+#[test]
+fn input_past_a_limit_is_refused() {
+    for (problem, input, expected) in [
+        ("chef-and-squares", "1 10001", "a value in 1..=9999"),
+        ("chef-and-squares", "1 4", "an odd K"),
+        ("minimum-ties", "1 10001", "a value in 2..=10000"),
+        ("n-queens", "17", "a value in 1..=16"),
+        ("many-a-plus-b", "1 1000000000000000001 0", "a value in 0..=1000000000000000000"),
+        ("guess-the-number", "maybe", "lower, higher or correct"),
+    ] {
+        make(&["run", &format!("P={problem}")], input)
+            .fails()
+            .shows(&format!("expected {expected}"));
+    }
+}
+
+#[test]
+fn minimum_ties_faults_are_explained_and_shrink_all_the_way() {
+    let planted = Planted::new("minimum-ties");
+    let table = |result: &str| {
+        format!(
+            "awk 'NR > 1 {{ n = $1; for (i = 1; i < n; i++) for (d = 1; i + d <= n; d++) print ({result}) }}'"
+        )
+    };
+    let wrong_for_even = table("n == 2 ? 0 : 2 * d <= n ? 1 : -1");
+    for seed in ["1", "2"] {
+        let (report, input) = planted.stress(&wrong_for_even, seed);
+        report.shows("team 3 has 3 points, team 1 has 6");
+        assert_eq!(input, "1\n4\n");
+    }
+    planted.stress(&table("0"), "1").0.shows("3 ties, and 0 is possible");
+    planted.stress(&table("2"), "1").0.shows("expected a value in -1..=1");
+}
+
+#[test]
+fn chef_and_squares_faults_are_explained() {
+    let planted = Planted::new("chef-and-squares");
+    let square = |cell: &str| {
+        format!(
+            "awk 'NR > 1 {{ k = $1; for (r = 0; r < k; r++) for (c = 0; c < k; c++) print ({cell}) % k + 1 }}'"
+        )
+    };
+    for (cell, reason) in [
+        ("r", "row 1 holds 1 twice"),
+        ("c", "column 1 holds 1 twice"),
+        ("k + r - c", "a 1 is 0 from the centre, and 1 is possible"),
+    ] {
+        let (report, input) = planted.stress(&square(cell), "1");
+        report.shows(reason);
+        assert_eq!(input, "1\n3\n");
+    }
+}
+
+#[test]
+fn a_brackets_program_that_only_counts_is_shown_four_characters_at_most() {
+    let planted = Planted::new("balanced-brackets");
+    let counting = r#"awk '{ print gsub(/\(/, "") == gsub(/\)/, "") && gsub(/\[/, "") == gsub(/\]/, "") && gsub(/\{/, "") == gsub(/\}/, "") ? "true" : "false" }'"#;
+    for seed in ["1", "2", "3"] {
+        let input = planted.stress(counting, seed).1;
+        assert!(input.len() <= 5, "{input:?}");
+    }
+}
+
+#[test]
+fn a_guesser_that_counts_upwards_fails_at_eleven() {
+    let guesser =
+        "n=1; while echo $n && read reply && [ $reply != correct ]; do n=$((n + 1)); done";
+    assert_eq!(Planted::new("guess-the-number").stress(guesser, "1").1, "11\n");
+}
