@@ -1,0 +1,27 @@
+//! `common`, as a solution would use it. The benchmark races its paste.
+
+use common::{Input, Output};
+use shared::{checksum, digest, spread, walls, workload};
+
+fn main() {
+    common::run(solve);
+}
+
+fn solve(input: &mut Input, out: &mut Output) {
+    let n: usize = input.read();
+    let sum = match workload().as_str() {
+        "sums" => return out.lines((0..n).map(|_| input.read::<u64>() + input.read::<u64>())),
+        "wide" => return out.lines((0..n).map(|_| input.read::<i128>() + input.read::<i128>())),
+        "write" => return out.lines(spread(n)),
+        "signed" => checksum((0..n).map(|_| input.read::<i64>() as u64)),
+        "mixed" => checksum((0..n).map(|_| input.read())),
+        "floats" => checksum((0..n).map(|_| input.read::<f64>().to_bits())),
+        "vec" => checksum(input.vec::<i32>(n).into_iter().map(|value| value as u64)),
+        "byte-grid" => walls(&input.vec_with(n, Input::bytes), b'#'),
+        "char-grid" => walls(&input.grid(n, n), '#'),
+        "words" => checksum((0..n).map(|_| digest(input.token()))),
+        "strings" => checksum(input.vec::<String>(n).iter().map(digest)),
+        other => panic!("no workload {other}"),
+    };
+    out.line(sum);
+}

@@ -1,0 +1,113 @@
+//! Builds the programs that race.
+
+use anyhow::{Context, Result, ensure};
+use bundle::Graph;
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::process::Command;
+
+pub const OURS: &str = "upsolve";
+pub const BASELINE: &str = "std";
+pub const FLOOR: &str = "floor";
+
+pub struct Contender {
+    pub name: &'static str,
+    pub program: PathBuf,
+    /// The workloads that it has no way to do.
+    skips: &'static [&'static str],
+}
+
+impl Contender {
+    pub fn enters(&self, workload: &str) -> bool {
+        !self.skips.contains(&workload)
+    }
+}
+
+pub struct Workshop {
+    root: PathBuf,
+    sources: PathBuf,
+    /// Where the programs and the chart go.
+    pub folder: PathBuf,
+    has_cpp: bool,
+}
+
+impl Workshop {
+    pub fn new(root: &Path) -> Result<Self> {
+        let metadata = cargo_metadata::MetadataCommand::new().current_dir(root).no_deps().exec()?;
+        let folder = metadata.target_directory.join("bench").into_std_path_buf();
+        fs::create_dir_all(&folder)?;
+        let has_cpp = Command::new("c++").arg("--version").output().is_ok();
+        if !has_cpp {
+            eprintln!("there is no c++ here, so no C++ races");
+        }
+        Ok(Workshop {
+            root: root.into(),
+            sources: root.join("tests/bench/contenders"),
+            folder,
+            has_cpp,
+        })
+    }
+
+    pub fn io_contenders(&self) -> Result<Vec<Contender>> {
+        let mut cargo = Command::new("cargo");
+        succeed(
+            cargo
+                .args(["build", "--release", "--target-dir"])
+                .arg(&self.folder)
+                .current_dir(&self.sources.join("peers")),
+        )?;
+        let peer = |name, skips| Contender {
+            name,
+            program: self.folder.join("release").join(name),
+            skips,
+        };
+        let mut contenders = vec![
+            self.paste(&self.sources.join("upsolve"))?,
+            peer(BASELINE, &[]),
+            peer("proconio", &[]),
+            peer("atoi-itoa", &["floats", "byte-grid", "char-grid", "words", "strings"]),
+        ];
+        // C++ has no standard text for 128-bit integers, and its characters are bytes.
+        for name in ["iostream", "mmap"] {
+            contenders.extend(self.cpp(name, &["wide", "char-grid"])?);
+        }
+        contenders.push(peer(FLOOR, &[]));
+        Ok(contenders)
+    }
+
+    /// Ours, and the usual C++.
+    pub fn solution_contenders(
+        &self,
+        problem: &'static str,
+    ) -> Result<(Contender, Option<Contender>)> {
+        Ok((self.paste(&self.root.join("problems").join(problem))?, self.cpp(problem, &[])?))
+    }
+
+    /// Ours always races as a judge would get it: pasted, and built by bare `rustc -O`.
+    fn paste(&self, package: &Path) -> Result<Contender> {
+        let graph = Graph::of(package)?;
+        let program = self.folder.join(format!("{}-paste", graph.solution().name));
+        bundle::compile(
+            &bundle::bundle(&graph, usize::MAX)?.text,
+            &graph.solution().edition,
+            &program,
+        )?;
+        Ok(Contender { name: OURS, program, skips: &[] })
+    }
+
+    fn cpp(&self, name: &'static str, skips: &'static [&'static str]) -> Result<Option<Contender>> {
+        if !self.has_cpp {
+            return Ok(None);
+        }
+        let (source, program) =
+            (self.sources.join(format!("cpp/{name}.cpp")), self.folder.join(name));
+        succeed(Command::new("c++").args(["-O2", "-std=c++17", "-o"]).args([&program, &source]))?;
+        Ok(Some(Contender { name, program, skips }))
+    }
+}
+
+fn succeed(command: &mut Command) -> Result<()> {
+    let status = command.status().with_context(|| format!("cannot run {command:?}"))?;
+    ensure!(status.success(), "{command:?} failed");
+    Ok(())
+}

@@ -1,0 +1,66 @@
+//! Races `common` and the shipped solutions against their peers, and prints Markdown tables.
+
+mod chart;
+mod contenders;
+mod race;
+mod tables;
+mod workloads;
+
+use anyhow::Result;
+use clap::Parser;
+use contenders::Workshop;
+use race::{Route, Track};
+use std::path::Path;
+use workloads::{SOLUTIONS, WORKLOADS};
+
+#[derive(Parser)]
+struct Options {
+    /// How many times each contender runs on each row.
+    #[arg(long, default_value_t = 7, value_parser = clap::value_parser!(u16).range(1..))]
+    rounds: u16,
+}
+
+fn main() -> Result<()> {
+    judge::process::serve_if_warden();
+    let rounds = Options::parse().rounds.into();
+    let root = Path::new(env!("CARGO_MANIFEST_DIR")).join("../..").canonicalize()?;
+    let workshop = Workshop::new(&root)?;
+    let contenders = workshop.io_contenders()?;
+    let mut track = Track::new(rounds)?;
+
+    let (mut from_file, mut from_pipe) = (Vec::new(), Vec::new());
+    for workload in &WORKLOADS {
+        eprintln!("racing: {}", workload.title);
+        track.load(|text| workload.write_input(text))?;
+        let entrants: Vec<_> =
+            contenders.iter().filter(|contender| contender.enters(workload.name)).collect();
+        let [file, pipe] = track.race(workload.name, &entrants, [Route::File, Route::Pipe])?;
+        from_file.push((workload, file));
+        from_pipe.push((workload, pipe));
+    }
+    tables::input_and_output("From a file, with the output discarded", &contenders, &from_file);
+    tables::input_and_output("From a pipe, to a pipe", &contenders, &from_pipe);
+    let chart = workshop.folder.join("performance.svg");
+    std::fs::write(&chart, chart::draw(&from_file))?;
+
+    let (mut races, mut growth) = (Vec::new(), Vec::new());
+    for solution in &SOLUTIONS {
+        eprintln!("racing: {}", solution.problem);
+        let (ours, usual) = workshop.solution_contenders(solution.problem)?;
+        if let Some(usual) = usual {
+            track.load(|text| solution.write_input(text, solution.size))?;
+            races.push((
+                solution,
+                track.race("", &[&ours, &usual], [Route::File, Route::Pipe, Route::Disk])?,
+            ));
+        }
+        for size in solution.growth {
+            track.load(|text| solution.write_input(text, size))?;
+            growth.push((solution, size, track.measure_alone(&ours)?));
+        }
+    }
+    tables::solutions(&races);
+    tables::growth(&growth);
+    eprintln!("the chart is {}", chart.display());
+    Ok(())
+}

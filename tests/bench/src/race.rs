@@ -1,0 +1,158 @@
+//! Runs whole processes in alternating rounds.
+
+use crate::contenders::{Contender, FLOOR};
+use anyhow::{Result, ensure};
+use judge::process::{Ending, Launch, Launcher, Limits, Usage, make_fifo};
+use std::fs::{self, File};
+use std::io::{self, BufWriter, Read, Write};
+use std::path::{Path, PathBuf};
+use std::thread;
+use std::time::Duration;
+
+/// How bytes reach a program and leave it.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Route {
+    /// From a file, to nowhere.
+    File,
+    /// From a pipe, to a pipe.
+    Pipe,
+    /// From a file, to a file.
+    Disk,
+}
+
+/// For each contender by name, its median CPU time and its peak memory.
+pub struct Standings(pub Vec<(&'static str, Usage)>);
+
+impl Standings {
+    pub fn of(&self, name: &str) -> Option<Usage> {
+        self.0.iter().find(|(entrant, _)| *entrant == name).map(|&(_, usage)| usage)
+    }
+}
+
+/// How many times as fast as `baseline`.
+pub fn speedup(usage: Usage, baseline: Usage) -> f64 {
+    baseline.cpu.div_duration_f64(usage.cpu)
+}
+
+pub struct Track {
+    launcher: Launcher,
+    rounds: usize,
+    input: PathBuf,
+    output: PathBuf,
+    pipes: [PathBuf; 2],
+}
+
+impl Track {
+    pub fn new(rounds: usize) -> Result<Self> {
+        let launcher = Launcher::new()?;
+        let [input, output, stdin, stdout] =
+            ["input", "output", "stdin", "stdout"].map(|name| launcher.scratch(name));
+        make_fifo(&stdin)?;
+        make_fifo(&stdout)?;
+        Ok(Track { launcher, rounds, input, output, pipes: [stdin, stdout] })
+    }
+
+    /// Sets the input of the races that follow.
+    pub fn load(&self, write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<()> {
+        let mut file = BufWriter::new(File::create(&self.input)?);
+        write(&mut file)?;
+        // Writing it back later would disturb a race.
+        Ok(file.into_inner()?.sync_all()?)
+    }
+
+    /// Checks that the entrants agree, and then races them on each route.
+    pub fn race<const N: usize>(
+        &mut self,
+        workload: &str,
+        entrants: &[&Contender],
+        routes: [Route; N],
+    ) -> Result<[Standings; N]> {
+        let mut expected = None;
+        for entrant in entrants.iter().filter(|entrant| entrant.name != FLOOR) {
+            self.run(entrant, &[workload], Route::Disk)?;
+            let output = fs::read(&self.output)?;
+            let agrees = expected.get_or_insert_with(|| output.clone()) == &output;
+            ensure!(agrees, "{} and {} disagree on {workload:?}", entrants[0].name, entrant.name);
+        }
+        let output_bytes = expected.unwrap_or_default().len().to_string();
+
+        let mut runs = routes.map(|route| (route, vec![Vec::new(); entrants.len()]));
+        for (route, runs) in &mut runs {
+            for _ in 0..self.rounds {
+                for (entrant, runs) in entrants.iter().zip(&mut *runs) {
+                    runs.push(self.run(entrant, &[workload, &output_bytes], *route)?.0);
+                }
+            }
+        }
+        Ok(runs.map(|(_, runs)| {
+            Standings(
+                entrants
+                    .iter()
+                    .map(|entrant| entrant.name)
+                    .zip(runs.into_iter().map(summary))
+                    .collect(),
+            )
+        }))
+    }
+
+    /// What one program uses with its output discarded, and how many bytes that output has.
+    pub fn measure_alone(&mut self, contender: &Contender) -> Result<(Usage, u64)> {
+        let output_bytes = self.run(contender, &[], Route::Pipe)?.1;
+        let runs: Result<_> =
+            (0..self.rounds.min(3)).map(|_| Ok(self.run(contender, &[], Route::File)?.0)).collect();
+        Ok((summary(runs?), output_bytes))
+    }
+
+    /// Gives what a run used, and the bytes that came through the pipe, if there was one.
+    fn run(
+        &mut self,
+        contender: &Contender,
+        arguments: &[&str],
+        route: Route,
+    ) -> Result<(Usage, u64)> {
+        let [stdin, stdout] = match route {
+            Route::File => [self.input.clone(), "/dev/null".into()],
+            Route::Pipe => self.pipes.clone(),
+            Route::Disk => [self.input.clone(), self.output.clone()],
+        };
+        self.launcher.start(Launch {
+            program: contender.program.clone(),
+            arguments: arguments.iter().map(PathBuf::from).collect(),
+            stdin: stdin.clone(),
+            stdout: stdout.clone(),
+            limits: Limits::within(Duration::from_secs(300)),
+        })?;
+        let piped = thread::scope(|scope| match route {
+            Route::Pipe => {
+                scope.spawn(|| pump(&self.input, &stdin));
+                pump(&stdout, Path::new("/dev/null"))
+            }
+            _ => Ok(0),
+        })?;
+        let run = self.launcher.finish()?;
+        ensure!(
+            run.ending == Ending::Exit(0),
+            "{} ended with {:?}: {}",
+            contender.name,
+            run.ending,
+            run.stderr
+        );
+        Ok((run.usage, piped))
+    }
+}
+
+/// Copies as `cat` would. `io::copy` would splice, and spare the other end some of its work.
+fn pump(from: &Path, to: &Path) -> io::Result<u64> {
+    let (mut from, mut to) = (File::open(from)?, File::create(to)?);
+    let (mut buffer, mut total) = (vec![0; 1 << 17], 0);
+    while let len @ 1.. = from.read(&mut buffer)? {
+        to.write_all(&buffer[..len])?;
+        total += len as u64;
+    }
+    Ok(total)
+}
+
+fn summary(mut runs: Vec<Usage>) -> Usage {
+    runs.sort_by_key(|usage| usage.cpu);
+    Usage { cpu: runs[runs.len() / 2].cpu, ..runs.into_iter().fold(Usage::default(), Usage::max) }
+}
