@@ -1,0 +1,47 @@
+#!/bin/sh
+# Builds the pastes of the problems named, as Rust 1.63 for this system and for Windows and as
+# edition 2024, and judges each build. OLD_RUSTC names a rustc 1.63 other than Debian's.
+set -eu
+
+old_rustc=${OLD_RUSTC:-/usr/bin/rustc}
+windows=x86_64-pc-windows-gnu
+largest_paste=25000
+
+need() {
+    echo "error: $1 is missing; on Debian 12, install $2" >&2
+    exit 1
+}
+"$old_rustc" --version 2>/dev/null | grep -q '^rustc 1\.63\.' || need "Rust 1.63 at $old_rustc" rustc
+test -d "$("$old_rustc" --print target-libdir --target $windows)" ||
+    need "its standard library for Windows" libstd-rust-dev-windows
+command -v x86_64-w64-mingw32-gcc >/dev/null || need "the MinGW linker" gcc-mingw-w64-x86-64-win32
+command -v wine >/dev/null && command -v wineserver >/dev/null || need wine "wine and wine64"
+
+upsolve() { cargo run --quiet --profile=tools --package=upsolve -- "$@"; }
+
+builds=$(mktemp -d)
+export WINEPREFIX="$builds/wine" WINEDEBUG=-all WINEDLLOVERRIDES='mscoree,mshtml,winemenubuilder.exe='
+trap 'wineserver --kill || true; wineserver --wait; rm -rf "$builds"' EXIT
+trap 'exit 130' INT TERM
+# The judge kills whatever a case leaves behind, so wine's services must be up beforehand.
+mkdir "$WINEPREFIX"
+wineserver --persistent
+wine wineboot --init >/dev/null 2>&1 || need "a working wine" "wine and wine64"
+
+for problem; do
+    paste=${CARGO_TARGET_DIR:-target}/bundle/$problem.rs
+    upsolve bundle "$problem"
+    if [ "$(wc -c <"$paste")" -gt $largest_paste ]; then
+        echo "error: $paste is over $largest_paste bytes" >&2
+        exit 1
+    fi
+
+    "$old_rustc" -O -D warnings --edition 2021 "$paste" -o "$builds/rust-1.63"
+    "$old_rustc" -O -D warnings --edition 2021 "$paste" -o "$builds/windows.exe" --target $windows
+    rustc -O -D warnings --edition 2024 "$paste" -o "$builds/edition-2024"
+    printf '#!/bin/sh\nexec wine "$0.exe"\n' >"$builds/windows"
+    chmod +x "$builds/windows"
+    for build in rust-1.63 edition-2024 windows; do
+        upsolve test "$problem" --program "$builds/$build"
+    done
+done
