@@ -59,7 +59,9 @@ pub fn format(flat: &Flat, library: &str) -> Result<String> {
             .copied()
             .filter(|&lint| has_static_mut || lint != "static_mut_refs")
             .collect();
-        result += &format!("#[allow({})]\n{}\n", lints.join(", "), format_item(library, &module)?);
+        // Any attribute in front of the module is that of an earlier pass.
+        let bare = Item { tokens: module.core, ..module };
+        result += &format!("#[allow({})]\n{}\n", lints.join(", "), format_item(library, &bare)?);
     }
     Ok(result)
 }

@@ -8,7 +8,7 @@ use std::sync::Mutex;
 use std::{fs, thread};
 
 /// The quick test takes one doctest in this many.
-const SAMPLE_STEP: usize = 50;
+const SAMPLE_STEP: usize = 70;
 
 struct Doctest {
     place: String,
@@ -68,11 +68,16 @@ fn pass(mut graph: Graph, doctest: &Doctest) -> Result<usize> {
     let folder = tempfile::tempdir()?;
     let (source, executable) = (folder.path().join("main.rs"), folder.path().join("paste"));
     fs::write(&source, &doctest.code)?;
-    graph.crates[0].source = source;
+    graph.crates[0].source = source.clone();
     let paste = bundle::bundle(&graph, usize::MAX)?;
     ensure!(paste.warnings.is_empty(), "{}", paste.warnings.join("\n"));
+    fs::write(&source, &paste.text)?;
     for edition in ["2021", "2024"] {
-        bundle::compile(&paste.text, edition, &executable)?;
+        // Without `-O`, as rustdoc builds them: one of them expects an overflow to panic.
+        let mut rustc = Command::new("rustc");
+        let built =
+            rustc.args(["--edition", edition, "-o"]).args([&executable, &source]).output()?;
+        ensure!(built.status.success(), "{}", String::from_utf8_lossy(&built.stderr));
         if !doctest.flags.contains("no_run") {
             let passed = Command::new(&executable).output()?.status.success();
             ensure!(

@@ -303,10 +303,9 @@ impl Rewriter<'_, '_> {
             return Ok(());
         };
         let home = self.home(target)?;
-        let is_in_scope = !self.is_library()
-            && scope.depth() == 0
-            && !within.macro_rules
-            && home == format!("crate::{name}");
+        let is_beside = scope.depth() == 0 && home == format!("crate::{name}");
+        let is_imported = scope.imports(name) && !within.import;
+        let is_in_scope = !self.is_library() && !within.macro_rules && (is_beside || is_imported);
         if is_global || !is_in_scope {
             let keeps_name = next == "as" || next == "::" || home.ends_with(&format!("::{name}"));
             self.edits.replace(range, if keeps_name { home } else { format!("{home} as {name}") });

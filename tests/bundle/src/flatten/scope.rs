@@ -27,11 +27,17 @@ pub struct Scope<'a> {
     modules: Vec<BTreeSet<&'a str>>,
     /// Those of the innermost module and of the blocks within it.
     visible: BTreeSet<&'a str>,
+    /// The crates imported there by their own names, as in `use itertools;`.
+    imported: BTreeSet<&'a str>,
 }
 
 impl<'a> Scope<'a> {
     pub fn hides(&self, name: &str) -> bool {
         self.visible.contains(name)
+    }
+
+    pub fn imports(&self, name: &str) -> bool {
+        self.imported.contains(name)
     }
 
     /// How many modules lie between here and the crate's root.
@@ -40,7 +46,7 @@ impl<'a> Scope<'a> {
     }
 
     pub fn module(&self, body: &'a [Token]) -> Self {
-        let mut inner = Scope { modules: self.modules.clone(), visible: BTreeSet::new() };
+        let mut inner = Scope { modules: self.modules.clone(), ..Scope::default() };
         inner.modules.push(BTreeSet::new());
         let mut inner = inner.block(body);
         inner.modules[self.modules.len()] = inner.visible.clone();
@@ -54,6 +60,8 @@ impl<'a> Scope<'a> {
                 bindings(&item).into_iter().filter(|&(_, hides)| hides).map(|(name, _)| name),
             );
             let leaves = if item.keyword == "use" { imports(&item) } else { Vec::new() };
+            let whole_crates = leaves.iter().filter(|import| import.path() == [import.name()]);
+            inner.imported.extend(whole_crates.map(|import| import.name()));
             for glob in leaves.iter().filter(|import| import.is_glob()) {
                 let opened = match glob.path()[..] {
                     ["crate"] => self.modules.first(),

@@ -137,8 +137,12 @@ impl<'a> Index<'a> {
                 _ => hits.push(Hit::at(Some(id))),
             }
         }
-        // A lower-case name may be a macro here and a function there; any other hides those of globs.
-        let is_hidden = !hits.is_empty() && !name.starts_with(char::is_lowercase) && name != "_";
+        // A name bound here hides those of globs, unless it may be a macro here and a function there.
+        let is_hidden = if name.starts_with(char::is_lowercase) {
+            namespace == Namespace::Container && hits.iter().any(|hit| hit.target.is_some())
+        } else {
+            name != "_" && !hits.is_empty()
+        };
         // A glob's own path is not sought behind the module's globs, or each would try all the others.
         let globs = self.bound(module, "*");
         if !is_hidden && !globs.iter().any(|&glob| pending.contains(&(glob, None))) {

@@ -139,3 +139,16 @@ impl Kind for u128 { fn kind(&self) -> u8 { 5 } }"#,
     .prints("123");
     assert!(!paste.contains("u128") && !paste.contains("f32"), "{paste}");
 }
+
+#[test]
+fn globs_of_other_crates_keep_nothing_alive() {
+    let paste = Fixture::new(
+        r#"--- app/src/main.rs
+use itertools::*;
+use std::{cmp::*, collections::*};
+fn main() { println!("{}", BTreeSet::from([2, 1]).iter().map(|&x| Reverse(x).0).join("+")); }"#,
+    )
+    .prints("1+2");
+    assert!(paste.len() < 4000, "{paste}");
+    assert_eq!(paste.matches("#[allow(").count(), 1);
+}

@@ -9,7 +9,7 @@ use std::process::Command;
 fn make(arguments: &[&str], input: &str) -> Finished {
     let mut shell = Command::new("sh");
     shell.args(["-c", r#"printf %s "$0" | make "$@""#, input]).args(arguments);
-    finish(shell.current_dir(repository()).env_remove("MAKEFLAGS"))
+    finish(shell.current_dir(repository()).env_remove("MAKEFLAGS").env_remove("MAKELEVEL"))
 }
 
 /// A copy of a shipped problem, since a stress test saves cases.
