@@ -61,42 +61,54 @@ pub fn format(flat: &Flat, library: &str) -> Result<String> {
             .collect();
         // Any attribute in front of the module is that of an earlier pass.
         let bare = Item { tokens: module.core, ..module };
-        result += &format!("#[allow({})]\n{}\n", lints.join(", "), format_item(library, &bare)?);
+        result += &format!("#[allow({})]\n{}\n", lints.join(", "), format_item(library, &bare, 0)?);
     }
     Ok(result)
 }
 
-/// Each module is formatted as if it were a file, so that nesting costs its lines no width.
-fn format_item(text: &str, item: &Item) -> Result<String> {
-    match (item.keyword, item.body()) {
-        ("mod", Some(body)) => {
-            let mut result = as_written(text, &item.tokens[..item.tokens.len() - 1]) + " {";
-            let attributes = inner_attributes(&body.inner);
-            let mut parts =
-                Vec::from_iter((!attributes.is_empty()).then(|| Ok(as_written(text, attributes))));
-            parts.extend(items(&body.inner).map(|inner| format_item(text, &inner)));
-            let mut was_long = None;
-            for part in parts {
-                let part = part?;
-                let is_long = part.contains('\n');
-                result += if was_long.is_some_and(|was_long| was_long || is_long) {
-                    "\n\n    "
-                } else {
-                    "\n    "
-                };
-                result += &respace(&part, &lex(&part)?, |_, gap, _| gap.replace('\n', "\n    "));
-                was_long = Some(is_long);
-            }
-            Ok(result + "\n}")
-        }
+/// Each item is formatted as if it stood alone and then indented, so nesting costs its lines no width.
+fn format_item(text: &str, item: &Item, depth: usize) -> Result<String> {
+    let alone = match (item.keyword, item.body()) {
+        ("mod", Some(body)) => return format_module(text, item, &body.inner, depth),
         // The formatter would run a macro's lines together.
-        ("macro_rules" | "!", _) => Ok(as_written(text, item.tokens)),
-        _ => Ok(match syn::parse_file(&text[item.tokens.range()]) {
+        ("macro_rules" | "!", _) => as_written(text, item.tokens),
+        _ => match syn::parse_file(&text[item.tokens.range()]) {
             Ok(file) => prettyplease::unparse(&file).trim_end().into(),
             // Its syntax is newer than the formatter.
             Err(_) => as_written(text, item.tokens),
-        }),
+        },
+    };
+    indent(&alone, depth)
+}
+
+fn format_module(text: &str, module: &Item, body: &[Token], depth: usize) -> Result<String> {
+    let header = as_written(text, &module.tokens[..module.tokens.len() - 1]);
+    let attributes = Some(inner_attributes(body)).filter(|attributes| !attributes.is_empty());
+    let attributes = attributes.map(|attributes| indent(&as_written(text, attributes), depth + 1));
+    let contents = items(body).map(|inner| format_item(text, &inner, depth + 1));
+
+    let mut result = indent(&header, depth)? + " {";
+    let mut was_long = None;
+    for part in attributes.into_iter().chain(contents) {
+        let part = part?;
+        let is_long = part.contains('\n');
+        if was_long.is_some_and(|was_long| was_long || is_long) {
+            result.push('\n');
+        }
+        result += &(line_break(depth + 1) + &part);
+        was_long = Some(is_long);
     }
+    Ok(result + &line_break(depth) + "}")
+}
+
+/// Indents all lines but the first, and none that is within a literal.
+fn indent(code: &str, depth: usize) -> Result<String> {
+    let line_break = line_break(depth);
+    Ok(respace(code, &lex(code)?, |_, gap, _| gap.replace('\n', &line_break)))
+}
+
+fn line_break(depth: usize) -> String {
+    format!("\n{}", "    ".repeat(depth))
 }
 
 /// The author's lines, less comments, and less the indentation that they all share.

@@ -1,7 +1,7 @@
 //! Token trees that are easy to match on.
 
 use anyhow::{Result, anyhow};
-use proc_macro2::{Delimiter, TokenStream, TokenTree};
+use proc_macro2::{Delimiter, LineColumn, TokenStream, TokenTree};
 use std::ops::Range;
 
 /// Keywords that a path may follow, as in `impl ::a::B`.
@@ -32,13 +32,33 @@ pub fn lex(text: &str) -> Result<Vec<Token>> {
     let stream = text.parse().map_err(|error: proc_macro2::LexError| {
         anyhow!("line {} is not made of Rust's tokens", error.span().start().line)
     })?;
-    Ok(convert(stream))
+    Ok(convert(stream, &Offsets::of(text)))
 }
 
-fn convert(stream: TokenStream) -> Vec<Token> {
+/// Where each character of each line starts. `Span::byte_range` would double the lexer's time.
+struct Offsets(Vec<Vec<usize>>);
+
+impl Offsets {
+    fn of(text: &str) -> Self {
+        let mut start = 0;
+        let lines = text.split('\n').map(|line| {
+            let columns = line.char_indices().map(|(offset, _)| offset).chain([line.len()]);
+            let offsets = columns.map(|offset| start + offset).collect();
+            start += line.len() + 1;
+            offsets
+        });
+        Offsets(lines.collect())
+    }
+
+    fn at(&self, place: LineColumn) -> usize {
+        self.0[place.line - 1][place.column]
+    }
+}
+
+fn convert(stream: TokenStream, offsets: &Offsets) -> Vec<Token> {
     let mut tokens: Vec<Token> = Vec::new();
     for tree in stream {
-        let range = tree.span().byte_range();
+        let range = offsets.at(tree.span().start())..offsets.at(tree.span().end());
         let (kind, text, inner) = match tree {
             TokenTree::Ident(word) => (Kind::Word, word.to_string(), Vec::new()),
             TokenTree::Literal(literal) => (Kind::Literal, literal.to_string(), Vec::new()),
@@ -49,7 +69,7 @@ fn convert(stream: TokenStream) -> Vec<Token> {
                     Delimiter::Bracket => "[",
                     Delimiter::Parenthesis | Delimiter::None => "(",
                 };
-                (Kind::Group, bracket.into(), convert(group.stream()))
+                (Kind::Group, bracket.into(), convert(group.stream(), offsets))
             }
         };
         let touching = tokens.last_mut().filter(|last| last.range.end == range.start);
@@ -119,7 +139,7 @@ impl Tokens for [Token] {
     }
 
     fn macro_arguments(&self, index: usize) -> Option<&Token> {
-        let is_call = self.get(index)?.is_segment() && self.text(index + 1) == "!";
+        let is_call = self.text(index + 1) == "!" && self[index].is_segment();
         self.get(index + 2).filter(|group| is_call && group.kind == Kind::Group)
     }
 
