@@ -14,9 +14,9 @@ PROBLEM = $${P:+-- "$$P"}
 NAMED = "$${P:?name a problem, as in P=n-queens}"
 OF_PROGRAM = $${PROGRAM:+--program="$$PROGRAM"}
 
-TOOLS = upsolve upsolve-bundle upsolve-common upsolve-judge upsolve-probes
+TOOLS = upsolve upsolve-bundle upsolve-judge
 SHIPPED = balanced-brackets chef-and-squares guess-the-number many-a-plus-b minimum-ties n-queens
-LINTED = $(addprefix --package=,$(TOOLS) $(SHIPPED) upsolve-bench upsolve-template)
+LINTED = $(addprefix --package=,$(TOOLS) $(SHIPPED) upsolve-bench upsolve-common upsolve-probes upsolve-template)
 
 .PHONY: help new listen run test watch stress bundle copy build self-test lint bench portability
 
@@ -63,6 +63,8 @@ build:
 ## self-test                   test the workspace alone
 self-test:
 	@cargo test --quiet --profile=tools $(addprefix --package=,$(TOOLS))
+	@cargo test --quiet --package=upsolve-probes
+	@cargo test --quiet --profile=tools --package=upsolve-common
 	@cargo test --quiet --profile=tools --package=upsolve-common --features=portable --test=reader
 
 ## lint                        check the project's own code; contest code is left alone
@@ -71,10 +73,8 @@ lint:
 	cargo check $(LINTED)
 	cargo clippy --all-targets $(LINTED) -- --deny warnings
 	cargo clippy --all-targets --package=upsolve-common --features=portable -- --deny warnings
-	for manifest in common/fuzz/Cargo.toml tests/bench/contenders/Cargo.toml; do \
-		cargo fmt --check --all --manifest-path=$$manifest && \
-		cargo clippy --manifest-path=$$manifest -- --deny warnings || exit; \
-	done
+	cd common/fuzz && cargo fmt --check && cargo clippy -- --deny warnings
+	cd tests/bench/contenders && cargo fmt --check -p contender -p peers -p shared && cargo clippy -- --deny warnings
 
 ## bench [ROUNDS=n]            race common and the solutions against their peers
 bench:

@@ -54,7 +54,7 @@ impl Workshop {
             cargo
                 .args(["build", "--release", "--target-dir"])
                 .arg(&self.folder)
-                .current_dir(&self.sources.join("peers")),
+                .current_dir(self.sources.join("peers")),
         )?;
         let peer = |name, skips| Contender {
             name,

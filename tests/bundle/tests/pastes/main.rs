@@ -74,11 +74,8 @@ impl Fixture {
     fn prints(&self, expected: &str) -> String {
         let paste = self.bundle(50_000).unwrap();
         assert_eq!(paste.warnings, [""; 0]);
-        assert_eq!(
-            stdout(&self.root.join("../target/debug").join(&self.name)),
-            expected,
-            "the crate"
-        );
+        let mut cargo = Command::new("cargo");
+        assert_eq!(stdout(cargo.arg("run").current_dir(&self.root)), expected, "the crate");
         assert_eq!(self.run(&paste.text, "2021"), expected, "the paste");
         paste.text
     }
@@ -87,12 +84,12 @@ impl Fixture {
     fn run(&self, paste: &str, edition: &str) -> String {
         let executable = self.root.join("paste");
         assert_eq!(bundle::compile(paste, edition, &executable).unwrap(), [""; 0]);
-        stdout(&executable)
+        stdout(&mut Command::new(executable))
     }
 }
 
-fn stdout(executable: &Path) -> String {
-    let output = Command::new(executable).output().unwrap();
+fn stdout(command: &mut Command) -> String {
+    let output = command.output().unwrap();
     assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
     String::from_utf8(output.stdout).unwrap().trim_end().into()
 }
