@@ -60,20 +60,12 @@ impl Input {
 
     /// Reads `len` values.
     pub fn vec<T: Readable>(&mut self, len: usize) -> Vec<T> {
-        self.vec_with(len, T::read)
+        in_batches(len, |values, batch| T::read_onto(values, batch, self))
     }
 
     /// Calls `read` `len` times, as in `input.vec_with(n, Input::index)`.
     pub fn vec_with<T>(&mut self, len: usize, mut read: impl FnMut(&mut Self) -> T) -> Vec<T> {
-        let mut values = Vec::new();
-        // The count is only a claim, so memory grows with the values that have arrived.
-        while values.len() < len {
-            let trusted = values.len().max(1 + (1 << 16) / (1 + std::mem::size_of::<T>()));
-            let batch = trusted.min(len - values.len());
-            values.reserve_exact(batch);
-            values.extend((0..batch).map(|_| read(self)));
-        }
-        values
+        in_batches(len, |values, batch| values.extend((0..batch).map(|_| read(self))))
     }
 
     /// Reads `height` rows of `width` values. A grid of `char` needs no blanks between its cells.
@@ -239,6 +231,19 @@ impl Input {
         let cut = if found.len() > 48 { "..." } else { "" };
         fail(format!("{place}: expected {expected}, found {shown:?}{cut}"))
     }
+}
+
+/// Has `append` add `len` values. That count is only a claim, so memory grows as they arrive.
+#[inline]
+fn in_batches<T>(len: usize, mut append: impl FnMut(&mut Vec<T>, usize)) -> Vec<T> {
+    let mut values = Vec::new();
+    while values.len() < len {
+        let trusted = values.len().max(1 + (1 << 16) / (1 + std::mem::size_of::<T>()));
+        let batch = trusted.min(len - values.len());
+        values.reserve_exact(batch);
+        append(&mut values, batch);
+    }
+    values
 }
 
 /// Unwinds with no panic message, so that pending output is written on the way out.

@@ -22,6 +22,12 @@ use crate::input::Input;
 pub trait Readable: Sized {
     /// Reads one value.
     fn read(input: &mut Input) -> Self;
+
+    /// Appends `count` values, for [`Input::vec`]. A type need not define this.
+    #[inline]
+    fn read_onto(values: &mut Vec<Self>, count: usize, input: &mut Input) {
+        values.extend((0..count).map(|_| Self::read(input)));
+    }
 }
 
 macro_rules! numbers {
@@ -57,6 +63,15 @@ impl Readable for char {
         match input.scanner.visible_byte() {
             Some(byte) if byte < 128 => byte as char,
             first => input.character(first),
+        }
+    }
+
+    fn read_onto(values: &mut Vec<Self>, count: usize, input: &mut Input) {
+        let goal = values.len() + count;
+        while values.len() < goal {
+            values.push(input.read());
+            let run = input.scanner.visible_ascii(goal - values.len());
+            values.extend(run.iter().map(|&byte| byte as char));
         }
     }
 }

@@ -96,6 +96,15 @@ impl Scanner {
         Some(byte)
     }
 
+    /// Consumes up to `most` of the printing ASCII characters that come next in the buffer.
+    #[inline]
+    pub fn visible_ascii(&mut self, most: usize) -> &[u8] {
+        let candidates = &self.unread()[..most.min(self.len - self.position)];
+        let len = candidates.iter().take_while(|byte| byte.is_ascii_graphic()).count();
+        self.position += len;
+        self.bytes(self.position - len..self.position)
+    }
+
     /// `N` bytes, starting `back` before `offset`.
     #[inline(always)]
     pub fn window<const N: usize>(&self, offset: usize, back: usize) -> &[u8; N] {

@@ -68,11 +68,14 @@ pub const NUMBERS: [Step; 14] = [
     Twins::parse::<f64>,
 ];
 
-pub const TEXTS: [Step; 6] = [
+pub const TEXTS: [Step; 7] = [
     Twins::parse::<String>,
     |twins| agree(attempt(|| twins.input.bytes()), twins.token()),
     |twins| agree(attempt(|| twins.input.token().to_vec()), twins.token()),
     |twins| agree(attempt(|| twins.input.read::<char>()), twins.character()),
+    |twins| {
+        agree(attempt(|| twins.input.vec::<char>(5)), (0..5).map(|_| twins.character()).collect())
+    },
     |twins| agree(attempt(|| twins.input.line_bytes()), twins.line()),
     |twins| agree(Ok(twins.input.has_next()), Some(!twins.rest().iter().all(is_blank))),
 ];
