@@ -4,7 +4,7 @@ use crate::readable::Readable;
 use crate::scanner::{is_blank, Scanner};
 use std::fmt::Debug;
 use std::io::Read;
-use std::ops::RangeBounds;
+use std::ops::{Range, RangeBounds};
 use std::str::FromStr;
 
 /// A stream of tokens and lines, read 64 KiB at a time.
@@ -150,17 +150,16 @@ impl Input {
         self.refuse(expected, last.unwrap_or(&[]))
     }
 
-    /// Parses a token that the fast path declined.
+    /// Parses a token that the fast path declined, or else one whose end has yet to arrive.
     #[cold]
-    pub(crate) fn parse<T: FromStr>(&self, token: &[u8], expected: &str) -> T {
+    #[inline(never)]
+    pub(crate) fn parse<T: FromStr>(&mut self, span: Option<Range<usize>>, expected: &str) -> T {
+        if span.is_none() {
+            self.pieced = self.split_token(expected);
+        }
+        let token = span.map_or(&self.pieced[..], |span| self.scanner.bytes(span));
         let value = std::str::from_utf8(token).ok().and_then(|text| text.parse().ok());
         value.unwrap_or_else(|| self.refuse(expected, token))
-    }
-
-    #[cold]
-    pub(crate) fn parse_split<T: FromStr>(&mut self, expected: &str) -> T {
-        let token = self.split_token(expected);
-        self.parse(&token, expected)
     }
 
     #[inline]

@@ -35,13 +35,10 @@ macro_rules! numbers {
         impl Readable for $type {
             #[inline(always)]
             fn read(input: &mut Input) -> Self {
-                let expected = concat!($article, stringify!($type));
-                match input.scanner.token() {
-                    Some(token) => match $fast(&input.scanner, token.clone()) {
-                        Some(value) => value,
-                        None => input.parse(input.scanner.bytes(token), expected),
-                    },
-                    None => input.parse_split(expected),
+                let token = input.scanner.token();
+                match token.clone().and_then(|token| $fast(&input.scanner, token)) {
+                    Some(value) => value,
+                    None => input.parse(token, concat!($article, stringify!($type))),
                 }
             }
         }
