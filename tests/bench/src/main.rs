@@ -16,7 +16,7 @@ use workloads::{SOLUTIONS, WORKLOADS};
 #[derive(Parser)]
 struct Options {
     /// How many times each contender runs on each row.
-    #[arg(long, default_value_t = 7, value_parser = clap::value_parser!(u16).range(1..))]
+    #[arg(long, default_value_t = 5, value_parser = clap::value_parser!(u16).range(1..))]
     rounds: u16,
 }
 

@@ -1,7 +1,7 @@
 // What both C++ contenders share; the twin of the crate `shared`.
 
-#include <algorithm>
 #include <cstdint>
+#include <cstdlib>
 #include <cstring>
 #include <string>
 #include <string_view>
@@ -47,7 +47,8 @@ __attribute__((always_inline)) inline void run(Io& io, std::string_view workload
     } else if (workload == "byte-grid") {
         std::vector<Word> rows(n);
         for (Word& row : rows) row = io.template read<Word>();
-        for (Word& row : rows) sum += std::count(row.begin(), row.end(), '#');
+        for (Word& row : rows)
+            for (char cell : row) sum += cell == '#';
     } else if (workload == "words") {
         while (n--) sum += digest(io.template read<Word>());
     } else if (workload == "strings") {
