@@ -25,14 +25,14 @@ impl Report {
     }
 }
 
-/// Builds `text` into `executable` with `rustc -O`, and gives the compiler's warnings.
-pub fn compile(text: &str, edition: &str, executable: &Path) -> Result<Vec<String>> {
+/// Builds `text` into `executable` with `rustc -O`.
+pub fn compile(text: &str, edition: &str, executable: &Path) -> Result<()> {
     let executable = path::absolute(executable)?;
     let report = run(text, edition, &["-O".as_ref(), "-o".as_ref(), executable.as_os_str()])?;
     if !report.errors.is_empty() {
         bail!("the paste does not compile:\n{}", report.rendered_errors());
     }
-    Ok(report.warnings.into_iter().filter_map(|warning| warning.rendered).collect())
+    Ok(())
 }
 
 /// Checks `text` without building it, and warns of all that is unused, allowed or not.

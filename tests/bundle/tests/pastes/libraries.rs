@@ -1,6 +1,7 @@
 use crate::Fixture;
 
 #[test]
+#[ignore = "takes a while; .ci/run runs it"]
 fn six_adaptors_fit_beside_common_with_their_licence() {
     let fixture = Fixture::new(&format!(
         r#"--- app/Cargo.toml
@@ -27,6 +28,7 @@ fn main() {{
 }
 
 #[test]
+#[ignore = "takes a while; .ci/run runs it"]
 fn the_atcoder_library() {
     let fixture = Fixture::new(
         r#"--- app/Cargo.toml

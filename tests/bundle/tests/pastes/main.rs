@@ -12,6 +12,9 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
+const WORKSPACE: &str = "[workspace]\nresolver = '2'\nmembers = ['app']\n\
+    [profile.dev]\ndebug = false\nincremental = false";
+
 /// A solution in `app/` and its library `shelf/`, in a folder of the test's own.
 struct Fixture {
     root: PathBuf,
@@ -26,7 +29,7 @@ impl Fixture {
         let root = Path::new(env!("CARGO_TARGET_TMPDIR")).join("fixtures").join(&name);
         fs::remove_dir_all(&root).ok();
         let fixture = Fixture { root, name };
-        fixture.write("Cargo.toml", "[workspace]\nresolver = '2'\nmembers = ['app']");
+        fixture.write("Cargo.toml", WORKSPACE);
         fixture.write(".cargo/config.toml", "build.target-dir = '../target'\nnet.offline = true");
         fixture.write("shelf/src/lib.rs", "");
         fixture.manifest("shelf", "edition = '2021'");
@@ -80,11 +83,14 @@ impl Fixture {
         paste.text
     }
 
-    #[track_caller]
+    /// Builds with no warnings, and with no `-O`, which would only slow the tests.
     fn run(&self, paste: &str, edition: &str) -> String {
-        let executable = self.root.join("paste");
-        assert_eq!(bundle::compile(paste, edition, &executable).unwrap(), [""; 0]);
-        stdout(&mut Command::new(executable))
+        self.write("paste.rs", paste);
+        let mut rustc = Command::new("rustc");
+        stdout(
+            rustc.args(["paste.rs", "-Dwarnings", "--edition", edition]).current_dir(&self.root),
+        );
+        stdout(&mut Command::new(self.root.join("paste")))
     }
 }
 
