@@ -1,16 +1,20 @@
 //! Runs a spec's own code, so that a panic or a hang in it is FAIL and not the end of the judge.
 
 use crate::{Rejection, Result};
-use std::cell::RefCell;
+use std::cell::{Cell, RefCell};
 use std::sync::{Once, mpsc};
 use std::time::Duration;
-use std::{panic, thread};
+use std::{io, panic, thread};
 
 const THREAD: &str = "spec";
 /// A brute force may recurse as deeply as a solution.
 const STACK_BYTES: usize = 256 << 20;
 
+type Errand = Box<dyn FnOnce() + Send>;
+
 thread_local! {
+    /// Kept from one call to the next, since starting it costs more than a small case.
+    static IDLE_WORKER: Cell<Option<mpsc::Sender<Errand>>> = const { Cell::new(None) };
     static LAST_PANIC: RefCell<String> = const { RefCell::new(String::new()) };
 }
 
@@ -20,15 +24,25 @@ pub fn guarded<T: Send + 'static>(
     patience: Duration,
     work: impl FnOnce() -> Result<T> + Send + 'static,
 ) -> Result<T> {
-    keep_panics_for_the_report();
+    let worker = IDLE_WORKER.take().map_or_else(start_worker, Ok)?;
     let (sender, receiver) = mpsc::channel();
-    let builder = thread::Builder::new().name(THREAD.into()).stack_size(STACK_BYTES);
-    builder.spawn(move || {
+    let errand = move || {
         let result = panic::catch_unwind(panic::AssertUnwindSafe(work));
         let crash = |_| Err(Rejection::fail(format!("the {role} {}", LAST_PANIC.take())));
         sender.send(result.unwrap_or_else(crash)).ok();
-    })?;
-    receiver.recv_timeout(patience).map_err(|_| Rejection::hang(role, patience))?
+    };
+    worker.send(Box::new(errand)).expect("an idle worker is alive");
+    let result = receiver.recv_timeout(patience).map_err(|_| Rejection::hang(role, patience))?;
+    IDLE_WORKER.set(Some(worker));
+    result
+}
+
+fn start_worker() -> io::Result<mpsc::Sender<Errand>> {
+    keep_panics_for_the_report();
+    let (worker, errands) = mpsc::channel::<Errand>();
+    let builder = thread::Builder::new().name(THREAD.into()).stack_size(STACK_BYTES);
+    builder.spawn(|| errands.into_iter().for_each(|errand| errand()))?;
+    Ok(worker)
 }
 
 fn keep_panics_for_the_report() {

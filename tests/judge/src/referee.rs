@@ -24,6 +24,15 @@ pub struct Files {
     pub feedback: PathBuf,
 }
 
+impl Files {
+    /// Makes way for the next case. To overwrite a file instead makes some file systems flush it.
+    pub fn clear(&self) {
+        for path in [&self.input, &self.output, &self.answer] {
+            fs::remove_file(path).ok();
+        }
+    }
+}
+
 /// What came of one case.
 pub struct Ruling {
     pub verdict: Verdict,
@@ -51,7 +60,7 @@ pub struct Referee<'a> {
 }
 
 impl<'a> Referee<'a> {
-    pub fn new(spec: &'a Spec, job: &'a Job, metadata: Metadata) -> io::Result<Self> {
+    pub fn new(spec: &'a Spec, job: &'a Job, metadata: &Metadata) -> io::Result<Self> {
         let launcher = Launcher::new()?;
         let [input, output, answer, feedback] =
             ["input", "output", "answer", "feedback"].map(|name| launcher.scratch(name));

@@ -4,6 +4,7 @@ use crate::job::{Job, Outcome, Task};
 use crate::referee::Referee;
 use crate::{Compare, Dialogue, Draw, External, Metadata, Reader, Result, process, stress, suite};
 use std::fmt::Display;
+use std::io;
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -163,11 +164,12 @@ impl Spec {
             println!("{}: interactive, so it needs an interactor in spec.rs", job.label);
             return Ok(Outcome::NothingToJudge);
         }
-        let mut referee = Referee::new(self, &job, metadata)?;
+        let referee = || Referee::new(self, &job, &metadata);
         match &job.task {
-            Task::Test => suite::run(&mut referee),
+            Task::Test => suite::run(&mut referee()?),
             Task::Stress { seed, runs, command } => {
-                stress::run(&mut referee, *seed, *runs, command)
+                let referees = (0..stress::lanes()).map(|_| referee());
+                stress::run(referees.collect::<io::Result<_>>()?, *seed, *runs, command)
             }
         }
     }

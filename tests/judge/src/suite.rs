@@ -68,6 +68,7 @@ pub fn run(referee: &mut Referee) -> anyhow::Result<Outcome> {
     let mut table = Table::new(&job.label, cases.len());
     let mut large = Vec::new();
     for case in &cases {
+        referee.files.clear();
         let ruling = match case.write_input(&referee.files.input, spec.patience) {
             Ok(..=SMALL_BYTES) => referee.judge(case.answer())?,
             Ok(size) => {
@@ -85,6 +86,7 @@ pub fn run(referee: &mut Referee) -> anyhow::Result<Outcome> {
     table.release();
     large.sort_by_key(|&(size, ..)| size);
     for (_, waiting, case) in large {
+        referee.files.clear();
         fs::rename(waiting, &referee.files.input)?;
         if !table.add(case.name_and_family(), referee.judge(case.answer())?) {
             break;

@@ -1,6 +1,7 @@
 //! Hunts for an input that the solution fails, and shrinks it.
 
 mod draw;
+mod hunt;
 mod shrink;
 
 pub use draw::Draw;
@@ -12,20 +13,28 @@ use crate::spec::{Checker, GenerateFn};
 use crate::{Outcome, Result, Verdict, cases};
 use anyhow::{Context, bail, ensure};
 use draw::Drawn;
-use std::sync::Arc;
+use hunt::{Failure, Hunt};
+use indicatif::ProgressBar;
+use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant};
+use std::{fs, io, thread};
 
 const DEFAULT_RUNS: u32 = 1000;
 /// Ends a hunt whose runs were not chosen, and any shrinking.
 const TIME_BUDGET: Duration = Duration::from_secs(30);
 
+/// How many inputs are tried at once. Each may take the problem's whole memory limit.
+pub(crate) fn lanes() -> usize {
+    thread::available_parallelism().map_or(1, |cores| cores.get().min(4))
+}
+
 pub(crate) fn run(
-    referee: &mut Referee,
+    referees: Vec<Referee>,
     seed: Option<u64>,
     runs: Option<u32>,
     command: &str,
 ) -> anyhow::Result<Outcome> {
-    let (spec, job) = (referee.spec, referee.job);
+    let (spec, job) = (referees[0].spec, referees[0].job);
     let generator =
         spec.generator.as_ref().context("a stress test needs a `.generator(…)` in spec.rs")?;
     let has_checker = matches!(spec.checker, Some(Checker::Function(_) | Checker::External(_)));
@@ -35,42 +44,34 @@ pub(crate) fn run(
     );
     let seed = seed.unwrap_or_else(|| fastrand::u64(..1_000_000));
     let planned = runs.unwrap_or(DEFAULT_RUNS);
-    let mut seeds = fastrand::Rng::with_seed(seed);
-    let bar = report::progress(&job.label, planned.into());
     let started = Instant::now();
+    let hunt = Hunt {
+        generator,
+        planned,
+        deadline: runs.is_none().then(|| started + TIME_BUDGET),
+        pending: Mutex::new((0..planned, fastrand::Rng::with_seed(seed))),
+        bar: report::progress(&job.label, planned.into()),
+    };
+    let failure = hunt.first_failure(referees)?;
+    let (passed, seconds) = (hunt.bar.position(), started.elapsed().as_secs_f64());
+    hunt.bar.finish_and_clear();
 
-    for run in 0..planned {
-        let name = format!("run {}", run + 1);
-        let (ruling, drawn) =
-            match generate(generator, spec.patience, Draw::random(seeds.u64(..), run, planned)) {
-                Ok(drawn) => (judge(referee, &drawn.text)?, Some(drawn)),
-                Err(rejection) => (rejection.into(), None),
-            };
-        match (ruling.verdict, drawn) {
-            (Verdict::Accepted, _) => bar.inc(1),
-            (Verdict::NotJudged, _) => {
-                bail!("the checker reads the answer, so spec.rs needs a `.brute_force(…)`")
-            }
-            (verdict, drawn) => {
-                bar.finish_and_clear();
-                match drawn.filter(|_| verdict != Verdict::Fail) {
-                    Some(drawn) => shrink_and_save(referee, generator, drawn, ruling, &name)?,
-                    None => {
-                        print(row_text(verdict, &name, ruling.usage, &ruling.details.join("\n")))
-                    }
-                }
-                print(format_args!("repeat with: {command} SEED={seed} RUNS={planned}"));
-                return Ok(Outcome::Failed);
-            }
+    let Some(Failure { run, ruling, drawn, mut referee }) = failure else {
+        print(format_args!("{}: {passed} AC in {seconds:.1} s, from seed {seed}", job.label));
+        return Ok(Outcome::Passed);
+    };
+    let name = format!("run {}", run + 1);
+    match (ruling.verdict, drawn) {
+        (Verdict::NotJudged, _) => {
+            bail!("the checker reads the answer, so spec.rs needs a `.brute_force(…)`")
         }
-        if runs.is_none() && started.elapsed() > TIME_BUDGET {
-            break;
+        (Verdict::Fail, _) | (_, None) => {
+            print(row_text(ruling.verdict, &name, ruling.usage, &ruling.details.join("\n")))
         }
+        (_, Some(drawn)) => shrink_and_save(&mut referee, generator, drawn, ruling, &name)?,
     }
-    let (done, seconds) = (bar.position(), started.elapsed().as_secs_f64());
-    bar.finish_and_clear();
-    print(format_args!("{}: {done} AC in {seconds:.1} s, from seed {seed}", job.label));
-    Ok(Outcome::Passed)
+    print(format_args!("repeat with: {command} SEED={seed} RUNS={planned}"));
+    Ok(Outcome::Failed)
 }
 
 fn shrink_and_save(
@@ -83,8 +84,8 @@ fn shrink_and_save(
     let (spec, job) = (referee.spec, referee.job);
     let (verdict, found_bytes) = (ruling.verdict, found.text.len());
     let answer = referee.launcher.scratch("shrunk-answer");
-    std::fs::copy(&referee.files.answer, &answer)?;
-    let spinner = indicatif::ProgressBar::new_spinner();
+    fs::copy(&referee.files.answer, &answer)?;
+    let spinner = ProgressBar::new_spinner();
     let deadline = Instant::now() + TIME_BUDGET;
     let smallest = shrink::shrink(
         found,
@@ -97,7 +98,7 @@ fn shrink_and_save(
                 return false;
             };
             ruling = again;
-            std::fs::copy(&referee.files.answer, &answer).is_ok()
+            fs::copy(&referee.files.answer, &answer).is_ok()
         },
     );
     spinner.finish_and_clear();
@@ -121,7 +122,8 @@ fn generate(generator: &Arc<GenerateFn>, patience: Duration, mut draw: Draw) -> 
     })
 }
 
-fn judge(referee: &mut Referee, input: &str) -> std::io::Result<Ruling> {
-    std::fs::write(&referee.files.input, input)?;
+fn judge(referee: &mut Referee, input: &str) -> io::Result<Ruling> {
+    referee.files.clear();
+    fs::write(&referee.files.input, input)?;
     referee.judge(None)
 }
