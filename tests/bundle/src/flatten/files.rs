@@ -139,12 +139,10 @@ impl Gatherer<'_> {
         tokens: &'t [Token],
         place: &Place,
     ) -> Result<Option<(&'t [Token], String)>> {
-        let start =
-            if matches!((tokens.text(0), tokens.text(1)), ("std" | "core", "::")) { 2 } else { 0 };
-        let start = if tokens.text(0) == "::" && matches!(tokens.text(1), "std" | "core") {
-            3
-        } else {
-            start
+        let start = match (tokens.text(0), tokens.text(1)) {
+            ("::", "std" | "core") => 3,
+            ("std" | "core", "::") => 2,
+            _ => 0,
         };
         let Some(arguments) = tokens.macro_arguments(start) else { return Ok(None) };
         let call = &tokens[..start + 3];

@@ -82,12 +82,10 @@ fn read_payload(request: &Request<Body>, body: Body) -> Result<Payload, (StatusC
         return Err(too_large);
     }
     let mut json = Vec::new();
-    let read = body.take(LARGEST_BODY_BYTES + 1).read_to_end(&mut json);
-    if read
-        .map_err(|error| (StatusCode::BAD_REQUEST, format!("its body did not arrive: {error}")))?
-        as u64
-        > LARGEST_BODY_BYTES
-    {
+    if let Err(error) = body.take(LARGEST_BODY_BYTES + 1).read_to_end(&mut json) {
+        return Err((StatusCode::BAD_REQUEST, format!("its body did not arrive: {error}")));
+    }
+    if json.len() as u64 > LARGEST_BODY_BYTES {
         return Err(too_large);
     }
     serde_json::from_slice(&json).map_err(|error| {
