@@ -4,11 +4,9 @@ use crate::workspace::Problem;
 use anyhow::{Context, Result, bail};
 use cargo_metadata::diagnostic::{Diagnostic, DiagnosticLevel};
 use cargo_metadata::{Message, MetadataCommand, Target};
-use indicatif::ProgressBar;
-use judge::Verdict;
+use judge::{Verdict, report};
 use std::path::{Path, PathBuf};
 use std::process::{Command, Output, Stdio};
-use std::time::Duration;
 
 /// The most errors worth reading at once.
 const SHOWN_ERRORS: usize = 3;
@@ -41,8 +39,7 @@ pub struct Broken {
 impl Build {
     /// Builds one problem, behind a spinner.
     pub fn of(problem: &Problem) -> Result<Self> {
-        let spinner = ProgressBar::new_spinner().with_message(format!("building {}", problem.name));
-        spinner.enable_steady_tick(Duration::from_millis(100));
+        let spinner = report::spinner(format!("building {}", problem.name));
         let output =
             command().arg("--quiet").arg("--manifest-path").arg(problem.manifest()).output();
         spinner.finish_and_clear();

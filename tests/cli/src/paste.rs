@@ -5,12 +5,12 @@ use crate::workspace::{Problem, shown};
 use crate::{clipboard, judging};
 use anyhow::{Context, Result, bail};
 use bundle::{Density, Graph};
-use indicatif::{HumanCount, ProgressBar, ProgressFinish};
-use judge::report::print;
+use indicatif::HumanCount;
+use judge::report::{self, print};
 use judge::{Metadata, Outcome, Task};
 use std::fs::{self, File};
 use std::path::{Path, PathBuf};
-use std::time::{Duration, SystemTime};
+use std::time::SystemTime;
 use std::{env, io};
 
 /// Where a problem's paste and its executable go.
@@ -51,9 +51,7 @@ impl<'a> PasteFiles<'a> {
             Err(error) if error.kind() != io::ErrorKind::NotFound => return Err(error.into()),
             _ => fs::create_dir_all(self.executable.with_file_name(""))?,
         }
-        let spinner = ProgressBar::new_spinner().with_finish(ProgressFinish::AndClear);
-        spinner.set_message(format!("bundling {}", self.problem.name));
-        spinner.enable_steady_tick(Duration::from_millis(100));
+        let spinner = report::spinner(format!("bundling {}", self.problem.name));
 
         let limit = Metadata::read(&self.problem.folder)?.source_limit_bytes;
         let graph = Graph::of(&self.problem.folder)?;

@@ -1,5 +1,6 @@
 //! A problem's `cases/` folder.
 
+use crate::Rejection;
 use anyhow::Result;
 use encoding_rs_io::DecodeReaderBytesBuilder;
 use std::fs::{self, File};
@@ -37,8 +38,14 @@ pub fn find(folder: &Path) -> Result<Vec<Stored>> {
     Ok(cases)
 }
 
-/// Copies a case file as a judge would hold it: with no byte order mark, and LF for CRLF.
-pub fn copy_as_plain_text(from: &Path, to: &Path) -> io::Result<()> {
+/// Copies a case file as a judge would hold it: with no byte order mark, and LF for CRLF. A file
+/// that cannot be read is FAIL.
+pub fn copy_as_plain_text(from: &Path, to: &Path) -> crate::Result {
+    decode(from, to)
+        .map_err(|error| Rejection::fail(format!("cannot read {}: {error}", from.display())))
+}
+
+fn decode(from: &Path, to: &Path) -> io::Result<()> {
     let decoded = DecodeReaderBytesBuilder::new()
         .utf8_passthru(true)
         .strip_bom(true)

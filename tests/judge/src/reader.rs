@@ -128,7 +128,7 @@ impl Reader {
     /// Consumes bytes up to one that `is_end`, and tells whether there is such a byte.
     fn advance(&mut self, keep: bool, is_end: impl Fn(u8) -> bool) -> Result<bool> {
         if self.role == Role::MissingAnswer {
-            return Err(Rejection::new(Verdict::NotJudged, "this input has no answer"));
+            return Err(Rejection::no_answer());
         }
         loop {
             let buffer = self.source.fill_buf()?;

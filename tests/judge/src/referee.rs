@@ -129,11 +129,7 @@ impl<'a> Referee<'a> {
     /// Fills `files.answer` from the stored answer or the brute force, and tells whether it could.
     fn prepare_answer(&self, stored: Option<&Path>) -> Result<bool> {
         match (stored, self.spec.brute_force.clone()) {
-            (Some(stored), _) => {
-                cases::copy_as_plain_text(stored, &self.files.answer).map_err(|error| {
-                    Rejection::fail(format!("cannot read {}: {error}", stored.display()))
-                })?
-            }
+            (Some(stored), _) => cases::copy_as_plain_text(stored, &self.files.answer)?,
             (None, Some(solve)) => {
                 let mut input = Reader::open(Role::Input, &self.files.input)?;
                 let answer = guarded("brute force", self.spec.patience, move || {
@@ -176,9 +172,7 @@ impl<'a> Referee<'a> {
         let files = &self.files;
         match self.spec.checker.as_ref().unwrap_or(&Checker::Stock(Compare::Tokens)) {
             Checker::Stock(how) if has_answer => how.check(&files.output, &files.answer),
-            Checker::Stock(_) => {
-                Err(Rejection::new(Verdict::NotJudged, "this input has no answer"))
-            }
+            Checker::Stock(_) => Err(Rejection::no_answer()),
             Checker::Function(check) => {
                 let check = check.clone();
                 let mut input = Reader::open(Role::Input, &files.input)?;

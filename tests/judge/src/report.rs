@@ -8,6 +8,7 @@ use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 use std::collections::BTreeMap;
 use std::fmt::Display;
 use std::io::{self, Write};
+use std::time::Duration;
 
 /// The longest run of like rows that is printed in full.
 const UNFOLDED_ROWS: usize = 6;
@@ -32,6 +33,14 @@ pub fn progress(label: &str, len: u64) -> ProgressBar {
     bar.with_message(label.to_owned()).with_finish(ProgressFinish::AndClear)
 }
 
+/// A spinner that shows on a terminal only, and vanishes when dropped.
+pub fn spinner(message: String) -> ProgressBar {
+    let spinner = ProgressBar::new_spinner().with_finish(ProgressFinish::AndClear);
+    spinner.set_message(message);
+    spinner.enable_steady_tick(Duration::from_millis(100));
+    spinner
+}
+
 fn coloured<T>(verdict: Verdict, text: T) -> StyledObject<T> {
     style(text).bold().fg(match verdict {
         Verdict::Accepted => Color::Green,
@@ -41,12 +50,12 @@ fn coloured<T>(verdict: Verdict, text: T) -> StyledObject<T> {
     })
 }
 
-pub(crate) fn row_text(
-    verdict: Verdict,
-    name: &str,
-    usage: Option<Usage>,
-    details: &str,
-) -> String {
+/// A case's row, with its reason and evidence below it.
+pub(crate) fn explained_row(name: &str, ruling: &Ruling) -> String {
+    row_text(ruling.verdict, name, ruling.usage, &ruling.details.join("\n"))
+}
+
+fn row_text(verdict: Verdict, name: &str, usage: Option<Usage>, details: &str) -> String {
     let name = crate::excerpt::printable(name.as_bytes(), 80);
     let label = verdict.to_string();
     let mut row = format!("{} {name}", coloured(verdict, format!("{label:<4}")));
@@ -101,7 +110,7 @@ impl Table {
             self.release();
         }
         if explain {
-            self.show(row_text(verdict, name, ruling.usage, &ruling.details.join("\n")));
+            self.show(explained_row(name, &ruling));
         } else {
             self.family = family.into();
             self.held.push((name.into(), ruling));

@@ -2,6 +2,7 @@
 
 use crate::job::{Job, Outcome, Task};
 use crate::referee::Referee;
+use crate::report::print;
 use crate::{Compare, Dialogue, Draw, External, Metadata, Reader, Result, process, stress, suite};
 use std::fmt::Display;
 use std::io;
@@ -161,7 +162,7 @@ impl Spec {
         let job = Job::current()?;
         let metadata = Metadata::read(&job.folder)?;
         if metadata.interactive && self.interactor.is_none() {
-            println!("{}: interactive, so it needs an interactor in spec.rs", job.label);
+            print(format_args!("{}: interactive, so it needs an interactor in spec.rs", job.label));
             return Ok(Outcome::NothingToJudge);
         }
         let referee = || Referee::new(self, &job, &metadata);

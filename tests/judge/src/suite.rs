@@ -5,7 +5,7 @@ use crate::guard::guarded;
 use crate::referee::Referee;
 use crate::report::{self, Table};
 use crate::spec::Computed;
-use crate::{Outcome, Rejection, Result};
+use crate::{Outcome, Result};
 use std::fs;
 use std::path::Path;
 use std::time::Duration;
@@ -38,11 +38,7 @@ impl Case<'_> {
     /// Writes the input to `path`, and gives its size.
     fn write_input(&self, path: &Path, patience: Duration) -> Result<u64> {
         match self {
-            Case::Stored(case) => {
-                cases::copy_as_plain_text(&case.input, path).map_err(|error| {
-                    Rejection::fail(format!("cannot read {}: {error}", case.input.display()))
-                })?
-            }
+            Case::Stored(case) => cases::copy_as_plain_text(&case.input, path)?,
             Case::Computed(case) => {
                 let input = case.input.clone();
                 fs::write(path, guarded("generator", patience, move || Ok(input()))?)?;

@@ -79,6 +79,10 @@ impl Rejection {
         }
     }
 
+    pub(crate) fn no_answer() -> Self {
+        Self::new(Verdict::NotJudged, "this input has no answer")
+    }
+
     pub(crate) fn hang(role: &str, patience: std::time::Duration) -> Self {
         Rejection {
             is_final: true,

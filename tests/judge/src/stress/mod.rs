@@ -8,7 +8,7 @@ pub use draw::Draw;
 
 use crate::guard::guarded;
 use crate::referee::{Referee, Ruling};
-use crate::report::{self, print, row_text};
+use crate::report::{self, explained_row, print};
 use crate::spec::{Checker, GenerateFn};
 use crate::{Outcome, Result, Verdict, cases};
 use anyhow::{Context, bail, ensure};
@@ -65,9 +65,7 @@ pub(crate) fn run(
         (Verdict::NotJudged, _) => {
             bail!("the checker reads the answer, so spec.rs needs a `.brute_force(…)`")
         }
-        (Verdict::Fail, _) | (_, None) => {
-            print(row_text(ruling.verdict, &name, ruling.usage, &ruling.details.join("\n")))
-        }
+        (Verdict::Fail, _) | (_, None) => print(explained_row(&name, &ruling)),
         (_, Some(drawn)) => shrink_and_save(&mut referee, generator, drawn, ruling, &name)?,
     }
     print(format_args!("repeat with: {command} SEED={seed} RUNS={planned}"));
@@ -104,7 +102,7 @@ fn shrink_and_save(
     spinner.finish_and_clear();
 
     let sizes = format!("{name}, shrunk from {found_bytes} to {} bytes", smallest.len());
-    print(row_text(verdict, &sizes, ruling.usage, &ruling.details.join("\n")));
+    print(explained_row(&sizes, &ruling));
     if Instant::now() > deadline {
         print(format_args!("shrinking stopped after {TIME_BUDGET:?}"));
     }
