@@ -2,6 +2,7 @@
 
 use crate::kernel::{decimal, digits};
 use crate::scanner::Scanner;
+use std::convert::{TryFrom, TryInto};
 use std::ops::Range;
 
 const E16: u64 = 10u64.pow(16);
@@ -79,4 +80,10 @@ pub fn float(scanner: &Scanner, token: Range<usize>) -> Option<f64> {
     let value = mantissa as i64 as f64 / POWERS[places];
     let bits = value.to_bits() | (negative as u64) << 63;
     (mantissa <= 1 << 53).then_some(f64::from_bits(bits))
+}
+
+/// Rounding twice goes wrong only from a double that lies halfway between two singles.
+#[inline(always)]
+pub fn single(scanner: &Scanner, token: Range<usize>) -> Option<f32> {
+    float(scanner, token).filter(|value| value.to_bits() << 35 != 1 << 63).map(|value| value as f32)
 }

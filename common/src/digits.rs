@@ -1,6 +1,8 @@
 //! Integers as decimal text, four digits at a time. Each function writes at an offset, may scribble
 //! a little past its digits, and gives the offset after them.
 
+use std::convert::TryInto;
+
 type Room = [u8; 64];
 
 const E4: u64 = 10_000;

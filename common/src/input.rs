@@ -63,6 +63,12 @@ impl Input {
         in_batches(len, |values, batch| T::read_onto(values, batch, self))
     }
 
+    /// Reads a count, and then that many values.
+    pub fn counted<T: Readable>(&mut self) -> Vec<T> {
+        let len = self.read();
+        self.vec(len)
+    }
+
     /// Calls `read` `len` times, as in `input.vec_with(n, Input::index)`.
     pub fn vec_with<T>(&mut self, len: usize, mut read: impl FnMut(&mut Self) -> T) -> Vec<T> {
         in_batches(len, |values, batch| values.extend((0..batch).map(|_| read(self))))
@@ -80,6 +86,11 @@ impl Input {
             Some(span) => self.scanner.bytes(span).to_vec(),
             None => self.split_token("a token"),
         }
+    }
+
+    /// Reads a token of any length as characters.
+    pub fn chars(&mut self) -> Vec<char> {
+        self.read::<String>().chars().collect()
     }
 
     /// Lends a token until the next read, which saves [`bytes`](Self::bytes) its allocation.
@@ -103,31 +114,29 @@ impl Input {
     /// assert_eq!((input.read(), input.line()), (1, "  two".to_string()));
     /// assert_eq!((input.read(), input.line()), (3, "four five".to_string()));
     /// ```
+    #[inline]
     pub fn line(&mut self) -> String {
         let line = self.line_bytes();
         self.text(line)
     }
 
     /// Reads a line as [`line`](Self::line) does, in any encoding.
+    #[inline]
     pub fn line_bytes(&mut self) -> Vec<u8> {
-        let mut skip_blanks = !self.scanner.consumed().0.ends_with(b"\n");
-        let mut line = Vec::new();
-        loop {
-            match self.scanner.through_blank() {
-                Some(span) if span.is_empty() && line.is_empty() && skip_blanks => {
-                    skip_blanks = !self.scanner.consumed().0.ends_with(b"\n");
-                }
-                Some(span) => line.extend(self.scanner.bytes(span.start..span.end + 1)),
-                None => {
-                    line.extend(self.scanner.drain());
-                    self.expect_more("a line");
-                }
-            }
-            if line.ends_with(b"\n") {
-                line.truncate(line.len() - 1 - line.ends_with(b"\r\n") as usize);
-                return line;
+        let follows_token = !self.scanner.consumed().0.ends_with(b"\n");
+        let mut line = self.scanner.through_line_feed().to_vec();
+        while !line.ends_with(b"\n") {
+            self.expect_more("a line");
+            line.extend(self.scanner.through_line_feed());
+        }
+        if follows_token {
+            match line.iter().position(|byte| !is_blank(byte)) {
+                Some(start) => drop(line.drain(..start)),
+                None => return self.line_bytes(),
             }
         }
+        line.truncate(line.len() - 1 - line.ends_with(b"\r\n") as usize);
+        line
     }
 
     /// Whether a token remains. It consumes nothing, short of 64 KiB of blanks in a row, so
@@ -170,7 +179,7 @@ impl Input {
     /// Reads a character that follows a blank, has yet to arrive, or is longer than its `first` byte.
     #[cold]
     pub(crate) fn character(&mut self, first: Option<u8>) -> char {
-        let mut bytes = Vec::from_iter(first);
+        let mut bytes = first.map_or(Vec::new(), |byte| vec![byte]);
         loop {
             if let Some(found) =
                 std::str::from_utf8(&bytes).ok().and_then(|text| text.chars().next())

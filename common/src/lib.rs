@@ -21,6 +21,7 @@
 
 mod decimal;
 mod digits;
+mod fixed;
 mod input;
 mod output;
 mod place;
@@ -40,8 +41,9 @@ use portable as kernel;
 #[cfg(all(target_arch = "x86_64", not(feature = "portable")))]
 use x86 as kernel;
 
+pub use fixed::{fixed, Fixed};
 pub use input::{BadInput, Input};
 pub use output::Output;
 pub use readable::Readable;
-pub use run::{run, run_cases};
-pub use writable::Writable;
+pub use run::{files, run, run_cases, run_numbered, Files};
+pub use writable::{Letter, Writable};

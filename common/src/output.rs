@@ -1,6 +1,7 @@
 //! What a solution writes with.
 
-use crate::writable::Writable;
+use crate::writable::{Letter, Writable};
+use std::convert::TryInto;
 use std::fmt;
 use std::io::{self, ErrorKind, Write};
 use std::process;
@@ -18,12 +19,18 @@ pub struct Output {
     buffer: [u8; CAPACITY + SPARE],
     len: usize,
     sink: Box<dyn Write + Send>,
+    no_yes: [&'static str; 2],
 }
 
 impl Output {
     /// Writes to `sink`, for a problem that names a file. [`run`](crate::run) supplies stdout.
     pub fn new(sink: impl Write + Send + 'static) -> Self {
-        Output { buffer: [0; CAPACITY + SPARE], len: 0, sink: Box::new(sink) }
+        Output {
+            buffer: [0; CAPACITY + SPARE],
+            len: 0,
+            sink: Box::new(sink),
+            no_yes: ["NO", "YES"],
+        }
     }
 
     /// Writes a value with nothing after it.
@@ -52,6 +59,36 @@ impl Output {
         for value in values {
             self.line(value);
         }
+    }
+
+    /// Writes a line of bytes or characters, with nothing between them.
+    #[inline]
+    pub fn text(&mut self, letters: impl IntoIterator<Item = impl Letter>) {
+        for letter in letters {
+            letter.write_letter(self);
+        }
+        self.byte(b'\n');
+    }
+
+    /// Writes a line of anything that is `Display`, such as another crate's modint.
+    pub fn display(&mut self, value: impl fmt::Display) {
+        writeln!(self, "{}", value);
+    }
+
+    /// Writes a line with nothing on it.
+    pub fn empty_line(&mut self) {
+        self.byte(b'\n');
+    }
+
+    /// Writes a line of `YES` or `NO`.
+    #[inline]
+    pub fn yes_no(&mut self, is_yes: bool) {
+        self.line(self.no_yes[is_yes as usize]);
+    }
+
+    /// Chooses what [`yes_no`](Self::yes_no) writes from now on: `out.spell_yes_no("Yes", "No")`.
+    pub fn spell_yes_no(&mut self, yes: &'static str, no: &'static str) {
+        self.no_yes = [no, yes];
     }
 
     /// Writes bytes as they are.
@@ -128,7 +165,11 @@ impl Output {
 
 impl fmt::Write for Output {
     fn write_str(&mut self, text: &str) -> fmt::Result {
-        self.bytes(text);
+        // Formatting hands over many single bytes, which are not worth a call to copy.
+        match *text.as_bytes() {
+            [byte] => self.byte(byte),
+            _ => self.bytes(text),
+        }
         Ok(())
     }
 }
@@ -147,7 +188,7 @@ fn check(result: io::Result<()>) {
             process::exit(std::thread::panicking() as i32)
         }
         Err(error) => {
-            eprintln!("error: output cannot be written: {error}");
+            eprintln!("error: output cannot be written: {}", error);
             process::exit(1)
         }
     }

@@ -1,5 +1,7 @@
 //! The reader's inner loops in safe 64-bit arithmetic, for CPUs other than x86-64.
 
+use std::convert::TryInto;
+
 const EACH: u64 = u64::MAX / 255;
 const TOPS: u64 = EACH * 128;
 
@@ -16,6 +18,12 @@ pub fn blanks(block: &[u8; 64]) -> u64 {
         mask |= found.wrapping_mul(0x0002_0408_1020_4081) >> 56 << (8 * index);
     }
     mask
+}
+
+/// Sets bit `i` where byte `i` is a line feed.
+#[inline(always)]
+pub fn line_feeds(block: &[u8; 64]) -> u64 {
+    block.iter().rev().fold(0, |mask, &byte| mask << 1 | (byte == b'\n') as u64)
 }
 
 /// The number that the last `count` bytes spell, or all 16 if `count` is greater; `None` unless
@@ -51,6 +59,11 @@ fn word(bytes: &[u8]) -> u64 {
     u64::from_le_bytes(bytes.try_into().unwrap())
 }
 
-/// Leaves the allocator as it is.
+/// Whether this thread's stack is known to hold `bytes`.
 #[cfg_attr(test, allow(dead_code))]
-pub fn share_main_heap() {}
+pub fn deepen_stack(bytes: u64) -> bool {
+    let limits = std::fs::read_to_string("/proc/self/limits").unwrap_or_default();
+    let soft =
+        limits.split("Max stack size").nth(1).and_then(|rest| rest.split_whitespace().next());
+    soft.map_or(false, |soft| soft.parse().unwrap_or(u64::MAX) >= bytes)
+}

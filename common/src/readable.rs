@@ -19,6 +19,16 @@ use crate::input::Input;
 /// let edges: Vec<Edge> = Input::new("1 2\n2 3".as_bytes()).vec(2);
 /// assert_eq!((edges[1].0, edges[1].1), (1, 2));
 /// ```
+#[cfg_attr(
+    has_diagnostics,
+    diagnostic::on_unimplemented(
+        message = "`{Self}` cannot be read by this call",
+        label = "not `Readable`",
+        note = "for a vector, use `input.vec(n)`, or `input.counted()` where its length comes first",
+        note = "for the letters of a token, use `input.chars()` or `input.bytes()`",
+        note = "for another type, convert what you read, as in `Mint::new(input.read::<u32>())`"
+    )
+)]
 pub trait Readable: Sized {
     /// Reads one value.
     fn read(input: &mut Input) -> Self;
@@ -31,7 +41,7 @@ pub trait Readable: Sized {
 }
 
 macro_rules! numbers {
-    ($fast:expr, $article:literal: $($type:ty),*) => {$(
+    ($fast:path, $article:literal: $($type:ty),*) => {$(
         impl Readable for $type {
             #[inline(always)]
             fn read(input: &mut Input) -> Self {
@@ -50,8 +60,7 @@ numbers!(decimal::signed, "an ": i8, i16, i32, i64, isize);
 numbers!(decimal::wide, "a ": u128);
 numbers!(decimal::wide, "an ": i128);
 numbers!(decimal::float, "an ": f64);
-// By way of `f64`, an `f32` would be rounded twice.
-numbers!(|_, _| None, "an ": f32);
+numbers!(decimal::single, "an ": f32);
 
 /// The next character that is not blank, even from the middle of a token.
 impl Readable for char {
@@ -91,6 +100,7 @@ impl<T: Readable, const N: usize> Readable for [T; N] {
 macro_rules! tuples {
     () => {};
     ($first:ident $($rest:ident)*) => {
+        #[cfg_attr(has_diagnostics, diagnostic::do_not_recommend)]
         impl<$first: Readable, $($rest: Readable),*> Readable for ($first, $($rest),*) {
             #[inline(always)]
             fn read(input: &mut Input) -> Self {

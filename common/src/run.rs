@@ -2,8 +2,10 @@
 
 use crate::input::{BadInput, Input};
 use crate::output::Output;
+use std::fs::File;
+use std::io::{self, ErrorKind};
 use std::panic::{catch_unwind, AssertUnwindSafe};
-use std::{io, process, thread};
+use std::{process, thread};
 
 const STACK_BYTES: usize = 256 << 20;
 
@@ -12,26 +14,101 @@ const STACK_BYTES: usize = 256 << 20;
 /// The output is written however `solve` ends. Bad input then exits with code 1, and a panic
 /// with 101.
 pub fn run(solve: impl FnOnce(&mut Input, &mut Output) + Send) {
-    let mut solve = Some(solve);
-    let mut session = || {
-        let solve = solve.take().unwrap();
-        let call = || solve(&mut Input::new(io::stdin()), &mut Output::new(io::stdout()));
-        if let Err(cause) = catch_unwind(AssertUnwindSafe(call)) {
-            process::exit(if cause.is::<BadInput>() { 1 } else { 101 });
-        }
-    };
-    crate::kernel::share_main_heap();
-    let deep = thread::Builder::new().name("solve".into()).stack_size(STACK_BYTES);
-    if !thread::scope(|scope| deep.spawn_scoped(scope, &mut session).is_ok()) {
-        session();
-    }
+    on_deep_stack(|| solve(&mut Input::new(io::stdin()), &mut Output::new(io::stdout())));
 }
 
 /// Reads a count of cases, and calls `solve` that many times under [`run`].
-pub fn run_cases(mut solve: impl FnMut(&mut Input, &mut Output) + Send) {
-    run(|input, out| {
+pub fn run_cases(solve: impl FnMut(&mut Input, &mut Output) + Send) {
+    run(repeated(solve));
+}
+
+/// As [`run_cases`], with `Case #1: ` and so on before each answer.
+pub fn run_numbered(solve: impl FnMut(&mut Input, &mut Output) + Send) {
+    run_cases(numbered(solve));
+}
+
+/// For a problem that names its files: `common::files("paint.in", "paint.out").run(solve)`.
+///
+/// `None` stands for stdin or stdout. Where the input file is not there, both of those are used,
+/// so the binary works in a pipe too.
+pub fn files<'a>(
+    input: impl Into<Option<&'a str>>,
+    output: impl Into<Option<&'a str>>,
+) -> Files<'a> {
+    Files { input: input.into(), output: output.into() }
+}
+
+/// What [`files`] gives.
+#[must_use = "name a solution to run on the files"]
+pub struct Files<'a> {
+    input: Option<&'a str>,
+    output: Option<&'a str>,
+}
+
+impl Files<'_> {
+    /// As [`run`], on these files.
+    pub fn run(self, solve: impl FnOnce(&mut Input, &mut Output) + Send) {
+        let source = match self.input.map(|name| (name, File::open(name))) {
+            Some((_, Err(error))) if error.kind() == ErrorKind::NotFound => return run(solve),
+            opened => opened.map(or_exit),
+        };
+        let sink = self.output.map(|name| or_exit((name, File::create(name))));
+        on_deep_stack(|| {
+            let input = &mut source.map_or_else(|| Input::new(io::stdin()), Input::new);
+            solve(input, &mut sink.map_or_else(|| Output::new(io::stdout()), Output::new))
+        });
+    }
+
+    /// As [`run_cases`], on these files.
+    pub fn run_cases(self, solve: impl FnMut(&mut Input, &mut Output) + Send) {
+        self.run(repeated(solve));
+    }
+
+    /// As [`run_numbered`], on these files.
+    pub fn run_numbered(self, solve: impl FnMut(&mut Input, &mut Output) + Send) {
+        self.run_cases(numbered(solve));
+    }
+}
+
+fn or_exit((name, file): (&str, io::Result<File>)) -> File {
+    file.unwrap_or_else(|error| {
+        eprintln!("error: {} cannot be opened: {}", name, error);
+        process::exit(1)
+    })
+}
+
+fn repeated(
+    mut solve: impl FnMut(&mut Input, &mut Output),
+) -> impl FnOnce(&mut Input, &mut Output) {
+    move |input, out| {
         for _ in 0..input.read::<usize>() {
             solve(input, out);
         }
-    });
+    }
+}
+
+fn numbered(mut solve: impl FnMut(&mut Input, &mut Output)) -> impl FnMut(&mut Input, &mut Output) {
+    let mut case = 0u64;
+    move |input, out| {
+        case += 1;
+        write!(out, "Case #{}: ", case);
+        solve(input, out);
+    }
+}
+
+/// A thread is the last resort: its stack counts in full against a limit on the address space, and
+/// some sandboxes kill for one.
+fn on_deep_stack(work: impl FnOnce() + Send) {
+    let mut work = Some(work);
+    let mut session = || {
+        if let Err(cause) = catch_unwind(AssertUnwindSafe(work.take().unwrap())) {
+            process::exit(if cause.is::<BadInput>() { 1 } else { 101 });
+        }
+    };
+    let is_deep =
+        thread::current().name() == Some("main") && crate::kernel::deepen_stack(STACK_BYTES as u64);
+    let deep = thread::Builder::new().name("solve".into()).stack_size(STACK_BYTES);
+    if is_deep || !thread::scope(|scope| deep.spawn_scoped(scope, &mut session).is_ok()) {
+        session();
+    }
 }

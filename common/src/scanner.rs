@@ -2,6 +2,7 @@
 
 use crate::kernel;
 use crate::place::Place;
+use std::convert::TryInto;
 use std::io::{self, ErrorKind, Read};
 use std::ops::Range;
 
@@ -83,6 +84,22 @@ impl Scanner {
                 return Some(span);
             }
         }
+    }
+
+    /// Consumes the buffer through its next line feed, or else all of it.
+    #[inline]
+    pub fn through_line_feed(&mut self) -> &[u8] {
+        let (start, mut end, mut feeds) = (self.position, self.position, 0);
+        while feeds == 0 && end < self.len {
+            feeds = kernel::line_feeds(self.window(end, 0));
+            end += BLOCK.min(feeds.trailing_zeros() as usize + 1);
+        }
+        if end >= self.len {
+            return self.drain();
+        }
+        (self.position, self.block) = (end, end - end % BLOCK);
+        self.blanks = self.masks[end % CAPACITY / BLOCK] & u64::MAX << (end % BLOCK);
+        self.bytes(start..end)
     }
 
     /// Consumes the next byte, if the buffer holds it and it is not blank.

@@ -2,9 +2,21 @@
 
 use crate::digits;
 use crate::output::Output;
+use std::collections::{BTreeSet, HashSet, LinkedList, VecDeque};
+use std::convert::TryFrom;
 use std::fmt::Arguments;
 
-/// A type that [`Output::line`] can write. Anything that is `Display` goes through `writeln!`.
+/// A type that [`Output::line`] can write. Anything that is `Display` goes through
+/// [`Output::display`].
+#[cfg_attr(
+    has_diagnostics,
+    diagnostic::on_unimplemented(
+        message = "`{Self}` cannot be written by this call",
+        label = "not `Writable`",
+        note = "for a type that is `Display`, such as a modint, use `out.display(value)`",
+        note = "for an iterator, use `out.words(values)`, `out.lines(values)` or `out.text(letters)`"
+    )
+)]
 pub trait Writable {
     /// Writes the value, with nothing after it.
     fn write_to(&self, out: &mut Output);
@@ -73,28 +85,30 @@ impl<T: Writable + ?Sized> Writable for &T {
     }
 }
 
-impl<T: Writable> Writable for [T] {
-    fn write_to(&self, out: &mut Output) {
-        out.spaced(self);
-    }
+macro_rules! sequences {
+    ($type:ty $(, $($parameter:tt)*)?) => {
+        #[cfg_attr(has_diagnostics, diagnostic::do_not_recommend)]
+        impl<T: Writable, $($($parameter)*)?> Writable for $type {
+            fn write_to(&self, out: &mut Output) {
+                out.spaced(self);
+            }
+        }
+    };
 }
 
-impl<T: Writable> Writable for Vec<T> {
-    fn write_to(&self, out: &mut Output) {
-        out.spaced(self);
-    }
-}
-
-impl<T: Writable, const N: usize> Writable for [T; N] {
-    fn write_to(&self, out: &mut Output) {
-        out.spaced(self);
-    }
-}
+sequences!([T]);
+sequences!([T; N], const N: usize);
+sequences!(Vec<T>);
+sequences!(VecDeque<T>);
+sequences!(LinkedList<T>);
+sequences!(BTreeSet<T>);
+sequences!(HashSet<T, S>, S);
 
 macro_rules! tuples {
     () => {};
     ($first:ident $($rest:ident)*) => {
         #[allow(non_snake_case)]
+        #[cfg_attr(has_diagnostics, diagnostic::do_not_recommend)]
         impl<$first: Writable, $($rest: Writable),*> Writable for ($first, $($rest),*) {
             #[inline(always)]
             fn write_to(&self, out: &mut Output) {
@@ -108,3 +122,37 @@ macro_rules! tuples {
 }
 
 tuples!(A B C D E F G H I J K L);
+
+/// A byte or a character, which [`Output::text`] writes as itself.
+#[cfg_attr(
+    has_diagnostics,
+    diagnostic::on_unimplemented(
+        message = "`out.text` takes bytes or characters, and not `{Self}`",
+        note = "use `out.words(values)`, or `out.write(value)` for each with nothing between them"
+    )
+)]
+pub trait Letter {
+    /// Writes it, with nothing after it.
+    fn write_letter(&self, out: &mut Output);
+}
+
+impl Letter for u8 {
+    #[inline(always)]
+    fn write_letter(&self, out: &mut Output) {
+        out.byte(*self);
+    }
+}
+
+impl Letter for char {
+    #[inline(always)]
+    fn write_letter(&self, out: &mut Output) {
+        self.write_to(out);
+    }
+}
+
+impl<T: Letter> Letter for &T {
+    #[inline(always)]
+    fn write_letter(&self, out: &mut Output) {
+        T::write_letter(self, out);
+    }
+}

@@ -1,5 +1,5 @@
-//! What is faster on x86-64: the reader's inner loops in SSE2, and one allocator setting. All of
-//! the crate's `unsafe` is here, and `portable` is its safe twin.
+//! What is faster on x86-64: the reader's inner loops in SSE2, and a deeper main stack.
+//! All of the crate's `unsafe` is here, and `portable` is its safe twin.
 
 use std::arch::x86_64::*;
 
@@ -20,6 +20,16 @@ pub fn blanks(block: &[u8; 64]) -> u64 {
         mask |= (found as u64) << offset;
     }
     mask
+}
+
+/// Sets bit `i` where byte `i` is a line feed.
+#[inline(always)]
+pub fn line_feeds(block: &[u8; 64]) -> u64 {
+    // SAFETY: every x86-64 has SSE2.
+    let found = |at: usize| unsafe {
+        _mm_movemask_epi8(_mm_cmpeq_epi8(load(&block[at..]), _mm_set1_epi8(10))) as u64
+    };
+    found(0) | found(16) << 16 | found(32) << 32 | found(48) << 48
 }
 
 /// The number that the last `count` bytes spell, or all 16 if `count` is greater; `None` unless
@@ -71,15 +81,48 @@ fn load(bytes: &[u8]) -> __m128i {
     unsafe { _mm_loadu_si128(bytes[..16].as_ptr().cast()) }
 }
 
-/// Lets new threads allocate from the main heap. The one that glibc would give them grows by a
-/// system call for every page, which makes many small allocations a third slower.
-pub fn share_main_heap() {
-    // SAFETY: this is glibc's `mallopt(M_ARENA_MAX, 1)`, called as the C ABI asks. No `extern`
-    // block is valid both in Rust 1.63 and in edition 2024.
-    #[cfg(all(target_os = "linux", target_env = "gnu"))]
+/// Lets the main thread's stack grow to `bytes`, and tells whether it can.
+#[cfg(target_os = "linux")]
+pub fn deepen_stack(bytes: u64) -> bool {
+    let mut limit = [0; 2];
+    let here = limit.as_mut_ptr() as u64;
+    // prlimit64(0, RLIMIT_STACK, new, old) and mmap(0, 1, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS).
+    // SAFETY: the kernel gets no pointer but to `limit`, which is a `struct rlimit`.
     unsafe {
+        system_call(302, [0, 3, 0, here]);
+        if limit[0] >= bytes {
+            return true;
+        }
+        // Where addresses are not randomised, libraries may lie only 128 MB below the stack.
+        let has_room = here.saturating_sub(system_call(9, [0, 1, 0, 0x22])) > 2 * bytes;
+        let raised = [limit[1].min(bytes + (1 << 20)), limit[1]];
+        if has_room
+            && raised[0] >= bytes
+            && system_call(302, [0, 3, raised.as_ptr() as u64, 0]) == 0
+        {
+            return true;
+        }
+        // A thread will follow. The heap that glibc would give it reserves 64 MB and grows slowly,
+        // so have it share the main one: mallopt(M_ARENA_MAX, 1).
+        #[cfg(target_env = "gnu")]
         std::arch::asm!("call mallopt@PLT", in("edi") -8, in("esi") 1, clobber_abi("C"));
     }
+    false
+}
+
+/// No `extern` block is valid both in Rust 1.63 and in edition 2024.
+#[cfg(target_os = "linux")]
+unsafe fn system_call(mut number: u64, [a, b, c, d]: [u64; 4]) -> u64 {
+    // SAFETY: the caller vouches for the arguments, and the registers are those of Linux's ABI.
+    unsafe {
+        std::arch::asm!("syscall", inout("rax") number, in("rdi") a, in("rsi") b, in("rdx") c, in("r10") d, in("r8") -1i64, in("r9") 0i64, out("rcx") _, out("r11") _);
+    }
+    number
+}
+
+#[cfg(not(target_os = "linux"))]
+pub fn deepen_stack(_bytes: u64) -> bool {
+    false
 }
 
 #[cfg(test)]
@@ -93,6 +136,7 @@ mod tests {
                 let mut block = [filler; 64];
                 block[lane] = byte;
                 assert_eq!(super::blanks(&block), portable::blanks(&block), "{block:?}");
+                assert_eq!(super::line_feeds(&block), portable::line_feeds(&block), "{block:?}");
             }
         }
     }

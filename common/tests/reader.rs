@@ -55,6 +55,16 @@ proptest! {
     }
 
     #[test]
+    fn runs_of_integers_follow_the_model_between_other_calls(
+        tokens in vec((prop_oneof![30 => "-?[0-9]{1,16}", 9 => "[0-9]", 1 => number()], blanks()), 0..60),
+        steps in vec(prop_oneof![9 => Just(NUMBERS[9]), 1 => select(&TEXTS[..])], 60),
+        sizes in sizes(),
+    ) {
+        let text: String = tokens.iter().map(|(token, gap)| format!("{token}{gap}")).collect();
+        check(text.as_bytes(), &[sizes, vec![usize::MAX]].concat(), steps);
+    }
+
+    #[test]
     fn any_mix_of_calls_follows_the_model(
         mark in select(&["", "\u{FEFF}"][..]),
         pieces in vec(prop_oneof![blanks().prop_map(String::from), "[a1é€😀]{1,3}", "x{60,140}"], 0..40),
@@ -124,6 +134,28 @@ fn sequences_compose() {
     assert_eq!(input.grid::<char>(2, 2), [['#', '.'], ['.', '#']]);
     assert_eq!(input.vec_with(2, Input::index), [2, 0]);
     assert!(!input.has_next());
+}
+
+#[test]
+fn counts_and_letters_come_in_one_call() {
+    let mut input = input("3 1 2 3\n0\naé#");
+    assert_eq!((input.counted::<u8>(), input.counted::<u8>()), (vec![1, 2, 3], vec![]));
+    assert_eq!(input.chars(), ['a', 'é', '#']);
+}
+
+#[test]
+fn a_bad_token_among_digits_is_refused() {
+    for token in ["256", "-1", "-0", "-", "1-", ":", "/"] {
+        check(format!("1 2 3 4 5 6 {token} 8 9 10 11 12 ").as_bytes(), &[99], [NUMBERS[0]; 12]);
+    }
+}
+
+#[test]
+fn singles_are_rounded_once() {
+    // Each is a little off a point halfway between two singles, and its nearest double is that point.
+    for token in ["5.107261896133423", "3.963480591773987", "3.777961850166321"] {
+        check(format!("0 {token} ").as_bytes(), &[99], [NUMBERS[12]; 2]);
+    }
 }
 
 #[test]

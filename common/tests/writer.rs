@@ -1,9 +1,10 @@
 //! The writer, against the standard library's formatting.
 
-use common::Output;
+use common::{fixed, Output};
 use proptest::collection::vec;
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
+use std::collections::{BTreeSet, HashSet, VecDeque};
 use std::io::{self, Write};
 use std::sync::mpsc::{channel, Sender};
 
@@ -41,6 +42,18 @@ fn every_width(out: &mut Output, bits: u128) -> String {
     each!(u8, u16, u32, u64, u128, usize, i8, i16, i32, i64, i128, isize)
 }
 
+/// Any bits at all, the sizes that answers have, exact ties, and the neighbours of a carry.
+fn float() -> impl Strategy<Value = f64> {
+    let near = |(value, steps): (f64, i64)| f64::from_bits((value.to_bits() as i64 + steps) as u64);
+    prop_oneof![
+        any::<u64>().prop_map(f64::from_bits),
+        (-1.0..1.0, -80..60).prop_map(|(value, power): (f64, _)| value * 2f64.powi(power)),
+        (-9999..9999, 0..20).prop_map(|(count, power)| f64::from(count) / 2f64.powi(power)),
+        ((0..19).prop_map(|places| 1.0 - 0.5 / 10f64.powi(places)), -2..3i64).prop_map(near),
+        proptest::sample::select(&[0.0, -0.0, f64::NAN, f64::INFINITY, f64::MIN, 5e-324][..]),
+    ]
+}
+
 proptest! {
     #![proptest_config(ProptestConfig {
         rng_seed: RngSeed::Fixed(1),
@@ -63,6 +76,15 @@ proptest! {
                 expected += text;
             }
         });
+        prop_assert_eq!(found, expected);
+    }
+
+    #[test]
+    fn fixed_equals_format(
+        values in vec((float(), prop_oneof![9 => 0..22usize, 1 => 0..400usize]), 100),
+    ) {
+        let found = written(usize::MAX, |out| out.lines(values.iter().map(|&(x, places)| fixed(x, places))));
+        let expected: String = values.iter().map(|&(x, places)| format!("{x:.places$}\n")).collect();
         prop_assert_eq!(found, expected);
     }
 }
@@ -91,4 +113,21 @@ fn values_compose() {
         writeln!(out, "{:.3}", 1.0 / 3.0);
     });
     assert_eq!(found, "1 two é 0.5 true\n1 2 3 4\n\na b\n\n8 9\n05\n0.333\n");
+}
+
+#[test]
+fn each_kind_of_line_has_its_call() {
+    let found = written(3, |out| {
+        out.yes_no(true);
+        out.spell_yes_no("Yes", "No");
+        out.yes_no(false);
+        out.text(b"881");
+        out.text("dé".chars().rev());
+        out.text(&vec!['#', '.']);
+        out.display(std::net::Ipv4Addr::LOCALHOST);
+        out.empty_line();
+        out.line((BTreeSet::from([2, 1]), VecDeque::from([4, 3]), HashSet::from([5])));
+        out.line(b"881");
+    });
+    assert_eq!(found, "YES\nNo\n881\néd\n#.\n127.0.0.1\n\n1 2 4 3 5\n56 56 49\n");
 }

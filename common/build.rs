@@ -1,0 +1,15 @@
+//! Turns on the compiler's custom error messages where it has them, from Rust 1.85 on.
+
+use std::process::Command;
+
+fn main() {
+    println!("cargo:rerun-if-changed=build.rs");
+    if minor_version() >= Some(85) {
+        println!("cargo:rustc-cfg=has_diagnostics");
+    }
+}
+
+fn minor_version() -> Option<u32> {
+    let said = Command::new(std::env::var_os("RUSTC")?).arg("-V").output().ok()?;
+    String::from_utf8(said.stdout).ok()?.split('.').nth(1)?.parse().ok()
+}
