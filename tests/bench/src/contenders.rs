@@ -64,8 +64,22 @@ impl Workshop {
         let mut contenders = vec![
             self.paste(&self.sources.join("upsolve"))?,
             peer(BASELINE, &[]),
-            peer("proconio", &[]),
-            peer("atoi-itoa", &["floats", "byte-grid", "char-grid", "words", "strings"]),
+            // It has no way to read a line.
+            peer("proconio", &["lines"]),
+            peer(
+                "atoi-itoa",
+                &[
+                    "floats",
+                    "singles",
+                    "fixed",
+                    "formatted",
+                    "byte-grid",
+                    "char-grid",
+                    "words",
+                    "strings",
+                    "lines",
+                ],
+            ),
         ];
         // C++ has no standard text for 128-bit integers, and its characters are bytes.
         for name in ["iostream", "mmap"] {

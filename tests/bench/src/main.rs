@@ -6,7 +6,7 @@ mod race;
 mod tables;
 mod workloads;
 
-use anyhow::Result;
+use anyhow::{Result, bail};
 use clap::Parser;
 use contenders::Workshop;
 use race::{Route, Track};
@@ -18,18 +18,31 @@ struct Options {
     /// How many times each contender runs on each row.
     #[arg(long, default_value_t = 5, value_parser = clap::value_parser!(u16).range(1..))]
     rounds: u16,
+    /// Race only these input and output workloads, such as `signed,lines`.
+    #[arg(long, value_delimiter = ',')]
+    only: Vec<String>,
 }
 
 fn main() -> Result<()> {
     judge::process::serve_if_warden();
-    let rounds = Options::parse().rounds.into();
+    let Options { rounds, only } = Options::parse();
+    let is_known = |name: &String| WORKLOADS.iter().any(|workload| workload.name == name);
+    if let Some(unknown) = only.iter().find(|name| !is_known(name)) {
+        bail!(
+            "there is no workload {unknown:?}; there are {:?}",
+            WORKLOADS.map(|workload| workload.name)
+        );
+    }
     let root = Path::new(env!("CARGO_MANIFEST_DIR")).join("../..").canonicalize()?;
     let workshop = Workshop::new(&root)?;
     let contenders = workshop.io_contenders()?;
-    let mut track = Track::new(rounds)?;
+    let mut track = Track::new(rounds.into())?;
 
     let (mut from_file, mut from_pipe) = (Vec::new(), Vec::new());
-    for workload in &WORKLOADS {
+    for workload in WORKLOADS
+        .iter()
+        .filter(|workload| only.is_empty() || only.iter().any(|name| name == workload.name))
+    {
         eprintln!("racing: {}", workload.title);
         track.load(|text| workload.write_input(text))?;
         let entrants: Vec<_> =
@@ -40,6 +53,9 @@ fn main() -> Result<()> {
     }
     tables::input_and_output("From a file, with the output discarded", &contenders, &from_file);
     tables::input_and_output("From a pipe, to a pipe", &contenders, &from_pipe);
+    if !only.is_empty() {
+        return Ok(());
+    }
     let chart = workshop.folder.join("performance.svg");
     std::fs::write(&chart, chart::draw(&from_file))?;
 

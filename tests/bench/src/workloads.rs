@@ -15,7 +15,7 @@ pub struct Workload {
     line: Option<fn(&mut Rng) -> String>,
 }
 
-pub const WORKLOADS: [Workload; 11] = [
+pub const WORKLOADS: [Workload; 17] = [
     workload("sums", "5×10⁶ sums of A, B to 10¹⁸", 5_000_000, |rng| {
         format!("{} {}", rng.u64(..=E18), rng.u64(..=E18))
     }),
@@ -24,12 +24,15 @@ pub const WORKLOADS: [Workload; 11] = [
         let least = 10u64.pow(rng.u32(..18));
         rng.u64(least..10 * least).to_string()
     }),
-    Workload {
-        name: "write", title: "write 10⁷ integers in ±10⁹", count: 10_000_000, line: None
-    },
-    workload("floats", "read 2×10⁶ floats", 2_000_000, |rng| {
-        format!("{:.9}", (rng.f64() - 0.5) * 2e6)
+    written("write", "write 10⁷ integers in ±10⁹", 10_000_000),
+    workload("digits", "read 10⁷ single digits", 10_000_000, |rng| rng.u8(..10).to_string()),
+    workload("indices", "read 10⁷ indices to 200,000", 5_000_000, |rng| {
+        format!("{} {}", rng.u32(1..=200_000), rng.u32(1..=200_000))
     }),
+    workload("floats", "read 2×10⁶ floats", 2_000_000, float),
+    workload("singles", "read 2×10⁶ floats as f32", 2_000_000, float),
+    written("fixed", "write 2×10⁶ floats to nine places", 2_000_000),
+    written("formatted", "5×10⁶ writeln! of text and numbers", 5_000_000),
     workload("vec", "vec of 10⁷ integers", 10_000_000, signed),
     workload("wide", "10⁶ sums of 128-bit A, B", 1_000_000, |rng| {
         format!("{} {}", rng.i128(..) / 2, rng.i128(..) / 2)
@@ -38,6 +41,9 @@ pub const WORKLOADS: [Workload; 11] = [
     workload("char-grid", "5000² grid of chars", GRID_SIDE, grid_row),
     workload("words", "5×10⁶ short words, lent", 5_000_000, word),
     workload("strings", "5×10⁶ short words, kept", 5_000_000, word),
+    workload("lines", "5×10⁵ lines of 4 to 20 words", 500_000, |rng| {
+        (0..rng.usize(4..=20)).map(|_| word(rng)).collect::<Vec<_>>().join(" ")
+    }),
 ];
 
 const fn workload(
@@ -47,6 +53,14 @@ const fn workload(
     line: fn(&mut Rng) -> String,
 ) -> Workload {
     Workload { name, title, count, line: Some(line) }
+}
+
+const fn written(name: &'static str, title: &'static str, count: usize) -> Workload {
+    Workload { name, title, count, line: None }
+}
+
+fn float(rng: &mut Rng) -> String {
+    format!("{:.9}", (rng.f64() - 0.5) * 2e6)
 }
 
 fn signed(rng: &mut Rng) -> String {

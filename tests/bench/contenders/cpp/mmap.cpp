@@ -2,6 +2,7 @@
 // converts eight digits at a time.
 
 #include "shared.hpp"
+#include <charconv>
 #include <sys/mman.h>
 #include <sys/stat.h>
 #include <type_traits>
@@ -108,6 +109,28 @@ struct Unchecked {
         *out = '-';
         out += value < 0;
         line(u64(std::abs(value)));
+    }
+
+    INLINE void finish_line() {}
+
+    INLINE std::string read_line() {
+        const char* start = in;
+        in = std::strchr(in, '\n') + 1;
+        return std::string(start, in - 1);
+    }
+
+    INLINE void nine_places(double value) {
+        out = std::to_chars(out, out + 40, value, std::chars_format::fixed, 9).ptr;
+        *out++ = '\n';
+        if (out >= buffer + (1 << 16)) flush();
+    }
+
+    INLINE void numbered(u64 number, i64 value) {
+        std::memcpy(out, "Case #", 6);
+        out += 6;
+        trimmed(number);
+        put(':' | ' ' << 8, 2);
+        line(value);
     }
 };
 

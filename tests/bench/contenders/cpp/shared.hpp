@@ -23,7 +23,13 @@ inline u64 bits(double value) {
     return result;
 }
 
-// Runs a workload on any type with `read<T>()` and `line(value)`. `Word` is its cheapest token.
+inline u64 bits(float value) {
+    std::uint32_t result;
+    std::memcpy(&result, &value, sizeof result);
+    return result;
+}
+
+// Runs a workload on any type with the calls below. `Word` is its cheapest token.
 template <class Word, class Io>
 __attribute__((always_inline)) inline void run(Io& io, std::string_view workload) {
     auto n = io.template read<u64>();
@@ -34,6 +40,25 @@ __attribute__((always_inline)) inline void run(Io& io, std::string_view workload
     } else if (workload == "write") {
         for (u64 index = 0; index < n; index++) io.line(spread(index));
         return;
+    } else if (workload == "fixed") {
+        for (u64 index = 0; index < n; index++) io.nine_places(spread(index) / 1000.3);
+        return;
+    } else if (workload == "formatted") {
+        for (u64 index = 0; index < n; index++) io.numbered(index + 1, spread(index));
+        return;
+    } else if (workload == "digits") {
+        while (n--) sum += io.template read<u64>();
+    } else if (workload == "indices") {
+        while (n--) sum += (io.template read<u64>() - 1) ^ (io.template read<u64>() - 1);
+    } else if (workload == "singles") {
+        while (n--) sum += bits(io.template read<float>());
+    } else if (workload == "lines") {
+        io.finish_line();
+        while (n--) {
+            std::string line = io.read_line();
+            asm volatile("" : : "r"(line.data()) : "memory");
+            sum += digest(line);
+        }
     } else if (workload == "signed") {
         while (n--) sum += io.template read<i64>();
     } else if (workload == "mixed") {

@@ -30,3 +30,8 @@ pub fn walls<T: PartialEq>(grid: &[impl AsRef<[T]>], wall: T) -> u64 {
     let count = |row: &[T]| row.iter().filter(|&cell| *cell == wall).count() as u64;
     grid.iter().map(|row| count(row.as_ref())).sum()
 }
+
+/// `count` floats spread over ±10^6, with full mantissas.
+pub fn fractions(count: usize) -> impl Iterator<Item = f64> {
+    spread(count).map(|value| value as f64 / 1000.3)
+}

@@ -30,6 +30,8 @@ fn main() -> io::Result<()> {
         "sums" => return lines((0..n).map(|_| next::<u64>(rest) + next::<u64>(rest))),
         "wide" => return lines((0..n).map(|_| next::<i128>(rest) + next::<i128>(rest))),
         "write" => return lines(spread(n)),
+        "digits" => checksum((0..n).map(|_| next::<u8>(rest).into())),
+        "indices" => checksum((0..n).map(|_| (next::<u64>(rest) - 1) ^ (next::<u64>(rest) - 1))),
         "signed" => checksum((0..n).map(|_| next::<i64>(rest) as u64)),
         "mixed" => checksum((0..n).map(|_| next(rest))),
         "vec" => {

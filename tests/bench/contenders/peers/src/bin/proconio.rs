@@ -1,8 +1,8 @@
 //! proconio as a release build gets it, with the `BufWriter` that its `fastout` would add.
 
-use proconio::marker::{Bytes, Chars};
+use proconio::marker::{Bytes, Chars, Usize1};
 use proconio::read_value;
-use shared::{checksum, digest, spread, walls, workload};
+use shared::{checksum, digest, fractions, spread, walls, workload};
 use std::io::{self, BufWriter, Write};
 
 fn main() -> io::Result<()> {
@@ -18,6 +18,11 @@ fn main() -> io::Result<()> {
                 .try_for_each(|_| writeln!(out, "{}", read_value!(i128) + read_value!(i128)))
         }
         "write" => return spread(n).try_for_each(|value| writeln!(out, "{value}")),
+        "fixed" => return fractions(n).try_for_each(|value| writeln!(out, "{value:.9}")),
+        "formatted" => return (1..).zip(spread(n)).try_for_each(|(case, x)| writeln!(out, "Case #{case}: {x}")),
+        "digits" => checksum((0..n).map(|_| read_value!(u8).into())),
+        "indices" => checksum((0..n).map(|_| (read_value!(Usize1) ^ read_value!(Usize1)) as u64)),
+        "singles" => checksum((0..n).map(|_| read_value!(f32).to_bits().into())),
         "signed" => checksum((0..n).map(|_| read_value!(i64) as u64)),
         "mixed" => checksum((0..n).map(|_| read_value!(u64))),
         "floats" => checksum((0..n).map(|_| read_value!(f64).to_bits())),
