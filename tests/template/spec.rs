@@ -1,7 +1,8 @@
-use judge::Spec;
+#[allow(unused_imports)]
+use judge::{Compare, Dialogue, Draw, External, Reader, Spec, ensure};
 
-// Compares tokens on the files in cases/. For `make stress`, add a `.generator(…)` and a
-// `.brute_force(…)` or `.checker(…)`: see docs/judging.md.
+// Compares tokens on the files in cases/. Other ways to judge, such as
+// `.compare(Compare::Floats(1e-6))`, go before `.run()`: see docs/judging.md.
 fn main() {
     Spec::new().run();
 }

@@ -2,7 +2,7 @@
 
 use crate::excerpt::{around, quoted, section};
 use crate::reader::{Reader, Role};
-use crate::{Rejection, Result};
+use crate::verdict::{Rejection, Result};
 use std::path::Path;
 
 /// A stock comparison, for [`Spec::compare`](crate::Spec::compare).
@@ -14,11 +14,24 @@ pub enum Compare {
     Lines,
     /// The same tokens in any letter case.
     AnyCase,
-    /// The same tokens, but numbers may differ by this much, absolutely or relatively.
+    /// The same tokens, but numbers may differ by this much, absolutely or relatively. It must be
+    /// at least 0 and under 1.
     Floats(f64),
 }
 
 impl Compare {
+    /// Refuses a tolerance under which wrong numbers would pass, or none would.
+    pub(crate) fn validate(self) -> Result {
+        match self {
+            Compare::Floats(tolerance) if !(0.0..1.0).contains(&tolerance) => {
+                Err(Rejection::fail(format!(
+                    "Compare::Floats({tolerance:e}) is no tolerance: give one from 0 to under 1, such as 1e-6"
+                )))
+            }
+            _ => Ok(()),
+        }
+    }
+
     pub(crate) fn check(self, output: &Path, answer: &Path) -> Result {
         let mut found = Reader::open(Role::Output, output)?;
         let mut expected = Reader::open(Role::Answer, answer)?;
@@ -33,7 +46,8 @@ impl Compare {
             // A long line is shown from near its first difference.
             let pairs = found.text.iter().zip(&expected.text);
             let alike = pairs.take_while(|(left, right)| left == right).count();
-            let skipped = alike.saturating_sub(24);
+            let starts_letter = |&at: &usize| found.text.get(at).is_none_or(|byte| byte >> 6 != 2);
+            let skipped = (0..=alike.saturating_sub(24)).rev().find(starts_letter).unwrap_or(0);
             let name = |reader: &Reader, present| match present {
                 true if skipped > 0 => format!("…{}", quoted(&reader.text[skipped..])),
                 true => quoted(&reader.text),
@@ -43,10 +57,11 @@ impl Compare {
                 around(path, reader.start.line, reader.start.offset + alike as u64)
             };
             return Err(Rejection::wrong(format!(
-                "line {}: expected {}, found {}\n{}\n{}",
+                "line {}: expected {}, found {}{}\n{}\n{}",
                 found.start.line,
                 name(&expected, present.1),
                 name(&found, present.0),
+                code_points(&expected.text, &found.text).unwrap_or_default(),
                 section("output", &place(output, &found)?),
                 section("answer", &place(answer, &expected)?),
             )));
@@ -81,6 +96,14 @@ impl Compare {
                 }
             }
     }
+}
+
+/// Tells apart the first letters that differ, where they may look alike, as Latin and Cyrillic C do.
+fn code_points(expected: &[u8], found: &[u8]) -> Option<String> {
+    let mut pairs = str::from_utf8(expected).ok()?.chars().zip(str::from_utf8(found).ok()?.chars());
+    let (expected, found) = pairs.find(|(expected, found)| expected != found)?;
+    (!expected.is_ascii() || !found.is_ascii())
+        .then(|| format!(" (U+{:04X} against U+{:04X})", expected as u32, found as u32))
 }
 
 #[cfg(test)]
@@ -135,6 +158,21 @@ mod tests {
                         output:\n      2 | 2\n  >   3 | 4 6\n      4 | 7\n\
                         answer:\n      2 | 2\n  >   3 | 4 5";
         assert_eq!(reason(Tokens, "1\n2\n4 6\n7\n8\n", "1\n2\n4 5\n").unwrap(), expected);
+    }
+
+    #[test]
+    fn what_cannot_be_seen_shows_in_a_difference() {
+        for (output, shown) in [
+            ("C\u{200B}", r#"found "C\u{200b}""#),
+            ("\u{FEFF}C", r#"found "\u{feff}C""#),
+            ("C\u{FE0F}", r#"found "C\u{fe0f}""#),
+            ("C\u{AD}", r#"found "C\u{ad}""#),
+            ("C\u{3164}", r#"found "C\u{3164}""#),
+            ("\u{421}", "(U+0043 against U+0421)"),
+        ] {
+            let reason = reason(Tokens, output, "C").unwrap();
+            assert!(reason.contains(shown), "{reason}");
+        }
     }
 
     #[test]

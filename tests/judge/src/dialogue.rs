@@ -1,39 +1,80 @@
 //! A conversation between an interactor and a solution, and its record.
 
-use crate::external::Call;
-use crate::guard::guarded;
-use crate::process::{Launcher, make_fifo};
-use crate::reader::{Reader, Role};
-use crate::referee::OUTPUT_LIMIT_BYTES;
-use crate::spec::InteractFn;
-use crate::{Result, excerpt};
+use crate::excerpt;
+use crate::reader::Reader;
 use std::collections::VecDeque;
 use std::fmt::Display;
 use std::fs::File;
 use std::io::{self, Read, Write};
 use std::ops::{Deref, DerefMut};
-use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, MutexGuard};
-use std::thread;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 const KEPT_LINES: usize = 24;
 const KEPT_BYTES_A_LINE: usize = 400;
 
 /// The solution, as an interactor sees it: a [`Reader`] of its output that can also answer.
 pub struct Dialogue {
-    reader: Reader,
-    writer: File,
-    record: Record,
+    pub(crate) reader: Reader,
+    pub(crate) writer: File,
+    pub(crate) record: Record,
+    pub(crate) next_input: Option<String>,
 }
 
+/// What [`Dialogue::send`] takes: anything that is `Display`, or a tuple, slice, array or vector of
+/// such values, which get spaces between them. `Shape` only tells these apart.
+pub trait Line<Shape> {
+    /// The line, with no ending.
+    fn text(self) -> String;
+}
+
+impl<T: Display> Line<()> for T {
+    fn text(self) -> String {
+        self.to_string()
+    }
+}
+
+macro_rules! sequences {
+    ($([$($length:tt)*] $type:ty),*) => {$(
+        impl<T: Display, $($length)*> Line<[(); 0]> for $type {
+            fn text(self) -> String {
+                self.iter().map(T::to_string).collect::<Vec<_>>().join(" ")
+            }
+        }
+    )*};
+}
+
+sequences!([] &[T], [] Vec<T>, [] &Vec<T>, [const N: usize] [T; N], [const N: usize] &[T; N]);
+
+macro_rules! tuples {
+    () => {};
+    ($first:ident $($rest:ident)*) => {
+        #[allow(non_snake_case)]
+        impl<$first: Display, $($rest: Display),*> Line<[(); 0]> for ($first, $($rest),*) {
+            fn text(self) -> String {
+                let ($first, $($rest),*) = self;
+                [$first.to_string(), $($rest.to_string()),*].join(" ")
+            }
+        }
+        tuples!($($rest)*);
+    };
+}
+
+tuples!(A B C D E F G H);
+
 impl Dialogue {
-    /// Sends the solution a line.
-    pub fn send(&mut self, line: impl Display) {
-        let line = format!("{line}\n");
+    /// Sends the solution a line: a value, or several as in `solution.send((n, k))`.
+    pub fn send<Shape>(&mut self, line: impl Line<Shape>) {
+        let line = line.text() + "\n";
         self.record.lock().add(Speaker::Judge, line.as_bytes());
         // A solution that has left is judged by what it said before.
         self.writer.write_all(line.as_bytes()).ok();
+    }
+
+    /// Asks for another pass once this one is accepted: the solution starts afresh, and the
+    /// interactor is called again with this input.
+    pub fn next_pass(&mut self, input: impl Display) {
+        self.next_input = Some(input.to_string());
     }
 }
 
@@ -52,7 +93,7 @@ impl DerefMut for Dialogue {
 }
 
 #[derive(Clone, Copy, PartialEq)]
-enum Speaker {
+pub(crate) enum Speaker {
     Solution,
     Judge,
 }
@@ -64,23 +105,32 @@ pub(crate) struct Transcript {
     dropped: u64,
     first_to_leave: Option<Speaker>,
     pub solution_bytes: u64,
+    /// Whether nothing is dropped or cut.
+    is_whole: bool,
+    last_spoken: Option<Instant>,
+    /// The sum of the silences that the interactor broke.
+    pub interactor_time: Duration,
 }
 
 impl Transcript {
     fn add(&mut self, speaker: Speaker, bytes: &[u8]) {
+        let earlier = self.last_spoken.replace(Instant::now());
+        if speaker == Speaker::Judge && !bytes.is_empty() {
+            self.interactor_time += earlier.map(|time| time.elapsed()).unwrap_or_default();
+        }
         for piece in bytes.split_inclusive(|&byte| byte == b'\n') {
             let continues =
                 |(last, line): &(Speaker, Vec<u8>)| *last == speaker && !line.ends_with(b"\n");
             if !self.lines.back().is_some_and(continues) {
                 self.lines.push_back((speaker, Vec::new()));
             }
-            if self.lines.len() > KEPT_LINES {
+            if self.lines.len() > KEPT_LINES && !self.is_whole {
                 self.lines.pop_front();
                 self.dropped += 1;
             }
             let line = &mut self.lines.back_mut().expect("a line is open").1;
             line.extend_from_slice(piece);
-            if line.len() > KEPT_BYTES_A_LINE {
+            if line.len() > KEPT_BYTES_A_LINE && !self.is_whole {
                 line.drain(KEPT_BYTES_A_LINE - 1..line.len() - 1);
             }
         }
@@ -95,27 +145,33 @@ impl Transcript {
             (self.dropped > 0).then(|| format!("… {} lines", self.dropped)).into_iter().collect();
         rows.extend(self.lines.iter().map(|(speaker, line)| {
             let name = if *speaker == Speaker::Judge { "judge   " } else { "solution" };
-            format!("{name} | {}", excerpt::printable(line.trim_ascii_end(), 90))
+            let width = if self.is_whole { 10 * line.len() } else { 90 };
+            format!("{name} | {}", excerpt::printable(line.trim_ascii_end(), width))
         }));
         if rows.is_empty() { "(nothing was said)".into() } else { rows.join("\n") }
     }
 }
 
 /// A transcript that several threads write.
-#[derive(Clone, Default)]
+#[derive(Clone)]
 pub(crate) struct Record(Arc<Mutex<Transcript>>);
 
 impl Record {
+    pub fn new(is_whole: bool) -> Self {
+        let last_spoken = Some(Instant::now());
+        Record(Arc::new(Mutex::new(Transcript { is_whole, last_spoken, ..Transcript::default() })))
+    }
+
     pub fn lock(&self) -> MutexGuard<'_, Transcript> {
         self.0.lock().expect("no holder of the lock panics")
     }
 
-    fn leave(&self, speaker: Speaker) {
+    pub fn leave(&self, speaker: Speaker) {
         self.lock().first_to_leave.get_or_insert(speaker);
     }
 
-    fn listen(&self, speaker: Speaker, pipe: File) -> impl Read + Send + use<> {
-        Listener { speaker, pipe, record: self.clone() }.take(OUTPUT_LIMIT_BYTES + 1)
+    pub fn listen(&self, speaker: Speaker, pipe: File) -> impl Read + Send + use<> {
+        Listener { speaker, pipe, record: self.clone() }
     }
 }
 
@@ -139,78 +195,4 @@ impl Read for Listener {
         }
         Ok(len)
     }
-}
-
-/// Named pipes for a program's stdin and stdout.
-pub(crate) struct Pipes {
-    pub stdin: PathBuf,
-    pub stdout: PathBuf,
-}
-
-impl Pipes {
-    pub fn of(launcher: &Launcher) -> io::Result<Self> {
-        let [stdin, stdout] = ["stdin.fifo", "stdout.fifo"].map(|name| launcher.scratch(name));
-        // New pipes, since an abandoned interactor may hold the last ones open.
-        for pipe in [&stdin, &stdout] {
-            std::fs::remove_file(pipe).ok();
-            make_fifo(pipe)?;
-        }
-        Ok(Pipes { stdin, stdout })
-    }
-
-    /// Opens the other ends, once the program is being started.
-    pub fn connect(&self) -> io::Result<Connection> {
-        Ok(Connection { to: File::create(&self.stdin)?, from: File::open(&self.stdout)? })
-    }
-}
-
-pub(crate) struct Connection {
-    to: File,
-    from: File,
-}
-
-/// Lets a function talk to the solution, and gives its verdict.
-pub(crate) fn with_function(
-    interact: Arc<InteractFn>,
-    input: &Path,
-    solution: Connection,
-    record: &Record,
-    time: Duration,
-) -> Result {
-    let mut input = Reader::open(Role::Input, input)?;
-    let reader = Reader::new(Role::LiveOutput, record.listen(Speaker::Solution, solution.from));
-    let record = record.clone();
-    guarded("interactor", time, move || {
-        let mut dialogue = Dialogue { reader, writer: solution.to, record };
-        let verdict = interact(&mut input, &mut dialogue);
-        let Dialogue { mut reader, writer, record } = dialogue;
-        record.leave(Speaker::Judge);
-        verdict?;
-        drop(writer);
-        reader.end()
-    })
-}
-
-/// Relays between an external interactor and the solution, and gives the interactor's verdict.
-pub(crate) fn with_program(
-    call: &Call,
-    launcher: &mut Launcher,
-    solution: Connection,
-    record: &Record,
-) -> Result {
-    let pipes = Pipes::of(launcher)?;
-    launcher.start(call.launch(pipes.stdin.clone(), pipes.stdout.clone())?)?;
-    let interactor = pipes.connect()?;
-    relay(record.listen(Speaker::Solution, solution.from), interactor.to);
-    relay(record.listen(Speaker::Judge, interactor.from), solution.to);
-    let run = launcher.finish();
-    record.leave(Speaker::Judge);
-    call.verdict("interactor", &run?)
-}
-
-fn relay(mut from: impl Read + Send + 'static, mut to: File) {
-    thread::spawn(move || {
-        // Once the listener has left, the speaker must neither block nor die of a closed pipe.
-        io::copy(&mut from, &mut to).or_else(|_| io::copy(&mut from, &mut io::sink()))
-    });
 }

@@ -7,16 +7,28 @@ use std::path::Path;
 const WIDTH: usize = 100;
 const HEIGHT: usize = 10;
 
-/// Text with its control characters escaped, cut to `width` columns.
-pub fn printable(bytes: &[u8], width: usize) -> String {
+/// Letters and symbols, by Unicode's account, that are drawn as nothing.
+const BLANK_LETTERS: [char; 5] = ['\u{115F}', '\u{1160}', '\u{2800}', '\u{3164}', '\u{FFA0}'];
+
+/// Text with all that cannot be seen escaped.
+pub fn escaped(bytes: &[u8]) -> String {
     let mut text = String::new();
-    for letter in String::from_utf8_lossy(&bytes[..bytes.len().min(4 * width + 4)]).chars() {
-        match letter {
-            '\u{FEFF}' | '\u{A0}' => text.extend(letter.escape_unicode()),
-            _ if letter.is_control() => text.extend(letter.escape_debug()),
-            _ => text.push(letter),
+    for chunk in bytes.utf8_chunks() {
+        for letter in chunk.valid().chars() {
+            match letter {
+                '"' | '\'' | '\\' => text.push(letter),
+                _ if BLANK_LETTERS.contains(&letter) => text.extend(letter.escape_unicode()),
+                _ => text.extend(letter.escape_debug()),
+            }
         }
+        text += &chunk.invalid().escape_ascii().to_string();
     }
+    text
+}
+
+/// [`escaped`] text, cut to `width` columns.
+pub fn printable(bytes: &[u8], width: usize) -> String {
+    let text = escaped(&bytes[..bytes.len().min(4 * width + 4)]);
     console::truncate_str(&text, width, "…").into_owned()
 }
 
@@ -52,6 +64,15 @@ pub fn head(path: &Path) -> io::Result<String> {
         shown.push(format!("… {size} bytes in all"));
     }
     Ok(shown.join("\n"))
+}
+
+/// All lines of a file.
+pub fn whole(path: &Path) -> io::Result<String> {
+    let bytes = std::fs::read(path)?;
+    if bytes.is_empty() {
+        return Ok("(empty)".into());
+    }
+    Ok(split_lines(&bytes).map(escaped).collect::<Vec<_>>().join("\n"))
 }
 
 /// The numbered line that holds byte `offset`, marked, between its neighbours.

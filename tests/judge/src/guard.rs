@@ -1,6 +1,6 @@
 //! Runs a spec's own code, so that a panic or a hang in it is FAIL and not the end of the judge.
 
-use crate::{Rejection, Result};
+use crate::verdict::{Rejection, Result};
 use std::cell::{Cell, RefCell};
 use std::sync::{Once, mpsc};
 use std::time::Duration;

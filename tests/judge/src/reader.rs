@@ -1,7 +1,7 @@
 //! Tokens and lines for checkers, with each mistake blamed on whoever wrote the text.
 
 use crate::excerpt::quoted;
-use crate::{Rejection, Result, Verdict};
+use crate::verdict::{Rejection, Result, Verdict};
 use std::any::type_name;
 use std::fmt::Debug;
 use std::fs::File;
@@ -41,6 +41,42 @@ pub struct Reader {
     pub(crate) start: Position,
 }
 
+/// What [`Reader::read`] gives: any type that parses.
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` is not one token",
+    note = "in a spec, `.tuple()?` reads several values, `.vec(n)?` a vector and `.bytes()?` bytes"
+)]
+pub trait Token: FromStr {}
+
+#[diagnostic::do_not_recommend]
+impl<T: FromStr> Token for T {}
+
+/// What [`Reader::tuple`] gives: a tuple of up to eight values, or an array.
+pub trait Tuple: Sized {
+    /// Reads each value in turn.
+    fn read(reader: &mut Reader) -> Result<Self>;
+}
+
+macro_rules! tuples {
+    () => {};
+    ($first:ident $($rest:ident)*) => {
+        impl<$first: FromStr, $($rest: FromStr),*> Tuple for ($first, $($rest),*) {
+            fn read(reader: &mut Reader) -> Result<Self> {
+                Ok((reader.read()?, $(reader.read::<$rest>()?),*))
+            }
+        }
+        tuples!($($rest)*);
+    };
+}
+
+tuples!(A B C D E F G H);
+
+impl<T: FromStr, const N: usize> Tuple for [T; N] {
+    fn read(reader: &mut Reader) -> Result<Self> {
+        Ok(reader.vec(N)?.try_into().ok().expect("N values were read"))
+    }
+}
+
 pub(crate) fn is_blank(byte: u8) -> bool {
     matches!(byte, 9..=13 | b' ')
 }
@@ -57,7 +93,7 @@ impl Reader {
     }
 
     /// Reads a token as any type that parses.
-    pub fn read<T: FromStr>(&mut self) -> Result<T> {
+    pub fn read<T: Token>(&mut self) -> Result<T> {
         let found = self.next_token()?;
         let text = str::from_utf8(&self.text).ok().filter(|_| found);
         text.and_then(|text| text.parse().ok()).ok_or_else(|| {
@@ -75,9 +111,47 @@ impl Reader {
         value.ok_or_else(|| self.unexpected(&format!("a value in {range:?}"), true))
     }
 
+    /// Reads several values at once: `let (n, k): (usize, i64) = input.tuple()?`.
+    pub fn tuple<T: Tuple>(&mut self) -> Result<T> {
+        T::read(self)
+    }
+
+    /// Reads a 1-based index and gives it 0-based.
+    pub fn index(&mut self) -> Result<usize> {
+        Ok(self.read_in(1usize..)? - 1)
+    }
+
+    /// Reads a token as bytes.
+    pub fn bytes(&mut self) -> Result<Vec<u8>> {
+        match self.next_token()? {
+            true => Ok(self.text.clone()),
+            false => Err(self.unexpected("a token", false)),
+        }
+    }
+
+    /// Reads a token as characters.
+    pub fn chars(&mut self) -> Result<Vec<char>> {
+        Ok(self.read::<String>()?.chars().collect())
+    }
+
+    /// Reads a count, and then that many values.
+    pub fn counted<T: FromStr>(&mut self) -> Result<Vec<T>> {
+        let len = self.read()?;
+        self.vec(len)
+    }
+
+    /// Calls `read` `len` times, as in `input.vec_with(m, Reader::tuple)`.
+    pub fn vec_with<T>(
+        &mut self,
+        len: usize,
+        mut read: impl FnMut(&mut Self) -> Result<T>,
+    ) -> Result<Vec<T>> {
+        (0..len).map(|_| read(self)).collect()
+    }
+
     /// Reads `len` values.
     pub fn vec<T: FromStr>(&mut self, len: usize) -> Result<Vec<T>> {
-        (0..len).map(|_| self.read()).collect()
+        self.vec_with(len, Self::read)
     }
 
     /// Reads the rest of the current line, without its ending. After a line's last token that is

@@ -1,8 +1,9 @@
 //! Rows and summaries on stdout, and progress on stderr.
 
+use crate::hooks::Points;
+use crate::job::{Answer, Outcome};
 use crate::process::Usage;
-use crate::referee::Ruling;
-use crate::{Outcome, Verdict};
+use crate::verdict::{Rejection, Verdict};
 use console::{Color, StyledObject, style};
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 use std::collections::BTreeMap;
@@ -15,9 +16,63 @@ const UNFOLDED_ROWS: usize = 6;
 /// Failures after these get a row, but no details.
 const EXPLAINED_FAILURES: usize = 3;
 
+/// What came of one case.
+pub(crate) struct Ruling {
+    pub verdict: Verdict,
+    pub points: Points,
+    pub is_final: bool,
+    /// Absent if the solution never ran.
+    pub usage: Option<Usage>,
+    pub stderr_bytes: u64,
+    /// The reason and the evidence.
+    pub details: Vec<String>,
+}
+
+impl Ruling {
+    pub fn accepted(points: Points) -> Self {
+        let (verdict, details) = (Verdict::Accepted, Vec::new());
+        Ruling { verdict, points, is_final: false, usage: None, stderr_bytes: 0, details }
+    }
+
+    /// Points are not called AC, since nothing here knows the most that a case can earn.
+    fn label(&self) -> String {
+        if self.points.is_some() { "PTS".into() } else { self.verdict.to_string() }
+    }
+
+    fn row(&self, name: &str, usage: Option<Usage>, details: &str) -> String {
+        let name = crate::excerpt::printable(name.as_bytes(), 80);
+        let mut row = format!("{} {name}", coloured(self.verdict, format!("{:<4}", self.label())));
+        if let Some(Usage { cpu, memory_bytes }) = usage {
+            let padding = 44usize.saturating_sub(console::measure_text_width(&row));
+            let megabytes = memory_bytes as f64 / f64::from(1 << 20);
+            row += &format!("{:padding$} {:>5} ms {megabytes:>6.1} MB", "", cpu.as_millis());
+        }
+        row.extend(self.points.map(|points| format!("  {}", in_points(points))));
+        details.lines().fold(row, |row, line| row + "\n     " + line)
+    }
+
+    /// Its row, with the reason and the evidence below it.
+    pub fn explained_row(&self, name: &str) -> String {
+        self.row(name, self.usage, &self.details.join("\n"))
+    }
+}
+
+impl From<Rejection> for Ruling {
+    fn from(Rejection { verdict, reason, is_final }: Rejection) -> Self {
+        let details = vec![crate::excerpt::message(&reason)];
+        Ruling { verdict, is_final, details, ..Ruling::accepted(None) }
+    }
+}
+
+/// Rounded, to hide the error of a sum.
+fn in_points(points: f64) -> String {
+    let rounded: f64 = format!("{points:.11e}").parse().unwrap_or(points);
+    format!("{rounded} points")
+}
+
 /// Prints a row for something that did not run, such as a solution that does not compile.
 pub fn row(verdict: Verdict, name: &str, details: &str) {
-    print(row_text(verdict, name, None, details));
+    print(Ruling { verdict, ..Ruling::accepted(None) }.row(name, None, details));
 }
 
 /// Prints a line of results. Nobody may be reading, as after `| head`, and that is no error.
@@ -50,27 +105,13 @@ fn coloured<T>(verdict: Verdict, text: T) -> StyledObject<T> {
     })
 }
 
-/// A case's row, with its reason and evidence below it.
-pub(crate) fn explained_row(name: &str, ruling: &Ruling) -> String {
-    row_text(ruling.verdict, name, ruling.usage, &ruling.details.join("\n"))
-}
-
-fn row_text(verdict: Verdict, name: &str, usage: Option<Usage>, details: &str) -> String {
-    let name = crate::excerpt::printable(name.as_bytes(), 80);
-    let label = verdict.to_string();
-    let mut row = format!("{} {name}", coloured(verdict, format!("{label:<4}")));
-    if let Some(Usage { cpu, memory_bytes }) = usage {
-        let padding = 44usize.saturating_sub(console::measure_text_width(&row));
-        let megabytes = memory_bytes as f64 / f64::from(1 << 20);
-        row += &format!("{:padding$} {:>5} ms {megabytes:>6.1} MB", "", cpu.as_millis());
-    }
-    details.lines().fold(row, |row, line| row + "\n     " + line)
-}
-
 /// The rows of one problem, printed as they come.
 pub(crate) struct Table {
     bar: ProgressBar,
-    counts: BTreeMap<Verdict, usize>,
+    counts: BTreeMap<(Verdict, String), usize>,
+    points: Points,
+    /// Whether every row is explained.
+    is_whole: bool,
     /// Rows of one family and verdict with nothing to explain, held back in case they fold.
     held: Vec<(String, Ruling)>,
     family: String,
@@ -79,10 +120,12 @@ pub(crate) struct Table {
 }
 
 impl Table {
-    pub fn new(label: &str, cases: usize) -> Self {
+    pub fn new(label: &str, cases: usize, is_whole: bool) -> Self {
         Table {
             bar: progress(label, cases as u64),
             counts: BTreeMap::new(),
+            points: None,
+            is_whole,
             held: Vec::new(),
             family: String::new(),
             failures: 0,
@@ -93,7 +136,8 @@ impl Table {
     /// Takes a row, and tells whether it is worth going on.
     pub fn add(&mut self, (name, family): (&str, &str), ruling: Ruling) -> bool {
         let Ruling { verdict, is_final, .. } = ruling;
-        *self.counts.entry(verdict).or_default() += 1;
+        *self.counts.entry((verdict, ruling.label())).or_default() += 1;
+        self.points = self.points.into_iter().chain(ruling.points).reduce(|sum, more| sum + more);
         self.bar.inc(1);
         let explain = if verdict.is_failure() {
             self.failures += 1;
@@ -103,6 +147,7 @@ impl Table {
             !ruling.details.is_empty()
                 && (verdict == Verdict::NotJudged || self.noisy_passes <= UNFOLDED_ROWS)
         };
+        let explain = explain || self.is_whole;
         if explain
             || family != self.family
             || self.held.last().is_some_and(|(_, last)| last.verdict != verdict)
@@ -110,7 +155,7 @@ impl Table {
             self.release();
         }
         if explain {
-            self.show(explained_row(name, &ruling));
+            self.show(ruling.explained_row(name));
         } else {
             self.family = family.into();
             self.held.push((name.into(), ruling));
@@ -121,34 +166,38 @@ impl Table {
     /// Prints the rows held back. A folded row has the greatest time and memory of its cases.
     pub fn release(&mut self) {
         let held = std::mem::take(&mut self.held);
+        let has_points = held.iter().any(|(_, ruling)| ruling.points.is_some());
         match &held[..] {
-            [(first, ruling), .., (last, _)] if held.len() > UNFOLDED_ROWS => {
+            [(first, ruling), .., (last, _)] if held.len() > UNFOLDED_ROWS && !has_points => {
                 let usage = held.iter().filter_map(|(_, ruling)| ruling.usage).reduce(Usage::max);
                 let name = format!("{first} … {last} ({} cases)", held.len());
-                self.show(row_text(ruling.verdict, &name, usage, ""));
+                self.show(ruling.row(&name, usage, ""));
             }
-            _ => held.iter().for_each(|(name, ruling)| {
-                self.show(row_text(ruling.verdict, name, ruling.usage, ""))
-            }),
+            _ => {
+                held.iter().for_each(|(name, ruling)| self.show(ruling.row(name, ruling.usage, "")))
+            }
         }
     }
 
-    /// Prints the summary, counting any case that has no row as skipped.
-    pub fn finish(mut self) -> Outcome {
+    /// Sums up, counting any case that has no row as skipped.
+    pub fn finish(mut self) -> Answer {
         self.release();
-        let part = |(&verdict, count)| coloured(verdict, format!("{count} {verdict}")).to_string();
+        let part = |((verdict, label), count): (&(Verdict, String), _)| {
+            coloured(*verdict, format!("{count} {label}")).to_string()
+        };
         let mut parts: Vec<_> = self.counts.iter().map(part).collect();
         let skipped = self.bar.length().unwrap_or(0) - self.bar.position();
         if skipped > 0 {
             parts.push(format!("{skipped} skipped"));
         }
+        parts.extend(self.points.map(|points| format!("{} in all", in_points(points))));
         self.bar.finish_and_clear();
-        print(format_args!("{}: {}", self.bar.message(), parts.join(", ")));
-        match self.counts.contains_key(&Verdict::Accepted) {
+        let outcome = match self.counts.keys().any(|&(verdict, _)| verdict == Verdict::Accepted) {
             _ if self.failures > 0 => Outcome::Failed,
             true => Outcome::Passed,
             false => Outcome::NothingToJudge,
-        }
+        };
+        Answer::new(outcome, format!("{}: {}", self.bar.message(), parts.join(", ")))
     }
 
     fn show(&self, row: String) {

@@ -1,67 +1,35 @@
 //! How one problem is judged.
 
-use crate::job::{Job, Outcome, Task};
-use crate::referee::Referee;
-use crate::report::print;
-use crate::{Compare, Dialogue, Draw, External, Metadata, Reader, Result, process, stress, suite};
+use crate::compare::Compare;
+use crate::dialogue::Dialogue;
+use crate::draw::Draw;
+use crate::entry;
+use crate::hooks::{
+    BruteForce, Checker, Computed, External, Generator, Hooks, Interactor, Validator,
+};
+use crate::reader::Reader;
+use crate::verdict::Result;
 use std::fmt::Display;
-use std::io;
 use std::sync::Arc;
 use std::time::Duration;
-
-type CheckFn = dyn Fn(&mut Reader, &mut Reader, &mut Reader) -> Result + Send + Sync;
-pub(crate) type InteractFn = dyn Fn(&mut Reader, &mut Dialogue) -> Result + Send + Sync;
-type BruteFn = dyn Fn(&mut Reader) -> Result<String> + Send + Sync;
-pub(crate) type GenerateFn = dyn Fn(&mut Draw) -> String + Send + Sync;
-
-pub(crate) enum Checker {
-    Stock(Compare),
-    Function(Arc<CheckFn>),
-    External(External),
-}
-
-pub(crate) enum Interactor {
-    Function(Arc<InteractFn>),
-    External(External),
-}
-
-/// A case whose input the spec computes.
-pub(crate) struct Computed {
-    pub name: String,
-    /// Cases of one family may share a row.
-    pub family: String,
-    pub input: Arc<dyn Fn() -> String + Send + Sync>,
-}
 
 /// A problem's checker, extra cases, generator, brute force and interactor, all of them optional.
 #[must_use = "a spec does nothing until it is run"]
 pub struct Spec {
-    pub(crate) checker: Option<Checker>,
-    pub(crate) interactor: Option<Interactor>,
-    pub(crate) brute_force: Option<Arc<BruteFn>>,
-    pub(crate) generator: Option<Arc<GenerateFn>>,
-    pub(crate) computed: Vec<Computed>,
-    pub(crate) patience: Duration,
+    hooks: Hooks,
 }
 
 impl Spec {
     /// A spec that compares tokens on the files in `cases/`. Call it first in `main`.
     #[expect(clippy::new_without_default, reason = "it may take over the process")]
     pub fn new() -> Self {
-        process::serve_if_warden();
-        Spec {
-            checker: None,
-            interactor: None,
-            brute_force: None,
-            generator: None,
-            computed: Vec::new(),
-            patience: Duration::from_secs(10),
-        }
+        entry::begin();
+        Spec { hooks: Hooks::default() }
     }
 
     /// Holds the output to the answer in a stock way.
     pub fn compare(mut self, how: Compare) -> Self {
-        self.checker = Some(Checker::Stock(how));
+        self.hooks.checker = Some(Checker::Stock(how));
         self
     }
 
@@ -73,13 +41,43 @@ impl Spec {
         mut self,
         check: impl Fn(&mut Reader, &mut Reader, &mut Reader) -> Result + Send + Sync + 'static,
     ) -> Self {
-        self.checker = Some(Checker::Function(Arc::new(check)));
+        self.hooks.checker = Some(Checker::Function(Arc::new(move |input, output, answer| {
+            check(input, output, answer).map(|()| None)
+        })));
+        self
+    }
+
+    /// Judges as [`checker`](Self::checker) does, with a function that gives the case's points.
+    /// No points at all is WA.
+    pub fn scorer(
+        mut self,
+        score: impl Fn(&mut Reader, &mut Reader, &mut Reader) -> Result<f64> + Send + Sync + 'static,
+    ) -> Self {
+        self.hooks.checker = Some(Checker::Function(Arc::new(move |input, output, answer| {
+            score(input, output, answer).map(Some)
+        })));
+        self
+    }
+
+    /// Runs the solution once more, on what this function makes of the case's input and the last
+    /// pass's output. The checker gets the case's input and the final output.
+    pub fn next_pass(
+        mut self,
+        relay: impl Fn(&mut Reader, &mut Reader) -> Result<String> + Send + Sync + 'static,
+    ) -> Self {
+        self.hooks.next_passes.push(Arc::new(relay));
+        self
+    }
+
+    /// Gives a Kattis validator the `validator_flags` of its package, such as `"float_tolerance 1e-6"`.
+    pub fn validator_flags(mut self, flags: &str) -> Self {
+        self.hooks.validator_flags = flags.split_whitespace().map(String::from).collect();
         self
     }
 
     /// Judges with a testlib checker or a Kattis output validator.
     pub fn external_checker(mut self, checker: External) -> Self {
-        self.checker = Some(Checker::External(checker));
+        self.hooks.checker = Some(Checker::External(Validator::from(checker)));
         self
     }
 
@@ -88,14 +86,14 @@ impl Spec {
         mut self,
         interact: impl Fn(&mut Reader, &mut Dialogue) -> Result + Send + Sync + 'static,
     ) -> Self {
-        self.interactor = Some(Interactor::Function(Arc::new(interact)));
+        self.hooks.interactor = Some(Interactor::Function(Arc::new(interact)));
         self
     }
 
     /// Talks to the solution with a testlib interactor or an interactive Kattis validator. A
     /// checker, if the spec has one too, then judges the testlib interactor's log.
     pub fn external_interactor(mut self, interactor: External) -> Self {
-        self.interactor = Some(Interactor::External(interactor));
+        self.hooks.interactor = Some(Interactor::External(Validator::from(interactor)));
         self
     }
 
@@ -104,7 +102,7 @@ impl Spec {
         mut self,
         solve: impl Fn(&mut Reader) -> Result<String> + Send + Sync + 'static,
     ) -> Self {
-        self.brute_force = Some(Arc::new(solve));
+        self.hooks.brute_force = Some(BruteForce::Function(Arc::new(solve)));
         self
     }
 
@@ -113,14 +111,14 @@ impl Spec {
         mut self,
         generate: impl Fn(&mut Draw) -> String + Send + Sync + 'static,
     ) -> Self {
-        self.generator = Some(Arc::new(generate));
+        self.hooks.generator = Some(Generator::Function(Arc::new(generate)));
         self
     }
 
     /// Adds a case whose input is computed.
     pub fn case(mut self, name: &str, input: impl Fn() -> String + Send + Sync + 'static) -> Self {
         let (name, family, input) = (name.into(), name.into(), Arc::new(input));
-        self.computed.push(Computed { name, family, input });
+        self.hooks.computed.push(Computed { name, family, input });
         self
     }
 
@@ -134,7 +132,7 @@ impl Spec {
         let input = Arc::new(input);
         for value in values {
             let input = input.clone();
-            self.computed.push(Computed {
+            self.hooks.computed.push(Computed {
                 name: format!("{name}={value}"),
                 family: name.into(),
                 input: Arc::new(move || input(value.clone())),
@@ -145,33 +143,12 @@ impl Spec {
 
     /// How long a checker, generator or brute force may take before it is FAIL; 10 s by default.
     pub fn patience(mut self, patience: Duration) -> Self {
-        self.patience = patience;
+        self.hooks.patience = patience;
         self
     }
 
     /// Does what the process was started for, reports on stdout, and exits.
     pub fn run(self) -> ! {
-        let outcome = self.perform().unwrap_or_else(|error| {
-            eprintln!("error: {error:#}");
-            Outcome::Failed
-        });
-        std::process::exit(outcome as i32)
-    }
-
-    fn perform(&self) -> anyhow::Result<Outcome> {
-        let job = Job::current()?;
-        let metadata = Metadata::read(&job.folder)?;
-        if metadata.interactive && self.interactor.is_none() {
-            print(format_args!("{}: interactive, so it needs an interactor in spec.rs", job.label));
-            return Ok(Outcome::NothingToJudge);
-        }
-        let referee = || Referee::new(self, &job, &metadata);
-        match &job.task {
-            Task::Test => suite::run(&mut referee()?),
-            Task::Stress { seed, runs, command } => {
-                let referees = (0..stress::lanes()).map(|_| referee());
-                stress::run(referees.collect::<io::Result<_>>()?, *seed, *runs, command)
-            }
-        }
+        entry::run(self.hooks)
     }
 }

@@ -1,17 +1,24 @@
 //! Judges every case of a problem, small ones first.
 
 use crate::cases::{self, Stored};
+use crate::excerpt::escaped;
 use crate::guard::guarded;
-use crate::referee::Referee;
-use crate::report::{self, Table};
-use crate::spec::Computed;
-use crate::{Outcome, Result};
+use crate::hooks::Computed;
+use crate::job::{Answer, Origin, Outcome};
+use crate::referee::{Brief, Referee};
+use crate::report::{self, Ruling, Table};
+use crate::verdict::Result;
+use anyhow::{anyhow, ensure};
 use std::fs;
 use std::path::Path;
 use std::time::Duration;
 
 /// Inputs up to this size keep their order. Larger ones follow them, by size.
 const SMALL_BYTES: u64 = 4096;
+/// More than this on stderr, in one case, can cost a paste its time limit.
+const MUCH_STDERR_BYTES: u64 = 10_000;
+/// How many names an error offers.
+const LISTED_CASES: usize = 10;
 
 enum Case<'a> {
     Stored(&'a Stored),
@@ -19,12 +26,17 @@ enum Case<'a> {
 }
 
 impl Case<'_> {
-    fn name_and_family(&self) -> (&str, &str) {
+    fn name(&self) -> &str {
         match self {
-            Case::Stored(case) => {
-                (&case.name, case.name.rsplit_once('/').map_or("", |(folder, _)| folder))
-            }
-            Case::Computed(case) => (&case.name, &case.family),
+            Case::Stored(case) => &case.name,
+            Case::Computed(case) => &case.name,
+        }
+    }
+
+    fn family(&self) -> &str {
+        match self {
+            Case::Stored(case) => case.name.rsplit_once('/').map_or("", |(folder, _)| folder),
+            Case::Computed(case) => &case.family,
         }
     }
 
@@ -33,6 +45,12 @@ impl Case<'_> {
             Case::Stored(case) => case.answer.as_deref(),
             Case::Computed(_) => None,
         }
+    }
+
+    /// Whether its name holds `text`, or `text` is the path of its input as a shell completes it.
+    fn matches(&self, text: &str) -> bool {
+        self.name().to_lowercase().contains(&text.to_lowercase())
+            || matches!(self, Case::Stored(case) if case.input.ends_with(text))
     }
 
     /// Writes the input to `path`, and gives its size.
@@ -48,45 +66,102 @@ impl Case<'_> {
     }
 }
 
-pub fn run(referee: &mut Referee) -> anyhow::Result<Outcome> {
-    let (spec, job) = (referee.spec, referee.job);
-    let stored = cases::find(&job.folder)?;
-    let cases: Vec<_> =
-        stored.iter().map(Case::Stored).chain(spec.computed.iter().map(Case::Computed)).collect();
+pub fn run(brief: Brief) -> anyhow::Result<Answer> {
+    let Brief { hooks, job, options, .. } = brief;
+    let listing = cases::find(&job.folder)?;
+    for (reason, files) in listing.left_out.iter().filter(|_| !options.left_out_is_known) {
+        let files = escaped(files.join(", ").as_bytes());
+        report::print(format_args!("left out, as {reason}: {files}"));
+    }
+    let stored = listing.cases.iter().map(Case::Stored);
+    let mut cases: Vec<_> = stored.chain(hooks.computed.iter().map(Case::Computed)).collect();
     if cases.is_empty() {
-        report::print(format_args!(
-            "{}: no cases; add NAME.in and NAME.ans under cases/",
-            job.label
-        ));
-        return Ok(Outcome::NothingToJudge);
+        let summary = format!("{}: no cases; add NAME.in and NAME.ans under cases/", job.label);
+        return Ok(Answer::new(Outcome::NothingToJudge, summary));
+    }
+    if let Some(text) = &options.case {
+        let names: Vec<_> = cases.iter().take(LISTED_CASES).map(Case::name).collect();
+        let names = names.join(", ");
+        cases.retain(|case| case.matches(text));
+        ensure!(!cases.is_empty(), "no case's name holds {text:?}; the first are {names}");
+    }
+    if let Some(path) = &options.export_to {
+        let exact = cases.iter().find(|case| Some(case.name()) == options.case.as_deref());
+        let case = exact.unwrap_or(&cases[0]);
+        case.write_input(path, hooks.patience).map_err(|failure| anyhow!(failure.reason))?;
+        return Ok(Answer::new(Outcome::Passed, format!("{}: case {}", job.label, case.name())));
     }
 
-    let mut table = Table::new(&job.label, cases.len());
+    let mut tally = Tally {
+        table: Table::new(&job.label, cases.len(), options.case.is_some()),
+        first_shortened: None,
+        noisiest: (0, ""),
+    };
+    judge_in_order(brief, &cases, &mut tally)?;
+    let mut answer = tally.table.finish();
+    if let (Some(name), Some(command), None) =
+        (tally.first_shortened, &options.test_command, &options.case)
+    {
+        let name = shlex::try_quote(name)?;
+        report::print(format_args!(
+            "to see a case whole: {command} CASE={}",
+            escaped(name.as_bytes())
+        ));
+    }
+    if let (Origin::Paste, (bytes @ MUCH_STDERR_BYTES.., name)) = (options.origin, tally.noisiest) {
+        answer.warnings.push(format!("the paste writes {bytes} bytes to stderr on {name}, which takes time on a judge; remove `dbg!` and `eprintln!`"));
+    }
+    Ok(answer)
+}
+
+/// The table, and the cases that deserve a word below it.
+struct Tally<'a> {
+    table: Table,
+    first_shortened: Option<&'a str>,
+    noisiest: (u64, &'a str),
+}
+
+impl<'a> Tally<'a> {
+    /// Tells whether it is worth going on.
+    fn add(&mut self, case: &'a Case, ruling: Ruling) -> bool {
+        if ruling.verdict.is_failure() || ruling.details.iter().any(|part| part.contains('…')) {
+            self.first_shortened.get_or_insert(case.name());
+        }
+        self.noisiest = self.noisiest.max((ruling.stderr_bytes, case.name()));
+        self.table.add((case.name(), case.family()), ruling)
+    }
+}
+
+fn judge_in_order<'a>(
+    brief: Brief,
+    cases: &'a [Case],
+    tally: &mut Tally<'a>,
+) -> anyhow::Result<()> {
+    let mut referee = Referee::new(brief)?;
     let mut large = Vec::new();
-    for case in &cases {
-        referee.files.clear();
-        let ruling = match case.write_input(&referee.files.input, spec.patience) {
-            Ok(..=SMALL_BYTES) => referee.judge(case.answer())?,
+    for case in cases {
+        let input = referee.next_input().to_owned();
+        let ruling = match case.write_input(&input, brief.hooks.patience) {
+            Ok(..=SMALL_BYTES) => referee.judge(case.name(), case.answer()),
             Ok(size) => {
-                let waiting = referee.launcher.scratch(&format!("large-{}", large.len()));
-                fs::rename(&referee.files.input, &waiting)?;
+                let waiting = referee.launcher().scratch(&format!("large-{}", large.len()));
+                fs::rename(input, &waiting)?;
                 large.push((size, waiting, case));
                 continue;
             }
             Err(rejection) => rejection.into(),
         };
-        if !table.add(case.name_and_family(), ruling) {
-            return Ok(table.finish());
+        if !tally.add(case, ruling) {
+            return Ok(());
         }
     }
-    table.release();
+    tally.table.release();
     large.sort_by_key(|&(size, ..)| size);
     for (_, waiting, case) in large {
-        referee.files.clear();
-        fs::rename(waiting, &referee.files.input)?;
-        if !table.add(case.name_and_family(), referee.judge(case.answer())?) {
+        fs::rename(waiting, referee.next_input())?;
+        if !tally.add(case, referee.judge(case.name(), case.answer())) {
             break;
         }
     }
-    Ok(table.finish())
+    Ok(())
 }

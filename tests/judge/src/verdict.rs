@@ -1,6 +1,7 @@
 //! What can be said of one case.
 
 use std::fmt::{self, Display};
+use std::io::ErrorKind;
 
 /// The result of one case.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -84,20 +85,28 @@ impl Rejection {
     }
 
     pub(crate) fn hang(role: &str, patience: std::time::Duration) -> Self {
-        Rejection {
-            is_final: true,
-            ..Self::fail(format!("the {role} did not finish within {patience:?}"))
-        }
+        Self::fatal(format!("the {role} did not finish within {patience:?}"))
+    }
+
+    /// A FAIL that every later case would repeat.
+    pub(crate) fn fatal(reason: impl Display) -> Self {
+        Rejection { is_final: true, ..Self::fail(reason) }
     }
 }
 
 impl From<std::io::Error> for Rejection {
     fn from(error: std::io::Error) -> Self {
-        Self::fail(error)
+        match error.kind() {
+            ErrorKind::StorageFull | ErrorKind::QuotaExceeded => Self::fatal(format!(
+                "the temporary folder, {}, is full: {error}",
+                std::env::temp_dir().display()
+            )),
+            _ => Self::fail(error),
+        }
     }
 }
 
-/// Returns WA with a formatted reason unless the condition holds.
+/// Returns WA unless the condition holds. The reason is formatted, or else is the condition's text.
 ///
 /// ```
 /// fn level(points: u32, first: u32) -> judge::Result {
@@ -108,6 +117,9 @@ impl From<std::io::Error> for Rejection {
 /// ```
 #[macro_export]
 macro_rules! ensure {
+    ($condition:expr $(,)?) => {
+        $crate::ensure!($condition, "`{}` does not hold ({}:{})", stringify!($condition), file!(), line!());
+    };
     ($condition:expr, $($reason:tt)+) => {
         let holds: bool = $condition;
         if !holds {

@@ -5,7 +5,12 @@ use std::hint::black_box;
 
 fn main() {
     let behaviour = std::env::var("SOLUTION").expect("SOLUTION names a behaviour");
-    common::run(|input, out| behave(&behaviour, input, out));
+    let solve = |input: &mut Input, out: &mut Output| behave(&behaviour, input, out);
+    match std::env::var("RUN").as_deref() {
+        Ok("files") => common::files("double.in", "double.out").run(solve),
+        Ok("numbered") => common::run_numbered(solve),
+        _ => common::run(solve),
+    }
 }
 
 fn behave(behaviour: &str, input: &mut Input, out: &mut Output) {
@@ -39,6 +44,11 @@ fn behave(behaviour: &str, input: &mut Input, out: &mut Output) {
             out.line(1);
             input.token();
         }
+        "threads" => out.line(std::fs::read_dir("/proc/self/task").unwrap().count()),
+        "reserve" => out.line(
+            black_box(Vec::<u8>::with_capacity(input.read::<usize>() << 20)).capacity() >> 20,
+        ),
+        "sink" => out.line(sink(input.read::<usize>() << 20, &raw const behaviour as usize)),
         "heap" => {
             let small = Box::new(0u8);
             out.line(&raw const *small as usize);
@@ -51,4 +61,10 @@ fn behave(behaviour: &str, input: &mut Input, out: &mut Output) {
 fn depth(levels: u32) -> u32 {
     let frame = black_box([levels; 16]);
     if levels == 0 { 0 } else { depth(levels - 1) + 1 + black_box(frame)[0] - levels }
+}
+
+/// Recurses until the stack holds `bytes` below `top`.
+fn sink(bytes: usize, top: usize) -> bool {
+    let frame = black_box([0u8; 1024]);
+    top - frame.as_ptr() as usize > bytes || black_box(sink(bytes, top))
 }

@@ -1,12 +1,15 @@
 //! A spec made of the parts that the variable `SPEC` lists. Its problem is to double a number.
 
-use judge::{Dialogue, External, Reader, Spec, ensure};
+use judge::{Compare, Dialogue, External, Reader, Spec, ensure};
 use std::time::Duration;
 
 fn main() {
     let spec = Spec::new();
     let parts = std::env::var("SPEC").unwrap_or_default();
-    parts.split_whitespace().fold(spec, add).run();
+    let spec = parts.split_whitespace().fold(spec, add);
+    if !parts.contains("never-run") {
+        spec.run();
+    }
 }
 
 fn add(spec: Spec, part: &str) -> Spec {
@@ -19,11 +22,7 @@ fn add(spec: Spec, part: &str) -> Spec {
         }),
         "panicking-checker" => spec.checker(|_, _, _| panic!("a slip")),
         "brute" => spec.brute_force(|input| Ok((2 * input.read::<u32>()?).to_string())),
-        "hanging-brute" => spec.brute_force(|_| {
-            loop {
-                std::thread::park();
-            }
-        }),
+        "hanging-brute" => spec.brute_force(|_| hang()),
         "generator" => spec.generator(|draw| format!("{}\n", draw.int(0..=1000))),
         "panicking-generator" => spec.generator(|draw| draw.pick(&[])),
         "twenty-cases" => spec.cases("n", 1..=20, |n| format!("{n}\n")),
@@ -32,7 +31,52 @@ fn add(spec: Spec, part: &str) -> Spec {
         "kattis-checker" => spec.external_checker(External::Kattis("external")),
         "testlib-interactor" => spec.external_interactor(External::Testlib("external")),
         "kattis-interactor" => spec.external_interactor(External::Kattis("external")),
+        "never-run" => spec,
+        "exiting-checker" => spec.checker(|_, _, _| std::process::exit(0)),
+        "loose-floats" => spec.compare(Compare::Floats(1e6)),
+        "flags" => spec.validator_flags("float_tolerance 1e-6"),
+        "scorer" => spec.scorer(|_, output, _| output.read()),
+        "own-file" => spec.case("own", || std::fs::read_to_string("own.txt").unwrap()),
+        "wide-generator" => spec.generator(|draw| format!("{}\n", draw.int(1..1_000_000_000))),
+        "small-brute" => spec.brute_force(|input| match input.read::<u32>()? {
+            number @ ..900 => Ok((2 * number).to_string()),
+            _ => hang(),
+        }),
+        "hanging-interactor" => spec.interactor(|_, _| hang()),
+        "slow-interactor" => spec.interactor(|_, solution| {
+            loop {
+                std::thread::sleep(Duration::from_millis(100));
+                solution.send(1);
+                solution.read::<u32>()?;
+            }
+        }),
+        "second-pass" => spec.next_pass(|input, output| {
+            Ok(format!("{}\n", output.read::<u32>()? - input.read::<u32>()?))
+        }),
+        "two-pass-interactor" => spec.interactor(|input, solution| {
+            let number: u32 = input.read()?;
+            solution.send(number);
+            ensure!(solution.read::<u32>()? == 2 * number);
+            if number == 21 {
+                solution.next_pass(5);
+            }
+            Ok(())
+        }),
+        "several-values" => spec.interactor(|input, solution| {
+            let (word, (a, b), at): (_, (u8, f64), _) =
+                (input.bytes()?, input.tuple()?, input.index()?);
+            solution.send((word.len(), a, b, at));
+            solution.send(input.counted::<i32>()?);
+            ensure!(solution.line()? == "3 1 2.5 0;-4 5");
+            Ok(())
+        }),
         other => panic!("no part {other}"),
+    }
+}
+
+fn hang() -> ! {
+    loop {
+        std::thread::park();
     }
 }
 

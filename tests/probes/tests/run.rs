@@ -61,6 +61,20 @@ fn recursion_goes_a_million_deep() {
     assert_eq!(shell("recurse", "echo 1000000 | solution").1, "1000000\n");
 }
 
+#[test]
+fn numbered_cases_start_with_their_number() {
+    assert_eq!(
+        shell("double", "echo 2 4 5 | RUN=numbered solution").1,
+        "Case #1: 8\nCase #2: 10\n"
+    );
+}
+
+#[test]
+fn named_files_are_used_where_the_input_file_is_there() {
+    let line = "cd $(mktemp -d); export RUN=files; echo 1 | solution; echo 4 > double.in; solution; echo -; cat double.out; rm -r $PWD";
+    assert_eq!(shell("double", line).1, "2\n-\n8\n");
+}
+
 #[cfg(target_os = "linux")]
 mod linux {
     use super::shell;
@@ -80,9 +94,33 @@ mod linux {
     }
 
     #[test]
+    #[cfg(target_arch = "x86_64")]
+    fn a_limited_address_space_is_all_the_solutions() {
+        let limited =
+            |input: u32| format!("ulimit -S -s 8192; ulimit -v 524288; echo {input} | solution");
+        assert_eq!(shell("reserve", &limited(512 - 40)).1, "472\n");
+        assert_eq!(shell("recurse", &limited(1_000_000)).1, "1000000\n");
+        assert_eq!(shell("threads", &limited(0)).1, "1\n");
+        assert_eq!(shell("threads", "ulimit -S -s unlimited; solution").1, "1\n");
+    }
+
+    #[test]
+    fn the_stack_is_deep_whatever_keeps_the_main_one_from_growing() {
+        for start in [
+            "ulimit -S -s 8192; exec",
+            "ulimit -s 8192; exec",
+            "ulimit -S -s 8192; exec setarch -R",
+        ] {
+            let (_, stdout, stderr) = shell("sink", &format!("echo 250 | ({start} \"$0\")"));
+            // A container may forbid turning address randomisation off.
+            assert!(stdout == "true\n" || stderr.starts_with("setarch: "), "{start}: {stderr}");
+        }
+    }
+
+    #[test]
     #[cfg(all(target_arch = "x86_64", target_env = "gnu"))]
-    fn the_solution_allocates_from_the_main_heap() {
-        let stdout = shell("heap", "solution").1;
+    fn a_solution_on_a_thread_allocates_from_the_main_heap() {
+        let stdout = shell("heap", "ulimit -s 8192; solution").1;
         let address: usize = stdout.lines().next().unwrap().parse().unwrap();
         let heap = stdout.lines().find(|line| line.ends_with("[heap]")).unwrap();
         let mut bounds = heap.split(['-', ' ']).map(|hex| usize::from_str_radix(hex, 16).unwrap());

@@ -7,7 +7,8 @@
 mod system;
 mod warden;
 
-pub use system::{in_own_group, make_fifo, outlast_interrupts};
+pub(crate) use system::at_exit;
+pub use system::{in_own_group, kill, make_fifo, outlast_interrupts};
 pub use warden::serve_if_warden;
 
 use serde::de::DeserializeOwned;
@@ -30,6 +31,17 @@ pub struct Launch {
     pub stdout: PathBuf,
     /// When it is stopped.
     pub limits: Limits,
+}
+
+/// What a program has around it. By default, no more than its parent has.
+#[derive(Default, Serialize, Deserialize)]
+pub(crate) struct Surroundings {
+    /// Its working folder.
+    pub folder: Option<PathBuf>,
+    /// A file for all of its stderr, up to the limit on its output.
+    pub stderr: Option<PathBuf>,
+    /// Whether a panic prints its frames, which takes tens of megabytes.
+    pub backtrace: bool,
 }
 
 /// What a program and its children may use together.
@@ -101,7 +113,7 @@ impl Usage {
 
 #[derive(Serialize, Deserialize)]
 enum Order {
-    Start(Launch),
+    Start(Launch, Surroundings),
     Stop,
 }
 
@@ -136,7 +148,25 @@ impl Launcher {
 
     /// Starts a program, for [`finish`](Self::finish) to wait for.
     pub fn start(&mut self, launch: Launch) -> io::Result<()> {
-        self.order(&Order::Start(launch))
+        self.start_in(launch, Surroundings::default())
+    }
+
+    pub(crate) fn start_in(&mut self, launch: Launch, around: Surroundings) -> io::Result<()> {
+        self.order(&Order::Start(launch, around))
+    }
+
+    /// Surroundings with a working folder that holds nothing, whatever ran there last.
+    pub(crate) fn empty_folder(&self) -> io::Result<Surroundings> {
+        let folder = self.scratch("run");
+        std::fs::remove_dir_all(&folder).ok();
+        std::fs::create_dir(&folder)?;
+        Ok(Surroundings { folder: Some(folder), ..Surroundings::default() })
+    }
+
+    /// Runs a program to its end, in an empty folder.
+    pub(crate) fn run_apart(&mut self, launch: Launch) -> io::Result<Run> {
+        self.start_in(launch, self.empty_folder()?)?;
+        self.finish()
     }
 
     /// Kills the program, if it is still running.
@@ -146,6 +176,11 @@ impl Launcher {
 
     /// Waits until the program and all of its children are gone.
     pub fn finish(&mut self) -> io::Result<Run> {
+        Ok(self.finish_counting()?.0)
+    }
+
+    /// Gives the number of bytes on its stderr as well.
+    pub(crate) fn finish_counting(&mut self) -> io::Result<(Run, u64)> {
         receive(&mut self.replies)
     }
 

@@ -7,6 +7,7 @@ use std::os::unix::ffi::OsStrExt;
 use std::os::unix::process::CommandExt;
 use std::path::Path;
 use std::process::{Command, Stdio};
+use std::sync::OnceLock;
 use std::time::Duration;
 
 const IS_LINUX: bool = cfg!(target_os = "linux");
@@ -35,6 +36,22 @@ pub fn outlast_interrupts<T>(work: impl FnOnce() -> T) -> T {
         let result = work();
         libc::pthread_sigmask(libc::SIG_SETMASK, &before, std::ptr::null_mut());
         result
+    }
+}
+
+/// Has `last_words` called when the process exits of its own accord. If they give an exit code, it
+/// replaces the process's.
+pub(crate) fn at_exit(last_words: fn() -> Option<i32>) {
+    static LAST_WORDS: OnceLock<fn() -> Option<i32>> = OnceLock::new();
+    extern "C" fn speak() {
+        if let Some(code) = LAST_WORDS.get().and_then(|last_words| last_words()) {
+            // SAFETY: unlike `exit`, this may be called while the process is exiting.
+            unsafe { libc::_exit(code) }
+        }
+    }
+    if LAST_WORDS.set(last_words).is_ok() {
+        // SAFETY: the function lives as long as the process.
+        unsafe { libc::atexit(speak) };
     }
 }
 

@@ -1,8 +1,8 @@
 //! The process that starts, watches and kills programs for a `Launcher`.
 
-use super::{Ending, Launch, Order, Run, Usage, send, system};
+use super::{Ending, Launch, Order, Run, Surroundings, Usage, send, system};
 use std::fs::{self, File};
-use std::io::{self, Read};
+use std::io::{self, Read, Write};
 use std::path::Path;
 use std::process::{self, Command, Stdio};
 use std::sync::Mutex;
@@ -49,11 +49,11 @@ pub fn serve_if_warden() {
         leave(&scratch);
     });
     for event in &events {
-        if let Event::Order(Order::Start(launch)) = event {
+        if let Event::Order(Order::Start(launch, around)) = event {
             let named = |error| {
                 io::Error::other(format!("cannot run {}: {error}", launch.program.display()))
             };
-            reply(supervise(&launch, &sender, &events).map_err(named));
+            reply(supervise(&launch, &around, &sender, &events).map_err(named));
         }
     }
 }
@@ -72,9 +72,14 @@ fn leave(scratch: &Path) -> ! {
     process::exit(0)
 }
 
-fn supervise(launch: &Launch, sender: &Sender<Event>, events: &Receiver<Event>) -> io::Result<Run> {
+fn supervise(
+    launch: &Launch,
+    around: &Surroundings,
+    sender: &Sender<Event>,
+    events: &Receiver<Event>,
+) -> io::Result<(Run, u64)> {
     let limits = launch.limits;
-    let (program, stderr) = start(launch)?;
+    let (program, stderr) = start(launch, around)?;
     let started = Instant::now();
     let sender = sender.clone();
     thread::spawn(move || sender.send(Event::Ended(system::wait(program))).ok());
@@ -109,40 +114,47 @@ fn supervise(launch: &Launch, sender: &Sender<Event>, events: &Receiver<Event>) 
     }
     let (ending, usage) = ended?;
     let usage = usage.max(sampled);
-    Ok(Run {
-        ending: broken_limit(usage, elapsed).unwrap_or(ending),
-        usage,
-        // Where orphans cannot be adopted, one may still hold the pipe open.
-        stderr: stderr.recv_timeout(Duration::from_secs(1)).unwrap_or_default(),
-    })
+    // Where orphans cannot be adopted, one may still hold the pipe open.
+    let (stderr, stderr_bytes) = stderr.recv_timeout(Duration::from_secs(1)).unwrap_or_default();
+    let ending = broken_limit(usage, elapsed).unwrap_or(ending);
+    Ok((Run { ending, usage, stderr }, stderr_bytes))
 }
 
 /// Gives the program's ID, and its stderr once that is closed.
-fn start(launch: &Launch) -> io::Result<(u32, Receiver<String>)> {
+fn start(launch: &Launch, around: &Surroundings) -> io::Result<(u32, Receiver<(String, u64)>)> {
     let mut command = Command::new(&launch.program);
     command.args(&launch.arguments).stderr(Stdio::piped());
     command.stdin(File::open(&launch.stdin)?).stdout(File::create(&launch.stdout)?);
-    // A backtrace would add tens of megabytes to a crash.
-    command.env_remove(VARIABLE).env("RUST_BACKTRACE", "0");
+    command.env_remove(VARIABLE).env("RUST_BACKTRACE", if around.backtrace { "1" } else { "0" });
+    if let Some(folder) = &around.folder {
+        command.current_dir(folder);
+    }
     system::confine(&mut command, &launch.limits);
+    let copy = around.stderr.as_ref().map(File::create).transpose()?;
+    let room = launch.limits.output_bytes;
 
     let mut running = RUNNING.lock().unwrap();
     let mut child = command.spawn()?;
     *running = Some(child.id());
     let stderr = child.stderr.take().expect("stderr is piped");
     let (sender, receiver) = mpsc::channel();
-    thread::spawn(move || sender.send(both_ends(stderr)));
+    thread::spawn(move || sender.send(both_ends(stderr, copy, room)));
     Ok((child.id(), receiver))
 }
 
-fn both_ends(mut stream: impl Read) -> String {
-    let mut kept = Vec::new();
+/// The start and the end of a stream, and its length. Up to `room` bytes of it go to `copy`.
+fn both_ends(mut stream: impl Read, mut copy: Option<File>, room: u64) -> (String, u64) {
+    let (mut kept, mut total) = (Vec::new(), 0);
     let mut buffer = [0; 4 * STDERR_BYTES];
     while let Ok(len @ 1..) = stream.read(&mut buffer) {
+        total += len as u64;
+        if let Some(file) = copy.as_mut().filter(|_| total <= room) {
+            file.write_all(&buffer[..len]).ok();
+        }
         kept.extend_from_slice(&buffer[..len]);
         if kept.len() > 3 * STDERR_BYTES {
             kept.splice(STDERR_BYTES..kept.len() - STDERR_BYTES, "\n…\n".bytes());
         }
     }
-    String::from_utf8_lossy(&kept).into_owned()
+    (String::from_utf8_lossy(&kept).into_owned(), total)
 }

@@ -1,64 +1,176 @@
 //! Tries inputs on several cores at once, until one fails.
 
-use super::draw::{Draw, Drawn};
-use super::{generate, judge};
-use crate::Verdict;
-use crate::referee::{Referee, Ruling};
-use crate::spec::GenerateFn;
+use super::schedule::{self, FIRST_SWEEP};
+use super::trial::{self, Trial};
+use crate::draw::{Draw, Drawn, Reach};
+use crate::hooks::Generator;
+use crate::referee::Referee;
+use crate::verdict::Verdict;
 use indicatif::ProgressBar;
-use std::ops::Range;
-use std::sync::{Arc, Mutex};
-use std::time::Instant;
-use std::{io, thread};
+use std::collections::HashSet;
+use std::hash::{DefaultHasher, Hash, Hasher};
+use std::sync::{Mutex, MutexGuard};
+use std::thread;
+use std::time::{Duration, Instant};
+
+/// How long a generator program's hunt goes on after a failure, in search of a smaller one.
+const SEARCH_FOR_SMALLER: Duration = Duration::from_secs(3);
 
 /// The runs of one stress test, which the referees take in order.
 pub struct Hunt<'a> {
-    pub generator: &'a Arc<GenerateFn>,
+    pub generator: &'a Generator,
+    pub patience: Duration,
+    pub seed: u64,
     pub planned: u32,
-    pub deadline: Option<Instant>,
-    /// The runs that have yet to start, and the source of their seeds.
-    pub pending: Mutex<(Range<u32>, fastrand::Rng)>,
     pub bar: ProgressBar,
 }
 
-/// A run that was not accepted, and the referee that holds its files.
-pub struct Failure<'a> {
+/// What a hunt has come to.
+#[derive(Default)]
+pub struct Findings {
+    pub passed: u32,
+    /// Hashes of the inputs that passed.
+    pub distinct: HashSet<u64>,
+    pub largest_bytes: usize,
+    /// The greatest magnitude that a spec's generator drew.
+    pub largest_number: Option<u128>,
+    pub failure: Option<Failure>,
+}
+
+/// A run that was not accepted.
+pub struct Failure {
     pub run: u32,
-    pub ruling: Ruling,
-    /// Absent if the generator failed.
+    pub trial: Trial,
+    /// How a spec's generator made its input.
     pub drawn: Option<Drawn>,
-    pub referee: Referee<'a>,
+}
+
+impl Failure {
+    pub fn is_the_solutions(&self) -> bool {
+        !matches!(self.trial.ruling.verdict, Verdict::Fail | Verdict::NotJudged)
+    }
+}
+
+struct Progress {
+    next: u32,
+    /// The run before which the hunt ends.
+    end: u32,
+    deadline: Option<Instant>,
+    /// Runs that would grow this far are passed over, since the brute force cannot follow.
+    ceiling: f64,
+    seeds: fastrand::Rng,
+    findings: Findings,
 }
 
 impl Hunt<'_> {
-    /// Every run that has started is finished, so the result is the same on any number of cores.
-    pub fn first_failure<'a>(&self, referees: Vec<Referee<'a>>) -> io::Result<Option<Failure<'a>>> {
-        let failures: io::Result<Vec<_>> = thread::scope(|scope| {
-            let spawn = |referee| scope.spawn(|| self.until_failure(referee));
-            let lanes: Vec<_> = referees.into_iter().map(spawn).collect();
-            lanes.into_iter().map(|lane| lane.join().expect("a lane does not panic")).collect()
+    /// Every run that has started is finished, so the first failure is the same on any number of cores.
+    pub fn run(&self, referees: &mut [Referee], deadline: Option<Instant>) -> Findings {
+        let progress = Mutex::new(Progress {
+            next: 0,
+            end: self.planned,
+            deadline,
+            ceiling: f64::INFINITY,
+            seeds: fastrand::Rng::with_seed(self.seed),
+            findings: Findings::default(),
         });
-        Ok(failures?.into_iter().flatten().min_by_key(|failure| failure.run))
-    }
-
-    fn until_failure<'a>(&self, mut referee: Referee<'a>) -> io::Result<Option<Failure<'a>>> {
-        while let Some((run, draw)) = self.next_run() {
-            let (ruling, drawn) = match generate(self.generator, referee.spec.patience, draw) {
-                Ok(drawn) => (judge(&mut referee, &drawn.text)?, Some(drawn)),
-                Err(rejection) => (rejection.into(), None),
-            };
-            if ruling.verdict != Verdict::Accepted {
-                self.pending.lock().unwrap().0 = 0..0;
-                return Ok(Some(Failure { run, ruling, drawn, referee }));
+        thread::scope(|scope| {
+            for referee in referees {
+                scope.spawn(|| self.work(referee, || progress.lock().unwrap()));
             }
-            self.bar.inc(1);
-        }
-        Ok(None)
+        });
+        self.bar.finish_and_clear();
+        progress.into_inner().unwrap().findings
     }
 
-    fn next_run(&self) -> Option<(u32, Draw)> {
-        let (runs, seeds) = &mut *self.pending.lock().unwrap();
-        let run = runs.next().filter(|_| self.deadline.is_none_or(|end| Instant::now() < end))?;
-        Some((run, Draw::random(seeds.u64(..), run, self.planned)))
+    fn work<'p>(&self, referee: &mut Referee, progress: impl Fn() -> MutexGuard<'p, Progress>) {
+        loop {
+            let Some((run, seed, reach)) = self.next_run(&mut progress()) else { return };
+            let (input, drawn) = match self.generator {
+                Generator::Function(generate) => {
+                    match trial::from_function(generate, self.patience, Draw::random(seed, reach)) {
+                        Ok(drawn) => (Ok(drawn.text.clone().into_bytes()), Some(drawn)),
+                        Err(rejection) => (Err(rejection), None),
+                    }
+                }
+                Generator::Program(program) => {
+                    let seed = self.seed.wrapping_add(run.into());
+                    (trial::from_program(referee, program, self.patience, seed), None)
+                }
+            };
+            if input.as_ref().is_ok_and(|input| !self.could_matter(input, &progress().findings)) {
+                continue;
+            }
+            let trial = input.map_or_else(Trial::with_no_input, |input| Trial::of(referee, input));
+            self.bar.inc(1);
+            if trial.ruling.verdict == Verdict::Accepted {
+                progress().findings.add_pass(&trial.input, drawn);
+            } else {
+                self.add_failure(&mut progress(), Failure { run, trial, drawn }, reach);
+            }
+        }
+    }
+
+    fn next_run(&self, progress: &mut Progress) -> Option<(u32, u64, Reach)> {
+        loop {
+            let run = progress.next;
+            let is_late = progress.deadline.is_some_and(|deadline| Instant::now() > deadline);
+            let has_failure = progress.findings.failure.is_some();
+            if run >= progress.end || (is_late && (run >= FIRST_SWEEP || has_failure)) {
+                return None;
+            }
+            progress.next += 1;
+            let seed = progress.seeds.u64(..);
+            let reach = schedule::reach(run % self.planned, self.planned);
+            if reach.growth < progress.ceiling {
+                return Some((run, seed, reach));
+            }
+        }
+    }
+
+    /// Once a generator program has found a fault, only a smaller input is worth judging.
+    fn could_matter(&self, input: &[u8], findings: &Findings) -> bool {
+        let known = findings.failure.as_ref().filter(|known| known.is_the_solutions());
+        matches!(self.generator, Generator::Function(_))
+            || known.is_none_or(|known| input.len() < known.trial.input.len())
+    }
+
+    fn add_failure(&self, progress: &mut Progress, failure: Failure, reach: Reach) {
+        let is_program = matches!(self.generator, Generator::Program(_));
+        let is_searching =
+            progress.findings.failure.as_ref().is_some_and(Failure::is_the_solutions);
+        let ruling = &failure.trial.ruling;
+        let brute_force_hung = ruling.is_final && ruling.usage.is_none() && failure.drawn.is_some();
+        if is_program && is_searching {
+            // The search has its deadline.
+        } else if is_program && failure.is_the_solutions() {
+            (progress.end, progress.deadline) =
+                (u32::MAX, Some(Instant::now() + SEARCH_FOR_SMALLER));
+        } else if brute_force_hung && failure.run > 1 {
+            // Smaller inputs may yet show a fault of the solution.
+            progress.ceiling = progress.ceiling.min(0.7 * reach.growth);
+        } else {
+            progress.end = 0;
+        }
+        let rank = |failure: &Failure| {
+            let is_ours = !failure.is_the_solutions();
+            (
+                is_ours,
+                if is_program && !is_ours { failure.trial.input.len() } else { 0 },
+                failure.run,
+            )
+        };
+        let known = progress.findings.failure.take();
+        progress.findings.failure = known.into_iter().chain([failure]).min_by_key(rank);
+    }
+}
+
+impl Findings {
+    fn add_pass(&mut self, input: &[u8], drawn: Option<Drawn>) {
+        let mut hasher = DefaultHasher::new();
+        input.hash(&mut hasher);
+        self.distinct.insert(hasher.finish());
+        self.passed += 1;
+        self.largest_bytes = self.largest_bytes.max(input.len());
+        self.largest_number = self.largest_number.max(drawn.map(|drawn| drawn.largest));
     }
 }

@@ -1,6 +1,6 @@
 //! Makes a failing input smaller, by editing the choices that it was generated from.
 
-use super::draw::{Drawn, List};
+use crate::draw::{Drawn, List};
 use std::collections::{BTreeSet, HashSet};
 use std::hash::{BuildHasher, RandomState};
 use std::ops::Range;
@@ -218,8 +218,8 @@ impl Shrinker<'_> {
 
 #[cfg(test)]
 mod tests {
-    use super::super::Draw;
     use super::*;
+    use crate::draw::Draw;
     use std::time::Duration;
 
     /// Hunts and shrinks from many seeds, and expects the same input from all.
@@ -234,8 +234,7 @@ mod tests {
         };
         let fails = |text: &str| fails(&serde_json::from_str::<Vec<i64>>(text).unwrap());
         for seed in 0..10 {
-            // Late runs are large, and leave the most to do.
-            let mut inputs = (0..10_000).map(|run| make(Draw::random(seed << 32 | run, 999, 1000)));
+            let mut inputs = (0..10_000).map(|run| make(Draw::seeded(seed << 32 | run)));
             let found = inputs.find(|drawn| fails(&drawn.text)).expect("a failing input");
             let deadline = Instant::now() + Duration::from_secs(600);
             let smallest =

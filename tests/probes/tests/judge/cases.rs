@@ -74,3 +74,36 @@ fn a_mistyped_limit_is_refused() {
     );
     assert_eq!(Problem::new("").limits("time-limit-ms = 0").test(DOUBLE).shows("nonzero").code, 1);
 }
+
+#[test]
+fn every_visible_file_is_judged_or_named() {
+    let mut problem = Problem::empty("");
+    let pairs = [
+        ("A.IN", "a.ans"),
+        ("3.in.txt", "3.out.txt"),
+        ("input4.txt", "output4.txt"),
+        ("in4.txt", "out4.txt"),
+        ("4.in", "4.out"),
+        ("in/x.in", "out/x.out"),
+        ("05", "05.a"),
+    ];
+    for (number, (input, answer)) in pairs.into_iter().enumerate() {
+        problem = problem.file(&format!("cases/{input}"), format!("{number}\n"));
+        problem = problem.file(&format!("cases/{answer}"), format!("{}\n", 2 * number));
+    }
+    for other in ["notes.md", "4.in~", "9.ans", "data/invalid_input/1.in"] {
+        problem = problem.file(&format!("cases/{other}"), "x");
+    }
+    std::os::unix::fs::symlink("me@host.1", problem.path("cases/.#1.in")).unwrap();
+    let report = problem
+        .test(DOUBLE)
+        .sums_up("7 AC")
+        .shows("an answer with no input of its own: cases/9.ans\n");
+    report
+        .shows("an input or an answer: cases/4.in~, cases/notes.md\n")
+        .shows("no cases: cases/data/invalid_input\n");
+    problem.test("echo 99").sums_up("7 WA");
+
+    std::os::unix::fs::symlink("gone", problem.path("cases/6.in")).unwrap();
+    problem.test(DOUBLE).sums_up("7 AC, 1 FAIL").shows("cannot read");
+}

@@ -58,3 +58,34 @@ fn a_kattis_validator_is_heard() {
     with_external("kattis-checker", validator, "echo 41").sums_up("1 WA").shows("off by one");
     with_external("kattis-checker", "exit 0", DOUBLE).sums_up("1 FAIL").shows("exit code 0");
 }
+
+#[test]
+fn an_external_checker_that_needs_the_missing_answer_judges_nothing() {
+    let judged = |checker, solution| {
+        let problem = Problem::empty("testlib-checker").file("cases/1.in", "21\n");
+        problem.script("external", checker);
+        problem.test(solution)
+    };
+    for solution in [DOUBLE, "true"] {
+        judged(r#"cmp "$2" "$3""#, solution).sums_up("1 not judged").shows("the checker needs one");
+    }
+    let by_itself = r#"[ "$(cat "$2")" = 42 ]"#;
+    judged(by_itself, DOUBLE).sums_up("1 AC");
+    judged(by_itself, "echo 41").sums_up("1 WA");
+}
+
+#[test]
+fn crlf_in_the_output_reaches_an_external_checker_as_lf() {
+    with_external("testlib-checker", r#"cmp "$2" "$3""#, r"printf '42\r\n'").sums_up("1 AC");
+}
+
+#[test]
+fn the_other_words_of_each_protocol_are_heard() {
+    for code in ["exit 4", "exit 8"] {
+        with_external("testlib-checker", code, DOUBLE).sums_up("1 WA");
+    }
+    let validator = r#"echo "given $4 $5" > "$3teammessage.txt"; exit 43"#;
+    with_external("kattis-checker flags", validator, DOUBLE)
+        .sums_up("1 WA")
+        .shows("given float_tolerance 1e-6");
+}

@@ -67,3 +67,21 @@ fn a_checker_judges_the_log_of_a_testlib_interactor() {
     problem.test(DOUBLE).sums_up("1 AC");
     problem.test("read n; echo 41").sums_up("1 WA").shows("41 is not twice 21");
 }
+
+#[test]
+fn an_interactor_that_hangs_or_dawdles_is_not_blamed_on_the_solution() {
+    let echo = "while read n; do echo $n; done";
+    for spec in ["hanging-interactor impatient", "slow-interactor", "testlib-interactor impatient"]
+    {
+        let problem = Problem::new(spec).limits("time-limit-ms = 100");
+        problem.script("external", "sleep 1000");
+        assert!(!problem.test(echo).sums_up("1 FAIL").shows("interactor").text.contains("flush"));
+    }
+}
+
+#[test]
+fn several_values_are_read_and_sent_at_once() {
+    let problem = Problem::new("several-values").file("cases/1.in", "abc 1 2.5 1 2 -4 5");
+    problem.test(r#"read a; read b; echo "$a;$b""#).sums_up("1 AC");
+    problem.test("echo no").sums_up("1 WA").shows("does not hold (");
+}

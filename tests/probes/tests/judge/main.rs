@@ -3,10 +3,12 @@
 mod cases;
 mod checkers;
 mod interaction;
+mod kinds;
+mod reports;
 mod stress;
 mod verdicts;
 
-use judge::{Job, Task};
+use judge::{Job, Options, Task};
 use std::fs;
 use std::os::unix::fs::PermissionsExt;
 use std::path::PathBuf;
@@ -19,6 +21,7 @@ const DOUBLE: &str = "read n; echo $((2 * n))";
 struct Problem {
     folder: TempDir,
     spec: &'static str,
+    options: Options,
 }
 
 /// What the judge printed on both streams, and its exit code.
@@ -30,7 +33,7 @@ struct Report {
 impl Problem {
     fn empty(spec: &'static str) -> Self {
         let folder = tempfile::Builder::new().prefix("a problem ").tempdir().unwrap();
-        Problem { folder, spec }.limits("time-limit-ms = 5000")
+        Problem { folder, spec, options: Options::default() }.limits("time-limit-ms = 5000")
     }
 
     /// With one case: 21 gives 42.
@@ -59,13 +62,15 @@ impl Problem {
         self.path(name)
     }
 
-    /// In `solution`, `probe NAME` hands over to that behaviour of the probe.
+    /// In `solution`, `probe NAME` hands over to that behaviour of the probe, and `$HERE` is the
+    /// problem's folder.
     fn command(&self, solution: &str, task: Task) -> Command {
         let program = self.script("solution", solution);
         let job = Job { folder: self.folder.path().into(), label: "double".into(), program, task };
-        let mut command = job.command(env!("CARGO_BIN_EXE_upsolve-probe-spec").as_ref()).unwrap();
+        let spec = env!("CARGO_BIN_EXE_upsolve-probe-spec").as_ref();
+        let mut command = job.command_with(spec, &self.options).unwrap();
         command.env("SPEC", self.spec).env("PROBE", env!("CARGO_BIN_EXE_upsolve-probe-solution"));
-        command.current_dir(self.folder.path());
+        command.env("HERE", self.folder.path());
         command
     }
 
@@ -94,7 +99,7 @@ impl Report {
         let fails = ["WA", "LE", "RE", "FAIL"].iter().any(|verdict| summary.contains(verdict));
         let code = if fails {
             1
-        } else if summary.contains("AC") {
+        } else if summary.contains("AC") || summary.contains("PTS") {
             0
         } else {
             3

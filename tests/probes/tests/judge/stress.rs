@@ -57,3 +57,31 @@ fn a_missing_part_is_named() {
         assert_eq!(stress(&Problem::empty(spec), DOUBLE).shows(part).code, 1);
     }
 }
+
+#[test]
+fn a_short_hunt_reaches_the_whole_range_and_says_so() {
+    let problem = Problem::empty("wide-generator checker");
+    let report =
+        stress(&problem, DOUBLE).shows("tried 50 inputs").shows("the largest had 10 bytes");
+    let reached: u64 = report.text.trim_end().rsplit(' ').next().unwrap().parse().unwrap();
+    assert!(reached > 500_000_000, "{reached}");
+
+    let wrong_when_large = "read n; echo $((2 * n + (n > 100000000)))";
+    let endless = Task::Stress { seed: Some(7), runs: Some(1_000_000), command: String::new() };
+    let report = problem.perform(wrong_when_large, endless).shows("WA   run ");
+    let run: u32 = report.text.split(['n', ',']).nth(1).unwrap().trim().parse().unwrap();
+    assert!(run <= 24, "{}", report.text);
+}
+
+#[test]
+fn a_brute_force_that_hangs_on_large_inputs_still_finds_small_faults() {
+    let problem = Problem::empty("generator small-brute impatient");
+    let hunt = |solution| {
+        problem.perform(
+            solution,
+            Task::Stress { seed: Some(7), runs: Some(200), command: String::new() },
+        )
+    };
+    hunt("read n; echo $((2 * n + (n == 7)))").shows("WA").shows("saved as");
+    hunt(DOUBLE).shows("FAIL").shows("the brute force did not finish");
+}

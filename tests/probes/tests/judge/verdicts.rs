@@ -107,11 +107,10 @@ fn a_program_that_cannot_start_is_an_error() {
 #[test]
 fn children_do_not_outlive_their_case() {
     let problem = Problem::new("");
-    problem.test("sleep 1000 & echo $! > pid; echo 42").sums_up("1 AC");
+    problem.test(r#"sleep 1000 & echo $! > "$HERE/pid"; echo 42"#).sums_up("1 AC");
     assert!(!is_alive(&problem, "pid"));
     if cfg!(target_os = "linux") {
-        let escape =
-            "setsid sh -c 'echo $$ > escaped; exec sleep 1000' & until [ -s escaped ]; do :; done";
+        let escape = "cd \"$HERE\"; setsid sh -c 'echo $$ > escaped; exec sleep 1000' & until [ -s escaped ]; do :; done";
         problem.test(&format!("{escape}; echo 42")).sums_up("1 AC");
         assert!(!is_alive(&problem, "escaped"));
     }
@@ -121,8 +120,16 @@ fn children_do_not_outlive_their_case() {
 fn nothing_outlives_a_judge_that_is_interrupted_or_killed() {
     for signal in ["INT", "KILL"] {
         let problem = Problem::new("").limits("time-limit-ms = 100000").file("tmp/keep", "");
-        let mut command =
-            problem.command("sleep 1000 & echo $! > new; mv new pid; wait", Task::Test);
+        let mut command = problem
+            .command("cd \"$HERE\"; sleep 1000 & echo $! > new; mv new pid; wait", Task::Test);
+        // A script starts its background jobs with SIGINT ignored, and children inherit that.
+        // SAFETY: between fork and exec the closure makes one system call.
+        unsafe {
+            command.pre_exec(|| {
+                libc::signal(libc::SIGINT, libc::SIG_DFL);
+                Ok(())
+            })
+        };
         let mut judge =
             command.env("TMPDIR", problem.path("tmp")).process_group(0).spawn().unwrap();
         assert!(eventually(|| problem.path("pid").exists()));
@@ -130,8 +137,68 @@ fn nothing_outlives_a_judge_that_is_interrupted_or_killed() {
             .args(["-c", &format!("kill -{signal} -{}", judge.id())])
             .status()
             .unwrap();
-        assert!(!judge.wait().unwrap().success());
+        assert_eq!(judge.wait().unwrap().code(), None, "it ends by the signal");
         assert!(eventually(|| !is_alive(&problem, "pid")));
         assert!(eventually(|| problem.path("tmp").read_dir().unwrap().count() == 1));
     }
+}
+
+#[test]
+fn a_spec_that_judges_nothing_does_not_pass() {
+    for spec in ["never-run", "exiting-checker"] {
+        assert_eq!(Problem::new(spec).test("echo 41").shows("no verdict").code, 1);
+    }
+    let loose = Problem::new("loose-floats").file("cases/1.ans", "0.5").test("echo 999");
+    assert_eq!(loose.shows("FAIL").shows("Floats(1e6) is no tolerance").code, 1);
+}
+
+#[test]
+fn each_run_has_an_empty_folder_and_the_spec_has_the_problems() {
+    let problem =
+        Problem::new("own-file brute twenty-cases").file("own.txt", "4").file("input.txt", "7");
+    problem
+        .test(&format!(r#"[ -z "$(ls -A)" ] || exit 1; touch litter; {DOUBLE}"#))
+        .sums_up("22 AC");
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn a_full_disk_is_no_wrong_answer_and_leaves_no_half_case() {
+    // Mounts of its own let a test have a small disk, where the system allows them.
+    let on_small_disk = |problem: &Problem, folder: &str, fill: &str, judge: Command| {
+        let script =
+            format!(r#"mount -t tmpfs -o size=1m tmpfs "$0" || exit 99; {fill} exec "$1""#);
+        let mut unshare = Command::new("unshare");
+        unshare
+            .args(["-rm", "sh", "-c", &script])
+            .arg(problem.path(folder))
+            .arg(judge.get_program());
+        unshare.envs(judge.get_envs().filter_map(|(key, value)| Some((key, value?))));
+        unshare
+            .output()
+            .ok()
+            .map(|output| String::from_utf8([output.stdout, output.stderr].concat()).unwrap())
+    };
+    let problem = Problem::new("").file("tmp/keep", "");
+    let mut judge =
+        problem.command("head -c 2000000 /dev/zero | tr '\\0' ' '; echo 42; true", Task::Test);
+    judge.env("TMPDIR", problem.path("tmp"));
+    let Some(report) =
+        on_small_disk(&problem, "tmp", "", judge).filter(|text| text.contains("double"))
+    else {
+        return eprintln!("skipped: this system allows no mount of a small disk");
+    };
+    assert!(report.contains("1 FAIL") && report.contains("is full"), "{report}");
+
+    let problem = Problem::new("generator brute");
+    let judge = problem
+        .command("echo 1", Task::Stress { seed: Some(1), runs: Some(5), command: String::new() });
+    let fill = r#"head -c 1044480 /dev/zero > "$0/filler"; "$1"; ls -A "$0"; exit;"#;
+    let report = on_small_disk(&problem, "cases", fill, judge).unwrap();
+    assert!(
+        report.contains("cannot be saved")
+            && !report.contains("stress-1")
+            && !report.contains(".tmp"),
+        "{report}"
+    );
 }

@@ -1,6 +1,6 @@
 //! The randomness that a generator uses, recorded as a list of choices.
 
-use std::ops::RangeInclusive;
+use std::ops::{Range, RangeInclusive};
 
 /// How many of the latest integers are candidates for the length of a list.
 const LENGTH_CANDIDATES: usize = 16;
@@ -19,21 +19,47 @@ pub struct Draw {
     /// The integers drawn in the open list elements and outside all lists: value and choice index.
     integers: Vec<(i128, usize)>,
     depth: usize,
+    largest: u128,
+}
+
+/// How far an integer strays from its simplest value: by up to `floor`, or by the width of its range
+/// to the power of `growth` if that is more.
+#[derive(Clone, Copy)]
+pub(crate) struct Reach {
+    pub floor: u128,
+    pub growth: f64,
+}
+
+impl Reach {
+    pub const WHOLE: Reach = Reach { floor: 2, growth: 1.0 };
+}
+
+/// What [`Draw::int`] takes: `low..=high` or `low..end`.
+pub trait IntRange<T> {
+    /// Its start, its end, and whether the end belongs to it.
+    fn bounds(self) -> (T, T, bool);
+}
+
+impl<T> IntRange<T> for RangeInclusive<T> {
+    fn bounds(self) -> (T, T, bool) {
+        let (start, end) = self.into_inner();
+        (start, end, true)
+    }
+}
+
+impl<T> IntRange<T> for Range<T> {
+    fn bounds(self) -> (T, T, bool) {
+        (self.start, self.end, false)
+    }
 }
 
 enum Source {
-    /// An integer strays from its simplest value by up to `floor`, or by the width of its range to
-    /// the power of `growth` if that is more.
-    Random {
-        rng: fastrand::Rng,
-        floor: u128,
-        growth: f64,
-    },
+    Random { rng: fastrand::Rng, reach: Reach },
     Replay(Vec<u128>),
 }
 
 /// Where the elements of a list lie among the choices.
-pub(super) struct List {
+pub(crate) struct List {
     /// The index of a choice that seems to have set the length.
     pub length: usize,
     pub depth: usize,
@@ -42,49 +68,61 @@ pub(super) struct List {
 }
 
 /// An input, and how it was made.
-pub(super) struct Drawn {
+pub(crate) struct Drawn {
     pub text: String,
     pub choices: Vec<u128>,
     pub lists: Vec<List>,
+    /// The greatest magnitude among its integers.
+    pub largest: u128,
 }
 
 impl Draw {
     /// A source for a fixed case: the same values for the same seed, over their whole ranges.
     pub fn seeded(seed: u64) -> Self {
-        Self::random(seed, 0, 1)
+        Self::random(seed, Reach::WHOLE)
     }
 
-    /// Integers grow from run to run, and have their whole ranges in the last runs.
-    pub(super) fn random(seed: u64, run: u32, runs: u32) -> Self {
-        let progress = f64::from(run + 1) / f64::from(runs) / 0.98;
-        let (floor, growth) = (2 + u128::from(run / 8), progress * progress);
-        Self::new(Source::Random { rng: fastrand::Rng::with_seed(seed), floor, growth })
+    pub(crate) fn random(seed: u64, reach: Reach) -> Self {
+        Self::new(Source::Random { rng: fastrand::Rng::with_seed(seed), reach })
     }
 
-    pub(super) fn replay(choices: Vec<u128>) -> Self {
+    pub(crate) fn replay(choices: Vec<u128>) -> Self {
         Self::new(Source::Replay(choices))
     }
 
     fn new(source: Source) -> Self {
-        Draw { source, choices: Vec::new(), lists: Vec::new(), integers: Vec::new(), depth: 0 }
+        Draw {
+            source,
+            choices: Vec::new(),
+            lists: Vec::new(),
+            integers: Vec::new(),
+            depth: 0,
+            largest: 0,
+        }
     }
 
-    pub(super) fn finish(self, text: String) -> Drawn {
-        Drawn { text, choices: self.choices, lists: self.lists }
+    pub(crate) fn finish(self, text: String) -> Drawn {
+        Drawn { text, choices: self.choices, lists: self.lists, largest: self.largest }
     }
 
     /// An integer in `range`. It is near zero in the early runs, and shrinks towards zero.
     #[track_caller]
-    pub fn int<T: Copy + TryInto<i128> + TryFrom<i128>>(&mut self, range: RangeInclusive<T>) -> T {
-        let (Ok(low), Ok(high)) = ((*range.start()).try_into(), (*range.end()).try_into()) else {
+    pub fn int<T: Copy + TryInto<i128> + TryFrom<i128>>(&mut self, range: impl IntRange<T>) -> T {
+        let (start, end, holds_end) = range.bounds();
+        let (Ok(low), Ok(end)): (Result<i128, _>, Result<i128, _>) =
+            (start.try_into(), end.try_into())
+        else {
             panic!("a range must lie within i128");
         };
-        assert!(low <= high, "the range {low}..={high} is empty");
+        let dots = if holds_end { "..=" } else { ".." };
+        assert!(low < end || (holds_end && low == end), "the range {low}{dots}{end} is empty");
+        let high = end - i128::from(!holds_end);
         let value = if high <= 0 || (low < 0 && self.choose(1) == 1) {
             high.min(0).wrapping_sub_unsigned(self.distance(high.min(0).abs_diff(low)))
         } else {
             low.max(0).wrapping_add_unsigned(self.distance(low.max(0).abs_diff(high)))
         };
+        self.largest = self.largest.max(value.unsigned_abs());
         self.integers.push((value, self.choices.len() - 1));
         T::try_from(value).ok().expect("the value lies between two of its type")
     }
@@ -155,11 +193,11 @@ impl Draw {
     }
 
     fn choose(&mut self, most: u128) -> u128 {
-        self.record(most, |rng, _, _| rng.u128(..=most))
+        self.record(most, |rng, _| rng.u128(..=most))
     }
 
     fn distance(&mut self, most: u128) -> u128 {
-        self.record(most, |rng, floor, growth| {
+        self.record(most, |rng, Reach { floor, growth }| {
             let grown = if growth < 1.0 { (most as f64).powf(growth) as u128 } else { most };
             let reach = grown.max(floor).min(most);
             // Faults gather at the ends of a range.
@@ -174,11 +212,11 @@ impl Draw {
     fn record(
         &mut self,
         most: u128,
-        random: impl FnOnce(&mut fastrand::Rng, u128, f64) -> u128,
+        random: impl FnOnce(&mut fastrand::Rng, Reach) -> u128,
     ) -> u128 {
         let index = self.choices.len();
         let choice = match &mut self.source {
-            Source::Random { rng, floor, growth } => random(rng, *floor, *growth),
+            Source::Random { rng, reach } => random(rng, *reach),
             Source::Replay(choices) => {
                 assert!(index < choices.len() + LONGEST_OVERRUN, "ran out of choices");
                 choices.get(index).map_or(0, |&choice| choice.min(most))
@@ -191,16 +229,18 @@ impl Draw {
 
 #[cfg(test)]
 mod tests {
-    use super::Draw;
+    use super::{Draw, Reach};
     use std::collections::BTreeSet;
 
     fn runs() -> impl Iterator<Item = Draw> {
-        (0..1000).map(|run| Draw::random(run.into(), run, 1000))
+        (0..1000).map(|run| Draw::seeded(run))
     }
 
     #[test]
     fn integers_start_small_and_reach_both_ends() {
-        assert!(runs().take(8).all(|mut draw| draw.int(1..=1_000_000) <= 3));
+        let early = |seed| Draw::random(seed, Reach { floor: 2, growth: 0.0 });
+        assert!((0..99).all(|seed| early(seed).int(1..=1_000_000) <= 3));
+        assert!(BTreeSet::from_iter(runs().map(|mut draw| draw.int(0..3))).into_iter().eq(0..3));
         for (low, high) in [(-3, 5), (-9, -2), (7, 7), (i128::MIN, i128::MAX)] {
             let seen: BTreeSet<_> =
                 runs().flat_map(|mut draw| draw.vec(9, |draw| draw.int(low..=high))).collect();

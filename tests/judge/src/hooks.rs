@@ -1,0 +1,112 @@
+//! What a spec describes: plain data and functions.
+
+use crate::compare::Compare;
+use crate::dialogue::Dialogue;
+use crate::draw::Draw;
+use crate::reader::Reader;
+use crate::verdict::Result;
+use std::path::PathBuf;
+use std::sync::Arc;
+use std::time::Duration;
+
+/// What an accepted output earned, if the problem has points.
+pub type Points = Option<f64>;
+
+pub type CheckFn = dyn Fn(&mut Reader, &mut Reader, &mut Reader) -> Result<Points> + Send + Sync;
+pub type InteractFn = dyn Fn(&mut Reader, &mut Dialogue) -> Result + Send + Sync;
+pub type NextPassFn = dyn Fn(&mut Reader, &mut Reader) -> Result<String> + Send + Sync;
+pub type BruteFn = dyn Fn(&mut Reader) -> Result<String> + Send + Sync;
+pub type GenerateFn = dyn Fn(&mut Draw) -> String + Send + Sync;
+
+/// A program, by its protocol and its path from the problem's folder. It is an executable, or a
+/// Rust, C++, C or Python source.
+#[derive(Clone, Copy, Debug)]
+pub enum External {
+    /// A testlib checker or interactor: exit code 0 is AC, 7 is points, and 1, 2, 4 and 8 are WA.
+    Testlib(&'static str),
+    /// A Kattis output validator: exit code 42 is AC, 43 is WA.
+    Kattis(&'static str),
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Protocol {
+    Testlib,
+    Kattis,
+}
+
+/// An external checker or interactor.
+pub struct Validator {
+    pub protocol: Protocol,
+    pub program: PathBuf,
+}
+
+impl From<External> for Validator {
+    fn from(external: External) -> Self {
+        let (protocol, path) = match external {
+            External::Testlib(path) => (Protocol::Testlib, path),
+            External::Kattis(path) => (Protocol::Kattis, path),
+        };
+        Validator { protocol, program: path.into() }
+    }
+}
+
+pub enum Checker {
+    Stock(Compare),
+    Function(Arc<CheckFn>),
+    External(Validator),
+}
+
+pub enum Interactor {
+    Function(Arc<InteractFn>),
+    External(Validator),
+}
+
+pub enum BruteForce {
+    Function(Arc<BruteFn>),
+    Program(PathBuf),
+}
+
+pub enum Generator {
+    Function(Arc<GenerateFn>),
+    Program(PathBuf),
+}
+
+/// A case whose input the spec computes.
+pub struct Computed {
+    pub name: String,
+    /// Cases of one family may share a row.
+    pub family: String,
+    pub input: Arc<dyn Fn() -> String + Send + Sync>,
+}
+
+pub struct Hooks {
+    pub checker: Option<Checker>,
+    pub interactor: Option<Interactor>,
+    pub next_passes: Vec<Arc<NextPassFn>>,
+    pub validator_flags: Vec<String>,
+    pub brute_force: Option<BruteForce>,
+    pub generator: Option<Generator>,
+    pub computed: Vec<Computed>,
+    pub patience: Duration,
+}
+
+impl Default for Hooks {
+    fn default() -> Self {
+        Hooks {
+            checker: None,
+            interactor: None,
+            next_passes: Vec::new(),
+            validator_flags: Vec::new(),
+            brute_force: None,
+            generator: None,
+            computed: Vec::new(),
+            patience: Duration::from_secs(10),
+        }
+    }
+}
+
+impl Hooks {
+    pub fn checker(&self) -> &Checker {
+        self.checker.as_ref().unwrap_or(&Checker::Stock(Compare::Tokens))
+    }
+}

@@ -1,0 +1,12 @@
+//! Finds a workspace's problems, builds them and has them judged.
+
+mod built;
+mod judging;
+mod lookup;
+mod problem;
+mod root;
+
+pub use built::Built;
+pub use judging::{Request, exit_code, judge};
+pub use problem::{Problem, shown};
+pub use root::Workspace;

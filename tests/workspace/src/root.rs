@@ -1,0 +1,107 @@
+//! The workspace around the current folder, and its problems.
+
+use crate::lookup;
+use crate::problem::{Problem, shown};
+use anyhow::{Context, Result};
+use std::env;
+use std::path::{Path, PathBuf};
+use walkdir::WalkDir;
+
+/// A folder with `Cargo.toml`, `common` and `problems`.
+pub struct Workspace {
+    /// That folder.
+    pub root: PathBuf,
+}
+
+impl Workspace {
+    /// The one that the current folder is in.
+    pub fn find() -> Result<Self> {
+        let here = env::current_dir()?;
+        let is_root = |folder: &&Path| {
+            ["Cargo.toml", "common", "problems"].iter().all(|entry| folder.join(entry).exists())
+        };
+        let root = here.ancestors().find(is_root);
+        let root =
+            root.with_context(|| format!("{} is not in an Upsolve workspace", here.display()))?;
+        Ok(Workspace { root: root.into() })
+    }
+
+    /// All problems, by path.
+    pub fn problems(&self) -> Vec<Problem> {
+        let packages = self.packages().into_iter();
+        packages.filter(|package| is_problem(&package.folder)).collect()
+    }
+
+    /// The problem that `name` means, or else that of the current folder.
+    pub fn problem(&self, name: Option<&str>) -> Result<Problem> {
+        let Some(name) = name else {
+            return self.current_problem().with_context(|| {
+                let here = env::current_dir().unwrap_or_default();
+                format!(
+                    "{} is no problem's folder: name a problem, or go to its folder",
+                    here.display()
+                )
+            });
+        };
+        // As a shell completes it.
+        let name =
+            name.trim_start_matches("./").trim_start_matches("problems/").trim_end_matches('/');
+        lookup::find(self.problems(), name)
+    }
+
+    /// The problem whose folder the current one is in.
+    pub fn current_problem(&self) -> Option<Problem> {
+        let here = env::current_dir().ok()?;
+        let holds_here = |problem: &Problem| {
+            problem.folder.canonicalize().is_ok_and(|own| here.starts_with(own))
+        };
+        self.problems().into_iter().find(holds_here)
+    }
+
+    /// Where Cargo refuses the workspace for some folders' sake: which, and what to do.
+    pub fn advice(&self, complaint: &str) -> Option<String> {
+        let is_named = |package: &Problem| {
+            let is_at = |end| complaint.contains(&format!("problems/{}/{end}", package.path));
+            is_at("Cargo.toml") || is_at("src/..")
+        };
+        let packages = self.packages().into_iter().filter(is_named);
+        let folders: Vec<_> = packages.map(|package| shown(&package.folder)).collect();
+        let (names, is_cargos) = (folders.join(" and "), complaint.starts_with("cargo failed"));
+        if folders.is_empty() || !(is_cargos || complaint.contains("Cargo.toml is broken")) {
+            None
+        } else if complaint.contains("two packages named") {
+            Some(format!(
+                "{names} have one package name: change `name` in the copy's Cargo.toml, or remove the copy and use `make new P=copy FROM=original`"
+            ))
+        } else {
+            Some(format!(
+                "{names} has no Cargo.toml that can be loaded: mend it, or move the folder out of problems/"
+            ))
+        }
+    }
+
+    /// The folders that Cargo takes for members, which are those with a `src`.
+    fn packages(&self) -> Vec<Problem> {
+        let top = self.root.join("problems");
+        let mut walk =
+            WalkDir::new(&top).min_depth(1).follow_links(true).sort_by_file_name().into_iter();
+        let mut packages = Vec::new();
+        while let Some(entry) = walk.next() {
+            if let Ok(entry) = entry
+                && entry.file_type().is_dir()
+                && (entry.path().join("src").is_dir() || is_problem(entry.path()))
+                && let Ok(path) = entry.path().strip_prefix(&top)
+            {
+                packages.push(Problem::at(&self.root, &path.to_string_lossy()));
+                walk.skip_current_dir();
+            }
+        }
+        packages
+    }
+}
+
+/// A library of the user's may stand among the problems, and has neither a solution nor a spec.
+fn is_problem(folder: &Path) -> bool {
+    let has = |name: &str| folder.join(name).is_file();
+    has("Cargo.toml") && (has(driver::SOLUTION) || has("spec.rs"))
+}
