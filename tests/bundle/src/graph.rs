@@ -1,13 +1,10 @@
 //! The crates that a solution is built from, as Cargo resolved them.
 
-use crate::licence::Licence;
-use anyhow::{Context, Result, bail};
-use cargo_metadata::{
-    Artifact, DependencyKind, Message, Metadata, MetadataCommand, Package, PackageId,
-};
+use anyhow::{Result, anyhow};
+use cargo_metadata::{Artifact, DependencyKind, Metadata, Package};
+use driver::Build;
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
-use std::process::Command;
 
 /// An index into a [`Graph`]. The solution is 0.
 pub(crate) type CrateId = usize;
@@ -17,6 +14,7 @@ pub(crate) type CrateId = usize;
 pub struct Graph {
     /// The solution comes first.
     pub crates: Vec<Crate>,
+    pub(crate) workspace: PathBuf,
 }
 
 /// One crate of a [`Graph`].
@@ -30,23 +28,27 @@ pub struct Crate {
     pub edition: String,
     pub(crate) package: Package,
     pub(crate) features: BTreeSet<String>,
+    /// What its build script set, each as `name` or `name="value"`.
+    pub(crate) script_cfgs: BTreeSet<String>,
+    /// What `env!` finds as Cargo builds it.
+    pub(crate) environment: BTreeMap<String, String>,
+    /// The native libraries that its build script links.
+    pub(crate) native_libraries: Vec<String>,
     /// By the names that this crate knows them by.
     pub(crate) dependencies: BTreeMap<String, CrateId>,
 }
 
 impl Graph {
-    /// Builds the binary of the package in `folder`, and reads what went into it.
+    /// Builds the solution of the package in `folder`, and reads what went into it.
     pub fn of(folder: &Path) -> Result<Self> {
         // Only a build of this package alone shows its features; the metadata's are the workspace's.
-        let artifacts = build(folder)?;
-        let mut command = MetadataCommand::new();
-        command
-            .current_dir(folder)
-            .other_options(["--filter-platform".into(), crate::rustc::host()?]);
-        let metadata = command.exec()?;
-        let binary = artifacts.iter().find(|artifact| artifact.target.is_bin());
-        let mut graph = Graph { crates: Vec::new() };
-        graph.add(binary.context("the package has no binary")?, &metadata, &artifacts);
+        let build = Build::run(folder, &[])?;
+        let solution =
+            build.solution().map_err(|errors| anyhow!("the crate does not compile:\n{errors}"))?;
+        let metadata = driver::resolved_packages(folder)?;
+        let mut graph =
+            Graph { crates: Vec::new(), workspace: metadata.workspace_root.clone().into() };
+        graph.add(solution, &metadata, &build);
         Ok(graph)
     }
 
@@ -55,36 +57,23 @@ impl Graph {
         &self.crates[0]
     }
 
-    fn add(&mut self, artifact: &Artifact, metadata: &Metadata, artifacts: &[Artifact]) -> CrateId {
+    fn add(&mut self, artifact: &Artifact, metadata: &Metadata, build: &Build) -> CrateId {
         let known = self.crates.iter().position(|known| known.source == artifact.target.src_path);
         if let Some(id) = known {
             return id;
         }
-        let id = self.crates.len();
-        self.crates.push(Crate {
-            name: artifact.target.name.replace('-', "_"),
-            source: artifact.target.src_path.clone().into(),
-            edition: artifact.target.edition.to_string(),
-            package: metadata[&artifact.package_id].clone(),
-            features: artifact.features.iter().cloned().collect(),
-            dependencies: BTreeMap::new(),
-        });
-        let library = |package: &PackageId| {
-            let is_library =
-                |built: &&Artifact| !built.target.is_bin() && !built.target.is_custom_build();
-            artifacts.iter().filter(is_library).find(|built| built.package_id == *package)
-        };
-        let declared =
-            metadata.resolve.iter().flat_map(|resolve| &resolve[&artifact.package_id].deps);
-        let normal = declared
-            .filter(|edge| edge.dep_kinds.iter().any(|used| used.kind == DependencyKind::Normal));
-        let own =
-            library(&artifact.package_id).filter(|_| id == 0).map(|own| (&own.target.name, own));
-        for (name, built) in
-            normal.filter_map(|edge| Some((&edge.name, library(&edge.pkg)?))).chain(own)
-        {
-            let dependency = self.add(built, metadata, artifacts);
-            self.crates[id].dependencies.insert(name.clone(), dependency);
+        let (id, package) = (self.crates.len(), &artifact.package_id);
+        self.crates.push(Crate::new(artifact, &metadata[package], build));
+        if artifact.target.is_proc_macro() {
+            return id;
+        }
+        let mut libraries =
+            build.libraries(metadata, package, |kind| kind == DependencyKind::Normal);
+        let own = build.library(package).filter(|_| id == 0);
+        libraries.extend(own.map(|own| (own.target.name.clone(), own)));
+        for (name, built) in libraries {
+            let dependency = self.add(built, metadata, build);
+            self.crates[id].dependencies.insert(name, dependency);
         }
         id
     }
@@ -101,41 +90,47 @@ impl Graph {
 }
 
 impl Crate {
+    fn new(artifact: &Artifact, package: &Package, build: &Build) -> Self {
+        let script = build.scripts.iter().find(|script| script.package_id == package.id);
+        let mut environment = BTreeMap::from([
+            ("CARGO_MANIFEST_DIR".into(), folder(package).display().to_string()),
+            ("CARGO_PKG_NAME".into(), package.name.to_string()),
+            ("CARGO_PKG_VERSION".into(), package.version.to_string()),
+        ]);
+        if let Some(script) = script {
+            environment.insert("OUT_DIR".into(), script.out_dir.to_string());
+            environment.extend(script.env.iter().cloned());
+        }
+        Crate {
+            name: artifact.target.name.replace('-', "_"),
+            source: artifact.target.src_path.clone().into(),
+            edition: artifact.target.edition.to_string(),
+            package: package.clone(),
+            features: artifact.features.iter().cloned().collect(),
+            script_cfgs: script
+                .iter()
+                .flat_map(|script| &script.cfgs)
+                .map(|cfg| cfg.replace(" = ", "="))
+                .collect(),
+            environment,
+            native_libraries: script
+                .iter()
+                .flat_map(|script| &script.linked_libs)
+                .map(ToString::to_string)
+                .collect(),
+            dependencies: BTreeMap::new(),
+        }
+    }
+
     pub(crate) fn folder(&self) -> &Path {
-        self.package.manifest_path.parent().expect("a manifest is in a folder").as_std_path()
+        folder(&self.package)
     }
 
-    pub(crate) fn licence(&self) -> Result<Option<Licence>> {
-        Licence::of(&self.package, self.folder())
-    }
-
-    /// Fails for a crate that only Cargo can build.
-    pub(crate) fn ensure_inlinable(&self) -> Result<()> {
-        let targets = &self.package.targets;
-        let obstacle = if targets.iter().any(|target| target.is_proc_macro()) {
-            "it is a procedural macro"
-        } else if targets.iter().any(|target| target.is_custom_build()) {
-            "it has a build script"
-        } else {
-            return Ok(());
-        };
-        bail!("`{}` cannot be pasted: {obstacle}", self.package.name)
+    pub(crate) fn is_procedural_macro(&self) -> bool {
+        self.package.targets.iter().any(|target| target.is_proc_macro())
     }
 }
 
-fn build(folder: &Path) -> Result<Vec<Artifact>> {
-    let mut cargo = Command::new(std::env::var_os("CARGO").unwrap_or("cargo".into()));
-    cargo.args(["build", "--quiet", "--bins", "--message-format=json-render-diagnostics"]);
-    let output = cargo.current_dir(folder).output().context("cannot run cargo")?;
-    if !output.status.success() {
-        bail!(
-            "the crate does not compile:\n{}",
-            String::from_utf8_lossy(&output.stderr).trim_end()
-        );
-    }
-    let artifact = |message| match message {
-        Ok(Message::CompilerArtifact(artifact)) => Some(artifact),
-        _ => None,
-    };
-    Ok(Message::parse_stream(&output.stdout[..]).filter_map(artifact).collect())
+fn folder(package: &Package) -> &Path {
+    package.manifest_path.parent().expect("a manifest is in a folder").as_std_path()
 }

@@ -1,11 +1,13 @@
 //! How the library part looks, and how it gives up its looks for room.
 
+use crate::edits::Edits;
 use crate::flatten::Flat;
 use crate::syntax::{Item, Kind, Token, Tokens, inner_attributes, items, lex};
 use anyhow::Result;
 use std::collections::BTreeSet;
 use std::ops::Range;
 
+const WIDTH: usize = 110;
 const LISTED_PARTS: usize = 10;
 
 /// How tightly the library part is set.
@@ -20,7 +22,7 @@ pub enum Density {
 }
 
 /// Formats each top-level module of `library`, under its licence notice.
-pub fn format(flat: &Flat, library: &str) -> Result<String> {
+pub fn format(flat: &Flat, library: &str, repository: Option<&str>) -> Result<String> {
     let allowed: BTreeSet<_> = flat
         .denied_lints
         .iter()
@@ -32,9 +34,8 @@ pub fn format(flat: &Flat, library: &str) -> Result<String> {
     for module in items(&lex(library)?) {
         let name = module.core[1].name();
         let mut notice = format!("What the solution uses of the crate `{name}`.");
-        if let Some((name, pasted)) = flat.crates.get_key_value(name)
-            && let Some(licence) = &pasted.licence
-        {
+        let (name, pasted) = flat.crates.get_key_value(name).expect("a module is a crate");
+        if let Some(licence) = &pasted.licence {
             notice = match quoted_licences
                 .iter()
                 .find(|(_, text)| *text == licence.text && !text.is_empty())
@@ -43,12 +44,15 @@ pub fn format(flat: &Flat, library: &str) -> Result<String> {
                     "{}\nIts notice is the same as that of `{earlier}`, above.",
                     licence.heading
                 ),
-                None => format!("{}\n{}", licence.heading, licence.text),
+                None => format!("{}\n{}", licence.heading, licence.text).trim_end().into(),
             };
             quoted_licences.push((name, &licence.text));
         }
+        if let Some(repository) = repository.filter(|_| pasted.is_own) {
+            notice += &format!("\nPublished at {repository}");
+        }
         result.push('\n');
-        result.extend(notice.lines().map(|line| format!("// {line}").trim_end().to_owned() + "\n"));
+        result.extend(notice.split(['\n', '\r']).map(comment));
 
         // The lint exists from Rust 1.77 on, so it is named only where it could fire.
         let has_static_mut = module.core.rows().iter().any(|row| {
@@ -66,19 +70,64 @@ pub fn format(flat: &Flat, library: &str) -> Result<String> {
     Ok(result)
 }
 
+/// Marks that reorder text are dropped, since rustc refuses them in a comment.
+fn comment(line: &str) -> String {
+    let line = line
+        .replace(|letter| matches!(letter, '\u{202A}'..='\u{202E}' | '\u{2066}'..='\u{2069}'), "");
+    format!("// {line}").trim_end().to_owned() + "\n"
+}
+
 /// Each item is formatted as if it stood alone and then indented, so nesting costs its lines no width.
 fn format_item(text: &str, item: &Item, depth: usize) -> Result<String> {
+    // The formatter would turn these into comments, which need their line breaks.
+    let has_docs = text[item.tokens.range()].contains("#[doc");
     let alone = match (item.keyword, item.body()) {
         ("mod", Some(body)) => return format_module(text, item, &body.inner, depth),
         // The formatter would run a macro's lines together.
         ("macro_rules" | "!", _) => as_written(text, item.tokens),
         _ => match syn::parse_file(&text[item.tokens.range()]) {
-            Ok(file) => prettyplease::unparse(&file).trim_end().into(),
+            Ok(file) if !has_docs => join_short_lists(prettyplease::unparse(&file).trim_end())?,
             // Its syntax is newer than the formatter.
-            Err(_) => as_written(text, item.tokens),
+            _ => as_written(text, item.tokens),
         },
     };
     indent(&alone, depth)
+}
+
+/// The formatter keeps to 89 columns, and spreads many a call over lines that one would hold.
+fn join_short_lists(code: &str) -> Result<String> {
+    let mut edits = Edits::default();
+    for list in lex(code)?.rows().into_iter().flatten() {
+        let is_spread = list.kind == Kind::Group && code[list.range.start + 1..].starts_with('\n');
+        let is_lone_value = !list.inner.has(";") && !list.inner.has("=>") && list.range.len() < 60;
+        let is_list = list.text != "{"
+            || is_lone_value
+            || (list.inner.text(list.inner.len().wrapping_sub(1)) == "," && !list.inner.has("=>"));
+        if is_spread && is_list && !list.inner.is_empty() && !list.inner.has("{") {
+            let has_final_comma = list.inner.len() > 2
+                && list.inner[list.inner.len() - 1].text == ","
+                && list.inner.list().count() > 1;
+            let content = &list.inner[..list.inner.len() - usize::from(has_final_comma)];
+            let joined = respace(code, content, |before, _, after| {
+                String::from(
+                    if before.ends_with(['(', '[']) || after.starts_with([')', ']', '.']) {
+                        ""
+                    } else {
+                        " "
+                    },
+                )
+            });
+            let column = code[..list.range.start].rsplit('\n').next().map_or(0, str::len);
+            if column + joined.len() < WIDTH {
+                let padding = if list.text == "{" { " " } else { "" };
+                edits.replace(
+                    list.range.start + 1..list.range.end - 1,
+                    format!("{padding}{joined}{padding}"),
+                );
+            }
+        }
+    }
+    Ok(edits.apply(code))
 }
 
 fn format_module(text: &str, module: &Item, body: &[Token], depth: usize) -> Result<String> {
@@ -108,7 +157,8 @@ fn indent(code: &str, depth: usize) -> Result<String> {
 }
 
 fn line_break(depth: usize) -> String {
-    format!("\n{}", "    ".repeat(depth))
+    // A crate's own module indents nothing, since all of its text is in there.
+    format!("\n{}", "    ".repeat(depth.saturating_sub(1)))
 }
 
 /// The author's lines, less comments, and less the indentation that they all share.

@@ -3,7 +3,7 @@
 use anyhow::{Context, Result};
 use cargo_metadata::Package;
 use std::fs;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 /// MIT and BSD texts are shorter than this, and ask to be copied. A longer one would crowd out the
 /// code, so it is named instead.
@@ -17,6 +17,7 @@ pub struct Licence {
     pub heading: String,
     /// What the licence asks copies to carry. It may be empty.
     pub text: String,
+    pub files: Vec<PathBuf>,
 }
 
 impl Licence {
@@ -24,26 +25,34 @@ impl Licence {
     pub fn of(package: &Package, folder: &Path) -> Result<Option<Self>> {
         let mut names: Vec<_> = fs::read_dir(folder)?.flatten().map(|entry| entry.path()).collect();
         names.sort();
-        let find = |prefix: &str| {
-            let name =
-                |path: &Path| path.file_name().unwrap_or_default().to_string_lossy().to_uppercase();
-            names.iter().find(|path| path.is_file() && name(path).starts_with(prefix)).cloned()
+        let starts_with = |path: &Path, prefix: &str| {
+            let name = path.file_name().unwrap_or_default().to_string_lossy().to_uppercase();
+            path.is_file() && name.starts_with(prefix) && !name.ends_with(".RS")
         };
-        let file = package
+        let find = |prefix| names.iter().find(|path| starts_with(path, prefix)).cloned();
+        let file: Option<PathBuf> = package
             .license_file()
             .map(Into::into)
             .or_else(|| FILE_PREFIXES.into_iter().find_map(find));
-        if file.is_none() && package.source.is_none() {
+        let notices: Vec<_> =
+            names.iter().filter(|path| starts_with(path, "NOTICE")).cloned().collect();
+        if file.is_none() && notices.is_empty() && package.source.is_none() {
             return Ok(None);
         }
 
         let mut texts = Vec::new();
-        for path in file.into_iter().chain(find("NOTICE")) {
+        for path in file.iter().chain(&notices) {
             let bytes =
-                fs::read(&path).with_context(|| format!("cannot read {}", path.display()))?;
+                fs::read(path).with_context(|| format!("cannot read {}", path.display()))?;
             let text = String::from_utf8_lossy(&bytes);
-            let is_quoted = |line: &&str| text.len() <= LONGEST_QUOTED || is_copyright(line);
-            texts.extend(text.trim().lines().filter(is_quoted).map(|line| line.trim().to_owned()));
+            // A NOTICE is there to be copied, whatever its length.
+            let is_whole = notices.contains(path) || text.len() <= LONGEST_QUOTED;
+            let lines = text.trim_start_matches('\u{FEFF}').trim().lines();
+            texts.extend(
+                lines
+                    .filter(|line| is_whole || is_copyright(line))
+                    .map(|line| line.trim().to_owned()),
+            );
         }
         let facts = [
             Some(format!("{} {}", package.name, package.version)),
@@ -51,7 +60,11 @@ impl Licence {
             package.repository.clone(),
         ];
         let heading = facts.into_iter().flatten().collect::<Vec<_>>().join(", ");
-        Ok(Some(Licence { heading, text: texts.join("\n") }))
+        Ok(Some(Licence {
+            heading,
+            text: texts.join("\n"),
+            files: file.into_iter().chain(notices).collect(),
+        }))
     }
 }
 

@@ -1,77 +1,219 @@
 //! The compiler, called as a judge calls it: on one file, away from Cargo.
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Context, Result, bail, ensure};
 use cargo_metadata::diagnostic::{Diagnostic, DiagnosticLevel};
-use std::ffi::OsStr;
-use std::path::{self, Path};
+use std::collections::BTreeSet;
+use std::ffi::OsString;
+use std::path::{self, Path, PathBuf};
 use std::process::Command;
+use std::{env, fs};
+use tempfile::TempDir;
 
 /// What the text is called in diagnostics.
 pub const FILE: &str = "main.rs";
-/// The most errors worth reading at once.
-const SHOWN_ERRORS: usize = 3;
+
+/// How a paste is compiled.
+#[derive(Clone, Debug)]
+pub struct Rustc {
+    program: PathBuf,
+    edition: String,
+    /// The judge's own.
+    flags: Vec<String>,
+    /// What lets it use the crates that the judge has.
+    externs: Vec<String>,
+    /// Crates that the judge has in another version, and that the paste must not mistake for its own.
+    namesakes: Vec<String>,
+}
 
 /// What rustc said of a text.
-pub struct Report {
+pub(crate) struct Report {
     pub errors: Vec<Diagnostic>,
     pub warnings: Vec<Diagnostic>,
+    /// Where it ran, with whatever it wrote.
+    pub folder: TempDir,
 }
 
 impl Report {
     pub fn rendered_errors(&self) -> String {
-        let shown =
-            self.errors.iter().take(SHOWN_ERRORS).filter_map(|error| error.rendered.as_deref());
-        shown.collect::<String>().trim_end().into()
+        driver::first_errors(&self.errors)
+    }
+
+    /// The warnings of one lint.
+    pub fn lint(&self, name: &str) -> impl Iterator<Item = &Diagnostic> {
+        self.warnings
+            .iter()
+            .filter(move |said| said.code.as_ref().is_some_and(|lint| lint.code == name))
     }
 }
 
 /// Builds `text` into `executable` with `rustc -O`.
 pub fn compile(text: &str, edition: &str, executable: &Path) -> Result<()> {
-    let executable = path::absolute(executable)?;
-    let report = run(text, edition, &["-O".as_ref(), "-o".as_ref(), executable.as_os_str()])?;
-    if !report.errors.is_empty() {
-        bail!("the paste does not compile:\n{}", report.rendered_errors());
+    Rustc::new(edition, vec!["-O".into()]).compile(text, executable)
+}
+
+impl Rustc {
+    pub(crate) fn new(edition: &str, flags: Vec<String>) -> Self {
+        let (externs, namesakes) = Default::default();
+        Rustc { program: "rustc".into(), edition: edition.into(), flags, externs, namesakes }
     }
-    Ok(())
-}
 
-/// Checks `text` without building it, and warns of all that is unused, allowed or not.
-pub(crate) fn check(text: &str, edition: &str) -> Result<Report> {
-    let flags = ["--emit=metadata", "--force-warn=dead_code", "--force-warn=unused_imports"];
-    run(text, edition, &flags.map(OsStr::new))
-}
-
-pub(crate) fn host() -> Result<String> {
-    let output = command().args(["--print", "host-tuple"]).output().context("cannot run rustc")?;
-    Ok(String::from_utf8(output.stdout)?.trim().into())
-}
-
-fn command() -> Command {
-    let mut rustc = Command::new("rustc");
-    // A judge has none of these for `env!` to find.
-    for (key, _) in
-        std::env::vars_os().filter(|(key, _)| key.as_encoded_bytes().starts_with(b"CARGO_"))
-    {
-        rustc.env_remove(key);
+    pub(crate) fn add_extern(&mut self, name: &str, library: &Path) {
+        self.externs.push(format!("--extern={name}={}", library.display()));
+        self.externs.push(format!("-Ldependency={}", library.with_file_name("").display()));
     }
-    rustc
-}
 
-fn run(text: &str, edition: &str, flags: &[&OsStr]) -> Result<Report> {
-    let folder = tempfile::tempdir()?;
-    std::fs::write(folder.path().join(FILE), text)?;
-    let mut rustc = command();
-    rustc.current_dir(&folder).args([FILE, "--error-format=json", "--edition", edition]);
-    let output = rustc.args(flags).output().context("cannot run rustc")?;
-    let stderr = String::from_utf8_lossy(&output.stderr);
-    let diagnostics =
-        stderr.lines().filter_map(|line| serde_json::from_str::<Diagnostic>(line).ok());
-    let (errors, warnings): (Vec<_>, Vec<_>) = diagnostics
-        .filter(|diagnostic| diagnostic.level != DiagnosticLevel::FailureNote)
-        .filter(|diagnostic| !diagnostic.message.starts_with("aborting due to"))
-        .partition(|diagnostic| diagnostic.level != DiagnosticLevel::Warning);
-    if !output.status.success() && errors.is_empty() {
-        bail!("rustc failed with {}:\n{stderr}", output.status);
+    pub(crate) fn add_namesake(&mut self, name: &str) {
+        self.namesakes.push(name.into());
     }
-    Ok(Report { errors, warnings })
+
+    /// The edition that it compiles as.
+    pub fn edition(&self) -> &str {
+        &self.edition
+    }
+
+    pub(crate) fn with_edition(&self, edition: &str) -> Self {
+        Rustc { edition: edition.into(), ..self.clone() }
+    }
+
+    /// The same call, of another compiler.
+    pub fn with_program(&self, program: &Path) -> Self {
+        Rustc { program: program.into(), ..self.clone() }
+    }
+
+    /// Builds `text` into `executable`, with the judge's flags.
+    pub fn compile(&self, text: &str, executable: &Path) -> Result<()> {
+        let mut arguments: Vec<OsString> = vec!["-o".into(), path::absolute(executable)?.into()];
+        let namesake = (!self.namesakes.is_empty()).then(|| {
+            Rustc::new(&self.edition, Vec::new())
+                .with_program(&self.program)
+                .run("", &["--crate-type=rlib", "--crate-name=namesake"])
+        });
+        let namesake = namesake.transpose()?;
+        for (name, built) in self.namesakes.iter().zip(namesake.iter().cycle()) {
+            arguments.push(
+                format!(
+                    "--extern={name}={}",
+                    built.folder.path().join("libnamesake.rlib").display()
+                )
+                .into(),
+            );
+        }
+        let report = self.run(text, &arguments)?;
+        ensure!(
+            report.errors.is_empty(),
+            "the paste does not compile:\n{}",
+            report.rendered_errors()
+        );
+        Ok(())
+    }
+
+    /// Checks `text` for another platform, without building it.
+    pub fn check_for(&self, text: &str, target: &str) -> Result<()> {
+        let report = self.run(text, &["--emit=metadata", "--target", target])?;
+        ensure!(
+            report.errors.is_empty(),
+            "the paste does not compile for {target}:\n{}",
+            report.rendered_errors()
+        );
+        Ok(())
+    }
+
+    /// A line for each use of the standard library that is newer than Rust `version`. `None` means
+    /// that clippy is not installed.
+    pub fn too_new_for(&self, text: &str, version: &str) -> Result<Option<Vec<String>>> {
+        const LINT: &str = "clippy::incompatible_msrv";
+        let clippy = self.with_program("clippy-driver".as_ref());
+        if !Command::new(&clippy.program)
+            .arg("--version")
+            .output()
+            .is_ok_and(|said| said.status.success())
+        {
+            return Ok(None);
+        }
+        let folder = tempfile::tempdir()?;
+        fs::write(folder.path().join("clippy.toml"), format!("msrv = {version:?}"))?;
+        let report = clippy.run_in(
+            folder,
+            text,
+            &["--emit=metadata", "--cap-lints=allow", "--force-warn", LINT],
+        )?;
+        ensure!(
+            report.errors.is_empty(),
+            "clippy cannot check the paste:\n{}",
+            report.rendered_errors()
+        );
+        let line = |said: &Diagnostic| {
+            let span = said.spans.first()?;
+            let since = said.message.rsplit('`').nth(1)?;
+            let name =
+                text.get(span.byte_start as usize..span.byte_end as usize)?.lines().next()?;
+            Some(format!("  line {}: `{name}` needs Rust {since}", span.line_start))
+        };
+        Ok(Some(report.lint(LINT).map(|said| line(said).unwrap_or(said.message.clone())).collect()))
+    }
+
+    /// Checks `text` without building it. Only these lints are heard.
+    pub(crate) fn check(&self, text: &str, lints: &[&str]) -> Result<Report> {
+        let lints = lints.iter().map(|lint| format!("--force-warn={lint}"));
+        self.run(
+            text,
+            &["--emit=metadata".into(), "--cap-lints=allow".into()]
+                .into_iter()
+                .chain(lints)
+                .collect::<Vec<_>>(),
+        )
+    }
+
+    pub(crate) fn run(
+        &self,
+        text: &str,
+        arguments: &[impl AsRef<std::ffi::OsStr>],
+    ) -> Result<Report> {
+        self.run_in(tempfile::tempdir()?, text, arguments)
+    }
+
+    /// With the judge's `cfg`s, and nothing optimised or inlined.
+    pub(crate) fn unoptimised(&self) -> Self {
+        let pairs = self.flags.windows(2).filter(|pair| pair[0] == "--cfg").flatten();
+        let joined = self.flags.iter().filter(|flag| flag.starts_with("--cfg="));
+        Rustc { flags: pairs.chain(joined).cloned().collect(), ..self.clone() }
+    }
+
+    /// The `cfg`s that it sets, each as `name` or `name="value"`.
+    pub(crate) fn cfgs(&self) -> Result<BTreeSet<String>> {
+        let output = Command::new(&self.program).arg("--print=cfg").args(&self.flags).output()?;
+        Ok(String::from_utf8(output.stdout)?.lines().map(String::from).collect())
+    }
+
+    fn run_in(
+        &self,
+        folder: TempDir,
+        text: &str,
+        arguments: &[impl AsRef<std::ffi::OsStr>],
+    ) -> Result<Report> {
+        fs::write(folder.path().join(FILE), text)?;
+        let mut rustc = Command::new(&self.program);
+        // A judge has none of these for `env!` to find.
+        for (key, _) in
+            env::vars_os().filter(|(key, _)| key.as_encoded_bytes().starts_with(b"CARGO_"))
+        {
+            rustc.env_remove(key);
+        }
+        rustc.current_dir(&folder).env("CLIPPY_CONF_DIR", folder.path());
+        rustc.args([FILE, "--error-format=json", "--edition", &self.edition]);
+        rustc.args(&self.flags).args(&self.externs).args(arguments);
+        let output =
+            rustc.output().with_context(|| format!("cannot run {}", self.program.display()))?;
+        let stderr = String::from_utf8_lossy(&output.stderr);
+        let diagnostics =
+            stderr.lines().filter_map(|line| serde_json::from_str::<Diagnostic>(line).ok());
+        let (errors, warnings): (Vec<_>, Vec<_>) = diagnostics
+            .filter(|diagnostic| diagnostic.level != DiagnosticLevel::FailureNote)
+            .filter(|diagnostic| !diagnostic.message.starts_with("aborting due to"))
+            .partition(|diagnostic| diagnostic.level != DiagnosticLevel::Warning);
+        if !output.status.success() && errors.is_empty() {
+            bail!("rustc failed with {}:\n{stderr}", output.status);
+        }
+        Ok(Report { errors, warnings, folder })
+    }
 }

@@ -1,7 +1,7 @@
 //! Gathers a crate's files into one text.
 
-use super::attributes::{attribute, is_needless};
-use super::cfg::Resolver;
+use super::attributes::attribute;
+use super::cfg::{Config, Resolver, Truth};
 use crate::Crate;
 use crate::edits::Edits;
 use crate::syntax::{Item, Token, Tokens, lex};
@@ -14,15 +14,15 @@ use std::path::{Path, PathBuf};
 pub enum Role {
     /// Stays as written, comments and tests included.
     Solution,
-    /// Loses its docs, lints and whatever is configured off.
+    /// Loses whatever is configured off.
     Library,
 }
 
-/// The crate's root file, with its modules and includes in place and its features resolved.
-pub fn gather(krate: &Crate, role: Role) -> Result<String> {
-    krate.ensure_inlinable()?;
-    let place = Place::beside(&krate.source);
-    Gatherer { krate, role }.file(&Place { is_crate_root: true, ..place })
+/// The crate's root file, with its modules and includes in place and its features resolved; and
+/// the files that went into it.
+pub fn gather(krate: &Crate, role: Role) -> Result<(String, Vec<PathBuf>)> {
+    let mut gatherer = Gatherer { krate, role, config: Config::of(krate), files: Vec::new() };
+    Ok((gatherer.file(&Place::beside(&krate.source))?, gatherer.files))
 }
 
 /// Where some tokens stand among the files.
@@ -33,7 +33,8 @@ struct Place {
     modules: PathBuf,
     /// Where `#[path]` starts from.
     paths: PathBuf,
-    is_crate_root: bool,
+    /// Whether a macro may drop what stands here, so that a file need not exist.
+    is_in_macro: bool,
 }
 
 impl Place {
@@ -44,7 +45,7 @@ impl Place {
             file: file.into(),
             modules: folder.into(),
             paths: folder.into(),
-            is_crate_root: false,
+            is_in_macro: false,
         }
     }
 }
@@ -52,90 +53,148 @@ impl Place {
 struct Gatherer<'a> {
     krate: &'a Crate,
     role: Role,
+    config: Config,
+    files: Vec<PathBuf>,
 }
 
 impl Gatherer<'_> {
-    fn file(&self, place: &Place) -> Result<String> {
-        let name = place.file.display();
-        let text =
-            fs::read_to_string(&place.file).with_context(|| format!("cannot read {name}"))?;
+    fn read(&mut self, file: &Path) -> Result<Vec<u8>> {
+        self.files.push(file.into());
+        fs::read(file).with_context(|| format!("cannot read {}", file.display()))
+    }
+
+    fn file(&mut self, place: &Place) -> Result<String> {
+        let unreadable = || format!("cannot read {}", place.file.display());
+        let text = String::from_utf8(self.read(&place.file)?).with_context(unreadable)?;
         // As rustc does, even within strings.
         let text = text.trim_start_matches('\u{FEFF}').replace("\r\n", "\n");
         let mut edits = Edits::default();
-        let (features, is_sparing) = (&self.krate.features, self.role == Role::Solution);
-        let tokens = lex(&text).with_context(|| format!("cannot read {name}"))?;
-        let tokens =
-            Resolver { text: &text, features, is_sparing, edits: &mut edits }.resolve(tokens);
-        self.walk(&tokens, place, &mut edits)?;
+        let is_sparing = self.role == Role::Solution;
+        let mut resolver =
+            Resolver { text: &text, config: &self.config, is_sparing, edits: &mut edits };
+        let tokens = resolver.resolve(lex(&text).with_context(unreadable)?);
+        self.walk(&text, &tokens, place, &mut edits)?;
         Ok(edits.apply(&text))
     }
 
-    fn walk(&self, mut tokens: &[Token], place: &Place, edits: &mut Edits) -> Result<()> {
-        let mut path_attribute = None;
-        while let Some(token) = tokens.first() {
-            let mut len = 1;
-            if let Some(attribute) = attribute(tokens) {
-                len = attribute.len();
-                let content = &attribute[len - 1].inner;
-                if content.text(0) == "path" {
-                    path_attribute = content.last().and_then(Token::string);
-                    edits.remove(attribute.range());
-                } else if self.role == Role::Library && is_needless(attribute, place.is_crate_root)
-                {
-                    edits.remove(attribute.range());
-                } else {
-                    self.walk(content, place, edits)?;
-                }
-            } else if let Some(module) =
-                Item::at(tokens).filter(|_| token.text == "mod" && tokens.text(1) != "$")
+    fn walk(&mut self, text: &str, row: &[Token], place: &Place, edits: &mut Edits) -> Result<()> {
+        let mut index = 0;
+        while let tokens @ [token, ..] = &row[index..] {
+            let may_be_module = matches!(token.text.as_str(), "#" | "pub" | "mod");
+            let item = may_be_module.then(|| Item::at(tokens)).flatten();
+            if let Some(module) =
+                item.filter(|item| item.keyword == "mod" && item.core.text(1) != "$")
             {
-                len = module.tokens.len();
-                self.module(&module, path_attribute.take(), place, edits)?;
-            } else if let Some((call, text)) = self.inclusion(tokens, place)? {
-                len = call.len();
-                edits.replace(call.range(), text);
-            } else if !token.inner.is_empty() {
-                self.walk(&token.inner, &Place { is_crate_root: false, ..place.clone() }, edits)?;
+                index += module.tokens.len();
+                self.module(text, &module, place, edits)?;
+            } else if let Some(docs) = attribute(tokens).filter(|found| {
+                found[found.len() - 1].inner.text(0) == "doc" && self.role == Role::Library
+            }) {
+                index += docs.len();
+            } else if let Some((call, included)) = self.inclusion(tokens, place)? {
+                index += call.len();
+                edits.replace(call.range(), included);
+            } else {
+                if !token.inner.is_empty() {
+                    let is_in_macro = place.is_in_macro || row.before(index) == "!";
+                    self.walk(text, &token.inner, &Place { is_in_macro, ..place.clone() }, edits)?;
+                }
+                index += 1;
             }
-            tokens = &tokens[len..];
         }
         Ok(())
     }
 
+    /// A module whose path depends on the platform is there once for each path.
     fn module(
-        &self,
+        &mut self,
+        text: &str,
         module: &Item,
-        path: Option<String>,
         place: &Place,
         edits: &mut Edits,
     ) -> Result<()> {
+        let mut choices = self.take_paths(text, module, place, edits);
         let name = module.core[1].name();
-        let path = path.map(|path| place.paths.join(path));
         let folder = place.modules.join(name);
         if let Some(body) = module.body() {
-            let folder = path.unwrap_or(folder);
-            let inner = Place {
-                file: place.file.clone(),
-                modules: folder.clone(),
-                paths: folder,
-                is_crate_root: false,
-            };
-            return self.walk(&body.inner, &inner, edits);
+            let folder = choices.pop().and_then(|(_, path)| path).unwrap_or(folder);
+            let inner = Place { modules: folder.clone(), paths: folder, ..place.clone() };
+            return self.walk(text, &body.inner, &inner, edits);
         }
+
         let (flat, nested) = (place.modules.join(format!("{name}.rs")), folder.join("mod.rs"));
-        let inner = match path {
-            Some(path) => Place::beside(&path),
-            None if nested.exists() => Place::beside(&nested),
-            None => Place { modules: folder, ..Place::beside(&flat) },
-        };
-        let text = self.file(&inner)?;
-        edits.replace(module.core[2].range.clone(), format!(" {{\n{}\n}}", text.trim_end()));
+        let may_be_missing =
+            place.is_in_macro || choices.len() > 1 || module.attribute("cfg").is_some();
+        let header = edits.apply_within(text, module.tokens[..module.tokens.len() - 1].range());
+        let mut copies = Vec::new();
+        for (condition, path) in choices {
+            let inner = match path {
+                Some(path) => Place::beside(&path),
+                None if nested.exists() => Place::beside(&nested),
+                None => Place { modules: folder.clone(), ..Place::beside(&flat) },
+            };
+            if inner.file.exists() || !may_be_missing {
+                copies.push(format!(
+                    "{condition}{} {{\n{}\n}}",
+                    header.trim_start(),
+                    self.file(&inner)?.trim_end()
+                ));
+            }
+        }
+        if !copies.is_empty() {
+            edits.replace(module.tokens.range(), copies.join("\n"));
+        }
         Ok(())
+    }
+
+    /// Removes a module's `path` attributes, and gives each path that it may have, after the
+    /// attribute that selects it. `None` is the usual place.
+    fn take_paths(
+        &self,
+        text: &str,
+        module: &Item,
+        place: &Place,
+        edits: &mut Edits,
+    ) -> Vec<(String, Option<PathBuf>)> {
+        let (mut open, mut certain) = (Vec::new(), None);
+        for pair in module.prefix().windows(2).filter(|pair| pair.text(0) == "#") {
+            let content = &pair[1].inner[..];
+            let (truth, setting) = match (content.text(0), content.get(1)) {
+                ("cfg_attr", Some(arguments)) => {
+                    match arguments.inner.list().collect::<Vec<_>>()[..] {
+                        [predicate, setting] => (self.config.evaluate(text, predicate), setting),
+                        _ => continue,
+                    }
+                }
+                _ => (Truth::Known(true), content),
+            };
+            let Some(path) =
+                setting.last().and_then(Token::string).filter(|_| setting.text(0) == "path")
+            else {
+                continue;
+            };
+            edits.remove(pair.range());
+            match truth {
+                _ if certain.is_some() => {}
+                Truth::Known(is_on) => certain = is_on.then(|| place.paths.join(path)),
+                Truth::Depends(predicate) => open.push((predicate, Some(place.paths.join(path)))),
+            }
+        }
+        if open.is_empty() {
+            return vec![(String::new(), certain)];
+        }
+        let mut earlier = Vec::new();
+        let choice = |(predicate, path): (String, _)| {
+            let condition = format!("#[cfg(all({predicate}, not(any({}))))] ", earlier.join(", "));
+            earlier.push(predicate);
+            (condition, path)
+        };
+        open.into_iter().chain([("all()".into(), certain)]).map(choice).collect()
     }
 
     /// A call at the front of `tokens` that needs the crate's files or Cargo, and what it stands for.
     fn inclusion<'t>(
-        &self,
+        &mut self,
         tokens: &'t [Token],
         place: &Place,
     ) -> Result<Option<(&'t [Token], String)>> {
@@ -146,7 +205,8 @@ impl Gatherer<'_> {
         };
         let Some(arguments) = tokens.macro_arguments(start) else { return Ok(None) };
         let call = &tokens[..start + 3];
-        let file = || match arguments.inner.list().next().and_then(|name| self.constant(name)) {
+        let name = arguments.inner.list().next().and_then(|name| self.constant(name));
+        let file = || match &name {
             Some(name) => Ok(place.file.with_file_name("").join(name)),
             None => bail!(
                 "cannot tell which file `{}!` names in {}",
@@ -154,25 +214,28 @@ impl Gatherer<'_> {
                 place.file.display()
             ),
         };
-        let read = |file: PathBuf| {
-            fs::read(&file).with_context(|| format!("cannot read {}", file.display()))
-        };
         Ok(Some(match tokens.text(start) {
             "include_str" => {
-                (call, Literal::string(&String::from_utf8(read(file()?)?)?).to_string())
+                (call, Literal::string(&String::from_utf8(self.read(&file()?)?)?).to_string())
             }
-            "include_bytes" => (call, Literal::byte_string(&read(file()?)?).to_string()),
+            "include_bytes" => (call, Literal::byte_string(&self.read(&file()?)?).to_string()),
             "include" => {
                 let text = self.file(&Place::beside(&file()?))?;
-                match Item::at(&lex(&text)?) {
-                    Some(_) => {
-                        (Item::at(tokens).map_or(call, |statement| statement.tokens), text + "\n")
-                    }
-                    None => (call, format!("({text}\n)")),
+                let content = lex(&text)?;
+                if content.is_empty() || Item::at(&content).is_some() {
+                    (Item::at(tokens).map_or(call, |statement| statement.tokens), text + "\n")
+                } else {
+                    (call, format!("({text}\n)"))
                 }
             }
             "env" => match self.constant(&call[start..]) {
                 Some(value) => (call, Literal::string(&value).to_string()),
+                None => return Ok(None),
+            },
+            "option_env" => match name.and_then(|name| self.krate.environment.get(&name)) {
+                Some(value) => {
+                    (call, format!("::std::option::Option::Some({})", Literal::string(value)))
+                }
                 None => return Ok(None),
             },
             _ => return Ok(None),
@@ -184,9 +247,7 @@ impl Gatherer<'_> {
         let Some(arguments) = tokens.macro_arguments(0) else { return tokens.first()?.string() };
         match (tokens.text(0), arguments.inner.first()?.string().as_deref()) {
             ("concat", _) => arguments.inner.list().map(|part| self.constant(part)).collect(),
-            ("env", Some("CARGO_MANIFEST_DIR")) => self.krate.folder().to_str().map(String::from),
-            ("env", Some("CARGO_PKG_NAME")) => Some(self.krate.package.name.to_string()),
-            ("env", Some("CARGO_PKG_VERSION")) => Some(self.krate.package.version.to_string()),
+            ("env", Some(name)) => self.krate.environment.get(name).cloned(),
             _ => None,
         }
     }

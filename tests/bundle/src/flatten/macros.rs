@@ -1,7 +1,9 @@
 //! Macros by example, which are not scoped as other items are.
 
-use crate::syntax::{Item, Token, Tokens, items};
+use crate::syntax::{Item, Token, Tokens, items, lex};
+use anyhow::Result;
 use std::collections::BTreeSet;
+use std::path::Path;
 
 /// The macros of the prelude that a solution might replace with its own.
 pub const STANDARD: [&str; 21] = [
@@ -36,6 +38,19 @@ pub fn defined(tokens: &[Token]) -> Vec<(&str, Item<'_>)> {
         .filter_map(|item| Some((item.name()?.name(), item)))
         .filter(|(name, _)| *name != "$")
         .collect()
+}
+
+/// The names that the root file of a procedural macro defines.
+pub fn procedural(source: &Path) -> Result<Vec<String>> {
+    let tokens = lex(&std::fs::read_to_string(source)?)?;
+    let name = |item: Item| match item.attribute("proc_macro_derive") {
+        Some(derive) => Some(derive[1].inner.get(1)?.inner.text(0).to_owned()),
+        None => {
+            item.attribute("proc_macro").or(item.attribute("proc_macro_attribute"))?;
+            Some(item.name()?.text.clone())
+        }
+    };
+    Ok(items(&tokens).filter_map(name).collect())
 }
 
 /// What stands in for `#[macro_export]`, which would put the macros at the root of the paste, among

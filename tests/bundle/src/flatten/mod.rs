@@ -1,13 +1,16 @@
 //! Makes each crate one text, and each library that is named a module below the solution.
 
 mod attributes;
+mod callers;
 mod cfg;
 mod files;
 mod macros;
 mod paths;
 mod scope;
 
-pub use cfg::{depends_on_platform, live_tokens};
+pub use cfg::{
+    Config, PROCESSOR_GUARD, Truth, assume_processor, is_undecided, live_tokens, passes_cfg_names,
+};
 
 use crate::edits::Edits;
 use crate::graph::{CrateId, Graph};
@@ -15,6 +18,7 @@ use crate::licence::Licence;
 use crate::syntax::{Token, Tokens};
 use anyhow::Result;
 use std::collections::{BTreeMap, BTreeSet};
+use std::path::PathBuf;
 
 /// A solution and its whole libraries, with every path pointing within the one file.
 pub struct Flat {
@@ -25,11 +29,20 @@ pub struct Flat {
     pub crates: BTreeMap<String, Pasted>,
     /// The lints that the solution denies at its root, which must not reach the libraries.
     pub denied_lints: Vec<String>,
+    /// The source files of each crate that was read.
+    pub files: BTreeMap<CrateId, Vec<PathBuf>>,
+    /// The crates that paths name and that the judge has.
+    pub left_out: BTreeSet<CrateId>,
 }
 
 /// What is known of a library besides its text.
 pub struct Pasted {
+    pub id: CrateId,
     pub licence: Option<Licence>,
+    /// Whether it is part of the user's workspace.
+    pub is_own: bool,
+    /// For a procedural macro, which stands here as empty functions: the names that it defines.
+    pub stand_ins: Vec<String>,
     /// The top-level modules whose methods it can call.
     pub sees: BTreeSet<String>,
 }
@@ -65,6 +78,7 @@ impl Home {
 struct Library {
     text: String,
     exported_macros: BTreeSet<String>,
+    stand_ins: Vec<String>,
 }
 
 /// The libraries, each flattened when a path first names it.
@@ -74,21 +88,36 @@ struct Libraries<'a> {
     /// These are in scope in the library part too, since that comes later in the file.
     solution_macros: BTreeSet<String>,
     done: BTreeMap<CrateId, Library>,
+    offered: &'a BTreeSet<CrateId>,
+    left_out: BTreeSet<CrateId>,
+    files: BTreeMap<CrateId, Vec<PathBuf>>,
+    by_caller: callers::Register,
 }
 
 impl Libraries<'_> {
     fn require(&mut self, id: CrateId) -> Result<&Library> {
         if !self.done.contains_key(&id) {
-            let text = files::gather(&self.graph.crates[id], files::Role::Library)?;
-            let library = paths::rewrite(self, id, &text)?;
+            let krate = &self.graph.crates[id];
+            let library = if krate.is_procedural_macro() {
+                let names = macros::procedural(&krate.source)?;
+                let text = names.iter().map(|name| format!("pub fn {name}() {{}}\n")).collect();
+                Library { text, exported_macros: BTreeSet::new(), stand_ins: names }
+            } else {
+                let (text, files) = files::gather(krate, files::Role::Library)?;
+                self.files.insert(id, files);
+                let text = attributes::strip(&text, &cfg::Config::of(krate))?;
+                let text = self.by_caller.split(self.graph, id, &text)?;
+                paths::rewrite(self, id, &text)?
+            };
             self.done.insert(id, library);
         }
         Ok(&self.done[&id])
     }
 }
 
-pub fn flatten(graph: &Graph) -> Result<Flat> {
-    let text = files::gather(graph.solution(), files::Role::Solution)?;
+/// Paths to the `offered` crates stay paths to other crates.
+pub fn flatten(graph: &Graph, offered: &BTreeSet<CrateId>) -> Result<Flat> {
+    let (text, own_files) = files::gather(graph.solution(), files::Role::Solution)?;
     let tokens = live_tokens(&text)?;
     let mut edits = Edits::default();
     let denied_lints = attributes::relax_forbids(&tokens, &mut edits);
@@ -100,20 +129,32 @@ pub fn flatten(graph: &Graph) -> Result<Flat> {
             .map(|(name, _)| name.into())
             .collect(),
         done: BTreeMap::new(),
+        offered,
+        left_out: BTreeSet::new(),
+        files: BTreeMap::from([(0, own_files)]),
+        by_caller: callers::Register::default(),
     };
     let mut solution = paths::rewrite(&mut libraries, 0, &edits.apply(&text))?.text;
     if !solution.ends_with('\n') {
         solution.push('\n');
     }
 
-    let mut flat = Flat { solution, library: String::new(), crates: BTreeMap::new(), denied_lints };
-    for (&id, library) in &libraries.done {
-        let home = &libraries.homes[id];
-        flat.library += &home.enclose(&library.text);
-        let sees =
-            graph.below(id).into_iter().map(|below| libraries.homes[below].top().clone()).collect();
-        flat.crates
-            .insert(home.top().clone(), Pasted { licence: graph.crates[id].licence()?, sees });
+    let Libraries { homes, done, left_out, files, by_caller, .. } = libraries;
+    let (library, crates) = (String::new(), BTreeMap::new());
+    let mut flat = Flat { solution, library, crates, denied_lints, files, left_out };
+    for (id, library) in done.into_iter().filter(|(id, _)| !offered.contains(id)) {
+        let krate = &graph.crates[id];
+        by_caller.ensure_agrees(graph, id, &library.text)?;
+        flat.library += &homes[id].enclose(&library.text);
+        let pasted = Pasted {
+            id,
+            licence: Licence::of(&krate.package, krate.folder())?
+                .filter(|_| library.stand_ins.is_empty()),
+            is_own: krate.package.source.is_none() && krate.folder().starts_with(&graph.workspace),
+            stand_ins: library.stand_ins,
+            sees: graph.below(id).into_iter().map(|below| homes[below].top().clone()).collect(),
+        };
+        flat.crates.insert(homes[id].top().clone(), pasted);
     }
     Ok(flat)
 }

@@ -25,6 +25,8 @@ struct Within {
     /// A macro's rules, which may be expanded in any module.
     macro_rules: bool,
     local_inner_macros: bool,
+    /// Any group that is no module's body, which a macro may move.
+    group: bool,
 }
 
 struct Rewriter<'a, 'graph> {
@@ -77,7 +79,7 @@ pub(super) fn rewrite(libraries: &mut Libraries, id: CrateId, text: &str) -> Res
     }
     let start = inner_attributes(&tokens).last().map_or(0, |last| last.range.end);
     edits.insert(start, macros::exports(&definitions, &exported_macros));
-    Ok(Library { text: edits.apply(text), exported_macros })
+    Ok(Library { text: edits.apply(text), exported_macros, stand_ins: Vec::new() })
 }
 
 impl Rewriter<'_, '_> {
@@ -89,11 +91,26 @@ impl Rewriter<'_, '_> {
         &self.libraries.graph.crates[self.id].edition
     }
 
+    fn is_offered(&self, target: Extern) -> bool {
+        matches!(target, Extern::Crate(id) if self.libraries.offered.contains(&id))
+    }
+
+    /// Whether the solution names a crate of the judge's just as the judge does.
+    fn is_as_on_judge(&self, target: Extern, name: &str) -> bool {
+        let has_name =
+            matches!(target, Extern::Crate(id) if self.libraries.graph.crates[id].name == name);
+        !self.is_library() && self.is_offered(target) && has_name
+    }
+
     /// The full path of a crate's module.
     fn home(&mut self, target: Extern) -> Result<String> {
         match target {
             Extern::Standard => Ok("::std".into()),
             Extern::Crate(0) => Ok("crate".into()),
+            Extern::Crate(id) if self.is_offered(target) && id != self.id => {
+                self.libraries.left_out.insert(id);
+                Ok(format!("::{}", self.libraries.graph.crates[id].name))
+            }
             Extern::Crate(id) => {
                 if id != self.id {
                     self.libraries.require(id)?;
@@ -121,7 +138,9 @@ impl Rewriter<'_, '_> {
         if !matches!(alias, "std" | "core") {
             self.externs.insert(alias.into(), target);
         }
-        if let (Extern::Crate(id), Some(_)) = (target, declaration.attribute("macro_use")) {
+        if let (Extern::Crate(id), Some(_)) = (target, declaration.attribute("macro_use"))
+            && !self.is_as_on_judge(target, declaration.core[1].name())
+        {
             let home = self.home(target)?;
             let names = &self.libraries.require(id)?.exported_macros;
             self.macro_homes.extend(names.iter().map(|name| (name.clone(), home.clone())));
@@ -182,7 +201,11 @@ impl Rewriter<'_, '_> {
     fn extern_crate(&mut self, item: &Item, scope: &Scope) -> Result<()> {
         let Some((target, alias)) = self.declared(item) else { return Ok(()) };
         let home = self.home(target)?;
-        if matches!(alias, "std" | "core")
+        if self.is_as_on_judge(target, item.core[1].name()) {
+            return Ok(());
+        }
+        // One within a module may be named through it, as `self::std`.
+        if (matches!(alias, "std" | "core") && scope.depth() == 0)
             || (!self.is_library() && scope.depth() == 0 && home == format!("crate::{alias}"))
         {
             self.edits.remove(item.tokens.range());
@@ -237,13 +260,25 @@ impl Rewriter<'_, '_> {
                 let prefixed_group = within.prefixed_group || (before == "::" && index > 1);
                 self.walk(&token.inner, scope, Within { prefixed_group, ..within })?;
             }
-            (_, "{") => self.walk(&token.inner, &scope.block(&token.inner), within)?,
-            _ if token.kind == Kind::Group => self.walk(&token.inner, scope, within)?,
+            (_, "{") => self.walk(
+                &token.inner,
+                &scope.block(&token.inner),
+                Within { group: true, ..within },
+            )?,
+            _ if token.kind == Kind::Group => {
+                self.walk(&token.inner, scope, Within { group: true, ..within })?
+            }
             (before, "crate") if self.is_library() => {
                 let start =
                     if before == "$" { tokens[index - 1].range.start } else { token.range.start };
                 let home = self.home(Extern::Crate(self.id))?;
-                self.edits.replace(start..token.range.end, home);
+                let is_plain_import = within.import
+                    && !within.group
+                    && !within.macro_rules
+                    && tokens.text(index + 1) == "::";
+                let path =
+                    if is_plain_import && scope.depth() == 1 { "super".into() } else { home };
+                self.edits.replace(start..token.range.end, path);
             }
             ("$", _) => {}
             (_, "gen") if self.is_library() && self.edition() < "2024" => {
@@ -303,6 +338,9 @@ impl Rewriter<'_, '_> {
             return Ok(());
         };
         let home = self.home(target)?;
+        if self.is_as_on_judge(target, name) {
+            return Ok(());
+        }
         let is_beside = scope.depth() == 0 && home == format!("crate::{name}");
         let is_imported = scope.imports(name) && !within.import;
         let is_in_scope = !self.is_library() && !within.macro_rules && (is_beside || is_imported);

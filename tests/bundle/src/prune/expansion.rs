@@ -10,7 +10,10 @@ pub struct Expansion<'a> {
     pub impls: Vec<Item<'a>>,
     /// The methods of the traits that it defines. They may be named by the arguments.
     pub trait_methods: Vec<&'a str>,
-    macros_seen: Vec<UnitId>,
+    /// Whether a struct, enum, union or trait is among them.
+    pub defines_types: bool,
+    /// The rules that it may go through.
+    pub macros: Vec<UnitId>,
 }
 
 impl<'a> Expansion<'a> {
@@ -35,15 +38,10 @@ impl<'a> Expansion<'a> {
         for rules in
             index.targets(module, &segments.map(Token::name).collect::<Vec<_>>(), Namespace::Macro)
         {
-            if !self.macros_seen.contains(&rules) {
-                self.macros_seen.push(rules);
-                let body = index[rules].item.and_then(|item| item.body());
-                for arm in body
-                    .iter()
-                    .flat_map(|body| body.inner.windows(2))
-                    .filter(|arm| arm.text(0) == "=>")
-                {
-                    self.add_items(index, module, &arm[1].inner, arguments);
+            if !self.macros.contains(&rules) {
+                self.macros.push(rules);
+                for (_, expansion) in index[rules].item.iter().flat_map(Item::rules) {
+                    self.add_items(index, module, &expansion.inner, arguments);
                 }
             }
         }
@@ -68,19 +66,15 @@ impl<'a> Expansion<'a> {
             match (item.keyword, item.name().map(Token::name)) {
                 ("!", _) => self.add_call(index, module, &item, arguments),
                 ("impl", _) => self.impls.push(item),
-                (keyword, Some("$")) => {
-                    let is_lower = matches!(keyword, "fn" | "mod" | "macro_rules");
-                    self.names.extend(
-                        arguments
-                            .iter()
-                            .filter(|word| word.starts_with(char::is_lowercase) == is_lower),
-                    );
-                }
+                // An unnamed constant is there for the impls in it.
+                ("const", Some("_")) => self.add_items(index, module, &item.core[2..], arguments),
+                (_, Some("$")) => self.names.extend(arguments),
                 (_, Some(name)) => self.names.push(name),
                 (_, None) => self
                     .names
                     .extend(item.core.words().map(Token::name).chain(arguments.iter().copied())),
             }
+            self.defines_types |= matches!(item.keyword, "struct" | "enum" | "union" | "trait");
             if item.keyword == "trait" {
                 self.trait_methods
                     .extend(item.core.words().map(Token::name).chain(arguments.iter().copied()));

@@ -1,201 +1,410 @@
 //! Spreads from the solution to everything that it needs.
 
-use super::conditions::{Condition, Conditions};
-use super::mentions::{Mention, mentions};
+use super::conditions::{self, Condition};
+use super::facts::{Facts, head, trait_name};
+use super::mentions::{Mention, operator_methods};
 use super::resolve::{Hit, Namespace};
 use super::units::{Index, ROOT, Role, UnitId};
-use crate::flatten::Flat;
+use crate::syntax::Tokens;
+use std::cell::RefCell;
 use std::collections::{BTreeSet, HashMap, HashSet};
+use std::rc::Rc;
 
-pub struct Liveness<'a, 'tokens> {
-    index: &'a Index<'tokens>,
-    conditions: &'a Conditions<'tokens>,
-    flat: &'a Flat,
-    banned: &'a BTreeSet<UnitId>,
-    live: Vec<bool>,
-    /// Code still to be read, and the module that its paths start from. A macro's rules are read
-    /// once for each module that calls it.
-    unread: Vec<(UnitId, UnitId)>,
-    read: HashSet<(UnitId, UnitId)>,
-    /// Member names, and the modules that use each.
-    members: HashMap<&'tokens str, HashSet<UnitId>>,
-    /// Methods and their traits.
-    overrides: HashSet<(&'tokens str, &'tokens str)>,
-    /// The optional primitives that no live code has mentioned.
-    absent_primitives: Vec<&'a str>,
-    traits_in_scope: HashMap<UnitId, Vec<Hit>>,
+/// How much a mention keeps.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+enum Need {
+    /// The compiler's list covers the code that it is in, so only what runs.
+    WhatRuns,
+    /// All of its name, as far as types need it.
+    Signatures,
+    /// All of its name with their bodies, since it may run on the judge.
+    Bodies,
 }
 
-impl<'a, 'tokens> Liveness<'a, 'tokens> {
-    pub fn new(
-        index: &'a Index<'tokens>,
-        conditions: &'a Conditions<'tokens>,
-        flat: &'a Flat,
-        banned: &'a BTreeSet<UnitId>,
-        optional_primitives: &[&'a str],
-    ) -> Self {
-        Liveness {
-            index,
-            conditions,
-            flat,
-            banned,
-            live: vec![false; index.ids().len()],
-            unread: Vec::new(),
-            read: HashSet::new(),
-            members: HashMap::new(),
-            overrides: HashSet::new(),
-            absent_primitives: optional_primitives.to_vec(),
-            traits_in_scope: HashMap::new(),
+/// What a spread starts from, and goes by.
+#[derive(Clone, Copy, Default)]
+pub struct Premises<'a> {
+    pub facts: Option<&'a Facts>,
+    /// Units that stay whatever the names and the facts say, since the compiler missed them.
+    pub restored: Option<&'a Restored>,
+    /// Traits whose impls are needed for every type, since generic code may get any.
+    pub bounds: Option<&'a BTreeSet<&'a str>>,
+    /// Whether an import of the solution's stays only if something uses it.
+    pub drops_idle_imports: bool,
+}
+
+#[derive(Default)]
+pub struct Restored {
+    pub units: BTreeSet<UnitId>,
+    /// Those that keep their bodies too.
+    pub bodies: BTreeSet<UnitId>,
+}
+
+/// For each unit, whether it stays, and whether its body does.
+pub struct Kept {
+    pub live: Vec<bool>,
+    pub whole: Vec<bool>,
+}
+
+/// What does not change from one spread to the next.
+#[derive(Default)]
+pub struct Memo {
+    conditions: RefCell<HashMap<(UnitId, UnitId), Rc<[Condition]>>>,
+    in_scope: RefCell<HashMap<UnitId, Rc<[Hit]>>>,
+}
+
+pub fn spread(index: &Index, memo: &Memo, premises: Premises, roots: &[UnitId]) -> Kept {
+    let count = index.ids().len();
+    let mut liveness = Liveness {
+        index,
+        memo,
+        premises,
+        kept: Kept { live: vec![false; count], whole: vec![false; count] },
+        needs_body: vec![false; count],
+        unread: Vec::new(),
+        read: HashSet::new(),
+        callers: HashMap::new(),
+        members: HashMap::new(),
+        overrides: HashSet::new(),
+    };
+    let restored = premises.restored.iter().flat_map(|restored| &restored.units);
+    let mut due: Vec<_> = roots.iter().chain(restored).map(|&id| (id, Need::Signatures)).collect();
+    while !due.is_empty() {
+        due.into_iter().for_each(|(id, need)| liveness.keep(id, need));
+        while let Some(reading) = liveness.unread.pop() {
+            liveness.read(reading);
         }
+        due = index.ids().filter_map(|id| Some((id, liveness.newly_due(id)?))).collect();
+    }
+    liveness.kept
+}
+
+/// Code to be read. A macro's rules are read once for each module that calls it.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+struct Reading {
+    unit: UnitId,
+    is_body: bool,
+    module: UnitId,
+    need: Need,
+}
+
+struct Liveness<'a, 'tokens> {
+    index: &'a Index<'tokens>,
+    memo: &'a Memo,
+    premises: Premises<'a>,
+    kept: Kept,
+    /// Whether a unit has been kept for [`Need::Bodies`].
+    needs_body: Vec<bool>,
+    unread: Vec<Reading>,
+    read: HashSet<Reading>,
+    /// For each macro, the modules that call it.
+    callers: HashMap<UnitId, BTreeSet<UnitId>>,
+    /// Member names, and the modules that use each.
+    members: HashMap<&'tokens str, HashSet<(UnitId, Need)>>,
+    overrides: HashSet<&'tokens str>,
+}
+
+impl<'tokens> Liveness<'_, 'tokens> {
+    fn is_idle(&self, id: UnitId) -> bool {
+        self.premises.facts.is_some_and(|facts| facts.is_idle(id))
     }
 
-    /// For each unit, whether `roots` need it.
-    pub fn spread_from(mut self, roots: &[UnitId]) -> Vec<bool> {
-        // Every unit stands in the root, but the solution's code counts only if it is asked for.
-        self.live[ROOT] = !roots.contains(&ROOT);
-        let mut due = roots.to_vec();
-        while !due.is_empty() {
-            due.into_iter().for_each(|id| self.keep(id));
-            while let Some((id, module)) = self.unread.pop() {
-                if self.read.insert((id, module)) {
-                    mentions(self.index[id].code)
-                        .into_iter()
-                        .for_each(|mention| self.take(mention, module));
-                }
-            }
-            due = self.index.ids().filter(|&id| !self.live[id] && self.is_due(id)).collect();
-        }
-        self.live
+    /// Whether a mention with this need finds the unit.
+    fn admits(&self, id: UnitId, need: Need) -> bool {
+        let is_function = self.index[id].item.is_some_and(|item| item.keyword == "fn");
+        let is_uncalled = self.premises.facts.is_some_and(|facts| facts.is_uncalled(id));
+        need > Need::WhatRuns || !is_function || !is_uncalled || self.kept.live[id]
     }
 
-    fn keep(&mut self, id: UnitId) {
-        if std::mem::replace(&mut self.live[id], true) {
+    fn keep(&mut self, id: UnitId, need: Need) {
+        let (index, unit) = (self.index, &self.index[id]);
+        let is_spare = self.premises.facts.is_some_and(|facts| facts.is_spare(id));
+        let needs_body =
+            (need == Need::Bodies || is_spare) && self.is_idle(id) && unit.body().is_some();
+        if self.kept.live[id] && (self.needs_body[id] || !needs_body) {
             return;
         }
-        let index = self.index;
-        let unit = &index[id];
+        self.kept.live[id] = true;
+        self.needs_body[id] = needs_body;
+        self.kept.whole[id] = needs_body || !self.can_be_emptied(id);
         match &unit.role {
             Role::MacroRules => {}
             // An import must resolve, even if what it names is never used.
             Role::Import(_) | Role::LocalImport(_) => {
                 let hits = index.through(id, Namespace::Any, &mut Vec::new());
                 if matches!(unit.role, Role::LocalImport(_))
-                    || !hits.iter().any(|hit| hit.target.is_some_and(|id| self.live[id]))
+                    || !hits.iter().any(|hit| hit.target.is_some_and(|id| self.kept.live[id]))
                 {
-                    hits.iter().for_each(|hit| self.keep_all(hit));
+                    hits.iter().for_each(|hit| self.keep_all(hit, Need::Signatures));
                 }
             }
-            _ => self.unread.push((id, unit.module)),
+            _ => self.modules(id).into_iter().for_each(|module| self.schedule(id, module)),
         }
-        // An import within a body is no reason to keep that body.
-        if !matches!(unit.role, Role::LocalImport(_)) {
-            self.keep(unit.parent);
+        // A loose function in a macro may implement any trait's method.
+        if unit.is_fixed
+            || (matches!(unit.role, Role::Override)
+                && self.declarations(id).is_empty()
+                && unit.template.is_some())
+        {
+            self.overrides.insert(unit.name());
         }
+        // An import within a body is no reason to keep that body, and a library none to keep the solution.
+        if !matches!(unit.role, Role::LocalImport(_)) && unit.parent != ROOT {
+            self.keep(unit.parent, Need::Signatures);
+        }
+        let keeps_imports =
+            self.kept.whole[id] && !(id == ROOT && self.premises.drops_idle_imports);
         for &child in &unit.children {
-            if matches!(index[child].role, Role::Part | Role::LocalImport(_)) {
-                self.keep(child);
+            if index[child].is_fixed
+                || (keeps_imports && matches!(index[child].role, Role::LocalImport(_)))
+            {
+                self.keep(child, Need::Signatures);
             }
         }
     }
 
-    fn keep_all(&mut self, hit: &Hit) {
-        hit.target.iter().chain(&hit.route).for_each(|&id| self.keep(id));
+    fn can_be_emptied(&self, id: UnitId) -> bool {
+        let unit = &self.index[id];
+        // A hidden type is taken from the body, and an impl in it holds everywhere.
+        let returns_opaque = unit.item.is_some_and(|item| {
+            item.core
+                .iter()
+                .skip_while(|token| token.text != "->")
+                .any(|token| token.text == "impl" || (token.text != "{" && token.inner.has("impl")))
+        });
+        self.premises.facts.is_some_and(|facts| facts.empties)
+            && self.is_idle(id)
+            && unit.body().is_some()
+            && !returns_opaque
+            && !self.premises.restored.is_some_and(|restored| restored.bodies.contains(&id))
+            && self.conditions(id, unit.module).is_empty()
     }
 
-    /// Keeps a hit, unless the compiler has found a part of it unused.
-    fn reach(&mut self, hit: &Hit) {
-        if !hit.target.iter().chain(&hit.route).any(|id| self.banned.contains(id)) {
-            self.keep_all(hit);
+    /// The modules that a unit's paths start from.
+    fn modules(&self, id: UnitId) -> Vec<UnitId> {
+        match self.index[id].template {
+            Some(rules) => self.callers.get(&rules).into_iter().flatten().copied().collect(),
+            None => vec![self.index[id].module],
         }
     }
 
-    fn take(&mut self, mention: Mention<'tokens>, module: UnitId) {
-        match mention {
-            Mention::Member(name) => self.use_member(name, module),
-            Mention::Override { method, of } => drop(self.overrides.insert((method, of))),
-            Mention::Path(path, namespace) => {
-                self.absent_primitives.retain(|primitive| !path.contains(primitive));
-                let hits = self.index.resolve(module, &path, namespace);
-                for hit in &hits {
-                    self.reach(hit);
-                    let rules = hit.target.filter(|_| namespace == Namespace::Macro);
-                    self.unread.extend(rules.map(|rules| (rules, module)));
+    fn schedule(&mut self, unit: UnitId, module: UnitId) {
+        let is_code = unit == ROOT || self.index[unit].body().is_some();
+        let is_constant = self.index[unit].item.is_some_and(|item| item.prefix().has("const"));
+        let need = match self.premises.facts {
+            _ if self.needs_body[unit] => Need::Bodies,
+            Some(facts)
+                if is_code && !is_constant && !facts.is_idle(unit) && !facts.is_unknown(unit) =>
+            {
+                Need::WhatRuns
+            }
+            _ => Need::Signatures,
+        };
+        // The names of parameters are no calls.
+        let header_need = if is_code && unit != ROOT { Need::WhatRuns } else { need };
+        self.unread.push(Reading { unit, is_body: false, module, need: header_need });
+        if self.kept.whole[unit] {
+            self.unread.push(Reading { unit, is_body: true, module, need });
+        }
+    }
+
+    fn read(&mut self, reading: Reading) {
+        let Reading { unit, is_body, module, need } = reading;
+        if !self.read.insert(reading) {
+            return;
+        }
+        let unit = &self.index[unit];
+        for mention in if is_body { &unit.body_mentions } else { &unit.mentions } {
+            match mention {
+                Mention::Member(name) => self.use_member(name, module, need),
+                Mention::Override(name) => drop(self.overrides.insert(name)),
+                Mention::Path(path, namespace) => self.use_path(path, *namespace, module, need),
+            }
+        }
+        if let Some(body) = unit.body().filter(|_| is_body && need == Need::Bodies) {
+            operator_methods(&body.inner).for_each(|name| self.use_member(name, module, need));
+        }
+    }
+
+    fn use_path(
+        &mut self,
+        path: &[&'tokens str],
+        namespace: Namespace,
+        module: UnitId,
+        need: Need,
+    ) {
+        let index = self.index;
+        let hits = index.resolve(module, path, namespace);
+        for hit in hits.iter() {
+            if hit.target.is_none_or(|id| self.admits(id, need)) {
+                self.keep_all(hit, need);
+            }
+            if let Some(rules) = hit.target.filter(|&id| matches!(index[id].role, Role::MacroRules))
+            {
+                self.unread.push(Reading { unit: rules, is_body: false, module, need });
+                if self.callers.entry(rules).or_default().insert(module) {
+                    let within = (rules + 1..index.ids().len())
+                        .take_while(|&id| index[id].template == Some(rules));
+                    let live: Vec<_> = within.filter(|&id| self.kept.live[id]).collect();
+                    live.into_iter().for_each(|id| self.schedule(id, module));
                 }
-                let members = hits.iter().map(|hit| hit.members).max().unwrap_or(path.len() - 1);
-                path[path.len() - members..].iter().for_each(|name| self.use_member(name, module));
             }
         }
+        let members = hits.iter().map(|hit| hit.members).max().unwrap_or(path.len() - 1);
+        path[path.len() - members..].iter().for_each(|name| self.use_member(name, module, need));
+    }
+
+    fn keep_all(&mut self, hit: &Hit, need: Need) {
+        let units = hit.target.iter().chain(&hit.route);
+        units.filter(|&&id| id != ROOT).for_each(|&id| self.keep(id, need));
     }
 
     /// A member may belong to any trait in scope that has one of its name.
-    fn use_member(&mut self, name: &'tokens str, module: UnitId) {
-        if !self.members.entry(name).or_default().insert(module) {
+    fn use_member(&mut self, name: &'tokens str, module: UnitId, need: Need) {
+        if !self.members.entry(name).or_default().insert((module, need)) {
             return;
         }
         let index = self.index;
         let offers = |id: UnitId| match &index[id].role {
             Role::MacroCall(expansion) => expansion.trait_methods.contains(&name),
-            Role::Trait => index[id]
-                .children
-                .iter()
-                .any(|&child| index[child].anchor.is_none_or(|own| own.name() == name)),
+            Role::Trait => {
+                let is_method =
+                    |&child: &UnitId| index[child].name() == name && self.admits(child, need);
+                let contents =
+                    index[id].item.and_then(|item| item.body()).map_or(&[][..], |body| &body.inner);
+                // Its constants and what its macro calls define are not units.
+                let is_other = |at: usize| {
+                    (contents.text(at) == name && contents.before(at) != "fn")
+                        || contents.macro_arguments(at).is_some()
+                };
+                index[id].children.iter().any(is_method) || (0..contents.len()).any(is_other)
+            }
             _ => false,
         };
-        let in_scope = self.traits_in_scope.entry(module).or_insert_with(|| {
-            // Whether something from the standard library is a trait shows only in its capital.
-            let names = index
-                .visible_names(module)
-                .into_iter()
-                .filter(|name| !name.starts_with(char::is_lowercase));
-            names.flat_map(|name| index.resolve(module, &[name], Namespace::Item)).collect()
-        });
+        let in_scope = self.in_scope(module);
+        // What comes from elsewhere may be a trait too.
         let offering: Vec<_> =
-            in_scope.iter().filter(|hit| hit.target.is_none_or(offers)).cloned().collect();
-        offering.iter().for_each(|hit| self.reach(hit));
+            in_scope.iter().filter(|hit| hit.target.is_none_or(offers)).collect();
+        offering.into_iter().for_each(|hit| self.keep_all(hit, Need::Signatures));
     }
 
-    /// Whether a unit that no path leads to is needed by now.
-    fn is_due(&self, id: UnitId) -> bool {
-        let unit = &self.index[id];
-        match (&unit.role, unit.anchor, &self.index[unit.parent]) {
-            (Role::Method, Some(name), parent) => {
-                let is_called = !self.banned.contains(&id) && self.is_called(name.name(), unit.top);
-                match parent.anchor {
-                    Some(of) => {
-                        self.live[unit.parent]
-                            && (is_called || self.overrides.contains(&(name.name(), of.name())))
-                    }
-                    None => is_called && self.holds(unit.parent),
+    fn in_scope(&self, module: UnitId) -> Rc<[Hit]> {
+        let index = self.index;
+        let list = || {
+            let hits = index
+                .visible_names(module)
+                .into_iter()
+                .flat_map(|name| index.resolve(module, &[name], Namespace::Item).to_vec());
+            hits.filter(|hit| {
+                hit.target
+                    .is_none_or(|id| matches!(index[id].role, Role::Trait | Role::MacroCall(_)))
+            })
+            .collect()
+        };
+        self.memo.in_scope.borrow_mut().entry(module).or_insert_with(list).clone()
+    }
+
+    /// What a unit that no path leads to is needed for by now, if it is not kept for that yet.
+    fn newly_due(&self, id: UnitId) -> Option<Need> {
+        let (index, live) = (self.index, &self.kept.live);
+        let (unit, parent) = (&index[id], index[id].parent);
+        let called = matches!(unit.role, Role::Method | Role::Override)
+            .then(|| self.strongest_call(id))
+            .flatten();
+        if live[id] {
+            let lacks_body = self.is_idle(id) && unit.body().is_some() && !self.needs_body[id];
+            return called.filter(|&need| need == Need::Bodies && lacks_body);
+        }
+        let is_called = called.is_some_and(|need| self.admits(id, need));
+        let is_due = match (&unit.role, &index[parent].role) {
+            (Role::Method, Role::Trait) => {
+                live[parent] && (is_called || self.overrides.contains(unit.name()))
+            }
+            (Role::Method, _) => is_called && self.holds(parent),
+            (Role::Override, _) => {
+                live[parent] && {
+                    let declarations = self.declarations(id);
+                    declarations.is_empty()
+                        || declarations.iter().any(|&declaration| live[declaration])
                 }
             }
             // Macros may add methods that cannot be seen.
-            (Role::InherentImpl, ..) => {
-                unit.children.iter().any(|&child| matches!(self.index[child].role, Role::Part))
+            (Role::InherentImpl, _) => {
+                let contents =
+                    unit.item.and_then(|item| item.body()).map_or(&[][..], |body| &body.inner);
+                contents.iter().any(|token| matches!(token.text.as_str(), "!" | "$"))
                     && self.holds(id)
             }
-            _ => self.holds(id),
-        }
+            (Role::TraitImpl | Role::MacroCall(_), _) => !self.is_idle(id) && self.holds(id),
+            _ => false,
+        };
+        let has_inner_impl = || {
+            let is_owner = matches!(
+                unit.role,
+                Role::Function | Role::Method | Role::Override | Role::Definition | Role::Fixture
+            );
+            is_owner && self.holds(id)
+        };
+        (is_due || has_inner_impl()).then_some(Need::Signatures)
     }
 
-    /// Whether a crate that can see the library `top` uses a member of this name.
-    fn is_called(&self, name: &str, top: UnitId) -> bool {
-        let crate_name = |top: UnitId| self.index[top].anchor.map_or("", |name| name.name());
-        let sees = |caller: UnitId| {
-            caller == ROOT || self.flat.crates[crate_name(caller)].sees.contains(crate_name(top))
-        };
-        self.members
-            .get(name)
-            .is_some_and(|modules| modules.iter().any(|&module| sees(self.index[module].top)))
+    /// The greatest need among the uses of a method's name, in crates that can see it.
+    fn strongest_call(&self, id: UnitId) -> Option<Need> {
+        let is_override = matches!(self.index[id].role, Role::Override);
+        let uses = self.members.get(self.index[id].name())?.iter();
+        uses.filter(|&&(module, _)| {
+            is_override || self.index[id].template.is_some() || self.index.sees(module, id)
+        })
+        .map(|&(_, need)| need)
+        .max()
+    }
+
+    /// The methods of the library's traits that an override may stand for.
+    fn declarations(&self, id: UnitId) -> Vec<UnitId> {
+        let index = self.index;
+        let owner = index[id].parent;
+        let conditions: Vec<_> =
+            self.modules(owner).into_iter().map(|module| self.conditions(owner, module)).collect();
+        let traits: Vec<_> = conditions
+            .iter()
+            .flat_map(|all| all.iter())
+            .map(|condition| condition.of_trait.concat())
+            .collect();
+        if traits.iter().any(|choices| {
+            choices.is_empty() || choices.iter().any(|&id| !matches!(index[id].role, Role::Trait))
+        }) {
+            return Vec::new();
+        }
+        let methods = traits.iter().flatten().flat_map(|&of_trait| &index[of_trait].children);
+        methods.copied().filter(|&method| index[method].name() == index[id].name()).collect()
+    }
+
+    fn conditions(&self, id: UnitId, module: UnitId) -> Rc<[Condition]> {
+        let mut known = self.memo.conditions.borrow_mut();
+        known
+            .entry((id, module))
+            .or_insert_with(|| conditions::of(self.index, id, module).into())
+            .clone()
     }
 
     fn holds(&self, id: UnitId) -> bool {
-        let is_met = |Condition { units, primitives }: &Condition| {
-            let is_named =
-                units.iter().all(|choices| choices.iter().any(|&choice| self.live[choice]));
-            let is_absent = !primitives.is_empty()
-                && primitives.iter().all(|name| self.absent_primitives.contains(name));
-            is_named && !is_absent && (!units.is_empty() || self.live[self.index[id].top])
+        let live = &self.kept.live[..];
+        let is_named = |lists: &[Vec<UnitId>]| {
+            lists.iter().all(|choices| choices.iter().any(|&choice| live[choice]))
         };
-        self.conditions.get(&id).is_some_and(|conditions| conditions.iter().any(is_met))
+        let is_met =
+            |Condition { of_trait, types }: &Condition| is_named(of_trait) && is_named(types);
+        let is_bound = self.premises.bounds.is_some_and(|bounds| match &self.index[id].role {
+            Role::MacroCall(expansion) => expansion
+                .impls
+                .iter()
+                .any(|shape| shape.impl_header().1.is_some_and(|path| bounds.contains(head(path)))),
+            Role::TraitImpl => bounds.contains(trait_name(self.index, id)),
+            _ => false,
+        });
+        let modules = self.modules(id);
+        (is_bound && !modules.is_empty())
+            || (live[self.index[id].top]
+                && modules.into_iter().any(|module| self.conditions(id, module).iter().any(is_met)))
     }
 }

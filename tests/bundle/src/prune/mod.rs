@@ -1,73 +1,229 @@
-//! Removes the library items that a solution cannot reach by name.
+//! Removes the library items that a solution does not need.
 //!
-//! Names are followed without types, so some of what stays is unused. [`Hints`] from the compiler
-//! remove that on a later pass.
+//! Names are followed without types, which errs on the side of keeping. The compiler's [`Facts`]
+//! then remove what never runs, except where an undecided `cfg` can reach.
 
 mod conditions;
 mod expansion;
+mod facts;
 mod liveness;
 mod mentions;
 mod render;
+mod repair;
 mod resolve;
+#[cfg(test)]
+mod tests;
+mod undecided;
 mod units;
 
-use crate::flatten::{Flat, depends_on_platform, live_tokens};
-use crate::syntax::lex;
+pub use facts::Facts;
+pub use liveness::{Kept, Restored};
+pub use repair::{Complaint, NETS};
+pub use units::Sight;
+
+use crate::edits::Edits;
+use crate::flatten::{Config, live_tokens};
+use crate::instances::Instances;
+use crate::rustc::Report;
+use crate::syntax::{Token, Tokens};
 use anyhow::Result;
-use liveness::Liveness;
+use liveness::{Memo, Premises};
+use repair::Net;
 use std::collections::BTreeSet;
 use std::ops::Range;
 use units::{Index, ROOT, Role, UnitId};
 
-/// The primitive types that most solutions never touch. No `i32` is among them, since dropping its
-/// impls could change what an integer literal is inferred to be.
-pub const RARE_PRIMITIVES: [&str; 5] = ["char", "f32", "f64", "i128", "u128"];
-
-/// What may go although names reach it. These are guesses, for the compiler to confirm.
-#[derive(Default)]
-pub struct Hints {
-    /// Where in the library the compiler found unused functions, traits and imports.
-    pub unused: Vec<Range<usize>>,
-    /// Primitives whose impls may go, unless live code names the type.
-    pub optional_primitives: Vec<&'static str>,
+/// The tokens of a solution and of the library below it.
+pub struct Source<'a> {
+    text: &'a str,
+    tokens: Vec<Token>,
+    library_start: usize,
 }
 
-/// What the solution needs of `library`, unformatted.
-pub fn prune(flat: &Flat, library: &str, hints: &Hints) -> Result<String> {
-    let (solution_tokens, library_tokens) = (live_tokens(&flat.solution)?, lex(library)?);
-    let index = Index::new(&solution_tokens, &library_tokens);
-    let conditions = conditions::of_all(&index);
-    let follow = |roots: &[UnitId], banned: &BTreeSet<UnitId>, optional: &[&str]| {
-        Liveness::new(&index, &conditions, flat, banned, optional).spread_from(roots)
-    };
-
-    // The compiler knows only this platform, so nothing that another might need is taken on its word.
-    let trusts_hints = !depends_on_platform(&flat.solution, &solution_tokens);
-    let mut banned = BTreeSet::new();
-    if trusts_hints && !hints.unused.is_empty() {
-        let platform_units =
-            index.ids().filter(|&id| id != ROOT && index.varies_by_platform(id, library));
-        let protected = follow(&platform_units.collect::<Vec<_>>(), &banned, &[]);
-        banned.extend(index.ids().filter(|&id| !protected[id] && is_reported(&index, id, hints)));
+impl<'a> Source<'a> {
+    pub fn new(text: &'a str, solution_len: usize) -> Result<Self> {
+        let tokens = live_tokens(text)?;
+        let library_start = tokens.partition_point(|token| token.range.start < solution_len);
+        Ok(Source { text, tokens, library_start })
     }
-    let live =
-        follow(&[ROOT], &banned, if trusts_hints { &hints.optional_primitives } else { &[] });
-    Ok(render::render(&index, &live, library))
 }
 
-fn is_reported(index: &Index, id: UnitId, hints: &Hints) -> bool {
-    let unit = &index[id];
-    let is_unused = |id: UnitId| {
-        let anchor = index[id].anchor.map(|token| token.range.start);
-        anchor.is_some_and(|anchor| hints.unused.iter().any(|span| span.contains(&anchor)))
-    };
-    match unit.role {
-        // The methods of an unused trait are not reported one by one.
-        Role::Method => {
-            is_unused(id)
-                || (matches!(index[unit.parent].role, Role::Trait) && is_unused(unit.parent))
+/// Cuts one text in any number of ways.
+pub struct Pruner<'a> {
+    index: Index<'a>,
+    memo: Memo,
+}
+
+impl<'a> Pruner<'a> {
+    pub fn new(source: &'a Source, sight: &'a Sight) -> Self {
+        let (solution, library) = source.tokens.split_at(source.library_start);
+        Pruner { index: Index::new(source.text, solution, library, sight), memo: Memo::default() }
+    }
+
+    pub fn everything(&self) -> Kept {
+        let all = vec![true; self.index.ids().len()];
+        Kept { live: all.clone(), whole: all }
+    }
+
+    /// What the solution needs, by names and by any facts.
+    pub fn keep(&self, facts: Option<&Facts>, restored: &Restored) -> Kept {
+        self.spread(Premises { facts, restored: Some(restored), ..Premises::default() }, &[ROOT])
+    }
+
+    /// What the instances that the compiler listed, with the `cfg`s that it has `here`, say of this text.
+    pub fn facts(&self, instances: &Instances, here: &Config) -> Facts {
+        let index = &self.index;
+        let running = facts::running(index, instances);
+        // Code that is compiled here and never runs can run on the judge only if other varying code calls it.
+        let may_run = |id: UnitId| {
+            let is_listed = index[id].item.is_some_and(|item| {
+                (index[id].body().is_some() || matches!(item.keyword, "impl" | "!"))
+                    && !item.prefix().has("const")
+            });
+            !is_listed || running[id] || undecided::may_be_hidden(index, id, here)
+        };
+        let varying = undecided::varying(index, &index.ids().map(may_run).collect::<Vec<_>>());
+
+        // Varying code counts once the solution reaches it, and then it may reach more.
+        let mut unknown = vec![false; running.len()];
+        varying.iter().for_each(|&id| unknown[id] = true);
+        let mut roots = Vec::new();
+        loop {
+            let facts = Facts::new(index, instances, &running, unknown.clone());
+            let live = self.keep(Some(&facts), &Restored::default()).live;
+            let reached: Vec<_> = varying.iter().copied().filter(|&id| live[id]).collect();
+            if reached == roots {
+                return facts;
+            }
+            roots = reached;
+            unknown
+                .iter_mut()
+                .zip(self.reach_by_names(&roots))
+                .for_each(|(unknown, is_reached)| *unknown |= is_reached);
         }
-        Role::Function | Role::Import(_) => is_unused(id),
-        _ => false,
+    }
+
+    /// For each unit, whether code may call it when nothing is known of that code's types.
+    fn reach_by_names(&self, roots: &[UnitId]) -> Vec<bool> {
+        let bounds: BTreeSet<_> =
+            roots.iter().flat_map(|&id| undecided::bounds(&self.index, id)).collect();
+        // A macro's rules are read where it is called.
+        let calls = self.index.ids().filter(|&id| self.expands_to_any(id, roots));
+        let roots: Vec<_> = roots.iter().copied().chain(calls).collect();
+        self.spread(Premises { bounds: Some(&bounds), ..Premises::default() }, &roots).live
+    }
+
+    fn expands_to_any(&self, call: UnitId, units: &[UnitId]) -> bool {
+        let Role::MacroCall(expansion) = &self.index[call].role else { return false };
+        units
+            .iter()
+            .filter_map(|&id| self.index[id].template)
+            .any(|rules| expansion.macros.contains(&rules))
+    }
+
+    /// The places of the code that is compiled under some `cfg`s only.
+    pub fn selected_ranges(&self) -> Vec<Range<usize>> {
+        let selected = self.index.ids().filter(|&id| undecided::has_cfg(&self.index, id));
+        selected.filter_map(|id| Some(self.index[id].item?.tokens.range())).collect()
+    }
+
+    /// Restores what the complaints ask for, out of what is `enough`. Tells whether there was any.
+    pub fn repair(
+        &self,
+        kept: &Kept,
+        enough: &Kept,
+        complaints: &[Complaint],
+        nets: &[Net],
+        restored: &mut Restored,
+    ) -> bool {
+        repair::Repair { index: &self.index, kept, enough: &enough.live }
+            .restore(complaints, nets, restored)
+    }
+
+    /// Drops the imports that the compiler calls unused in the text that `kept` gave.
+    pub fn drop_unused_imports(&self, kept: &mut Kept, facts: &Facts, report: &Report) {
+        let index = &self.index;
+        for span in report
+            .lint("unused_imports")
+            .flat_map(|warning| &warning.spans)
+            .filter(|span| span.is_primary)
+        {
+            let Some(line) = span.text.first().filter(|_| span.line_start == span.line_end) else {
+                continue;
+            };
+            let text: String = line
+                .text
+                .chars()
+                .take(line.highlight_end - 1)
+                .skip(line.highlight_start - 1)
+                .collect();
+            let name = text.rsplit([' ', ':']).next().unwrap_or_default();
+            let is_meant = |&id: &UnitId| {
+                matches!(index[id].role, Role::Import(_))
+                    && kept.live[id]
+                    && index[id].name() == name
+                    && index.lines(id).contains(&span.line_start)
+            };
+            if let [id] = index.ids().filter(is_meant).collect::<Vec<_>>()[..] {
+                kept.live[id] = facts.is_unknown(id) || index[id].is_fixed;
+            }
+        }
+    }
+
+    /// The text less the crates that the solution imports and never uses, and less those imports.
+    pub fn without_idle_crates(&self) -> String {
+        let index = &self.index;
+        let mut used =
+            self.spread(Premises { drops_idle_imports: true, ..Premises::default() }, &[ROOT]).live;
+        let leaves = index[ROOT]
+            .children
+            .iter()
+            .copied()
+            .filter(|&id| matches!(index[id].role, Role::LocalImport(_)));
+        let crates_of = |id: UnitId| {
+            let hits = index.through(id, resolve::Namespace::Any, &mut Vec::new());
+            let tops = hits
+                .into_iter()
+                .flat_map(|hit| hit.route.into_iter().chain(hit.target))
+                .map(|step| index[step].top);
+            tops.filter(|&top| top != ROOT).collect::<BTreeSet<_>>()
+        };
+        let range = |id: UnitId| index[id].item.map_or(0..0, |item| item.tokens.range());
+        let leaves: Vec<_> = leaves.collect();
+        let (mut edits, mut roots) = (Edits::default(), vec![ROOT]);
+        for statement in leaves.chunk_by(|&left, &right| range(left) == range(right)) {
+            let is_idle = |&id: &UnitId| {
+                Some(crates_of(id))
+                    .is_some_and(|tops| !tops.is_empty() && tops.iter().all(|&top| !used[top]))
+            };
+            if statement.iter().all(is_idle) {
+                let Range { start, end } = range(statement[0]);
+                edits.remove(
+                    start
+                        ..end
+                            + usize::from(
+                                index.text[end..].starts_with('\n')
+                                    && index.text[..start].ends_with('\n'),
+                            ),
+                );
+            } else {
+                roots.extend(statement);
+            }
+        }
+        used =
+            self.spread(Premises { drops_idle_imports: true, ..Premises::default() }, &roots).live;
+        let crates =
+            index[ROOT].children.iter().filter(|&&id| matches!(index[id].role, Role::Module));
+        crates.filter(|&&id| !used[id]).for_each(|&id| edits.remove(range(id)));
+        edits.apply(index.text)
+    }
+
+    /// The text with `filler` in each emptied body, and every line where it was.
+    pub fn render(&self, kept: &Kept, filler: &str) -> String {
+        render::render(&self.index, kept, filler)
+    }
+
+    fn spread(&self, premises: Premises, roots: &[UnitId]) -> Kept {
+        liveness::spread(&self.index, &self.memo, premises, roots)
     }
 }

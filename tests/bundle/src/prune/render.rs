@@ -1,78 +1,123 @@
-//! The live units as text again.
+//! The live units as text again. Every line keeps its number, so the compiler's facts stay true.
 
+use super::liveness::Kept;
 use super::units::{Index, ROOT, Role, UnitId};
-use crate::syntax::{Import, Token, Tokens, inner_attributes};
+use crate::edits::Edits;
+use crate::syntax::{Import, Item, Kind, Token, Tokens};
+use std::collections::HashSet;
+use std::ops::Range;
 
-pub fn render(index: &Index, live: &[bool], text: &str) -> String {
-    Renderer { index, live, text }.children(ROOT)
+/// The whole text, with `filler` in each emptied body.
+pub fn render(index: &Index, kept: &Kept, filler: &str) -> String {
+    let mut renderer =
+        Renderer { index, kept, filler, edits: Edits::default(), gone: HashSet::new() };
+    renderer.children(ROOT);
+    renderer.edits.apply(index.text)
 }
 
-struct Renderer<'a> {
-    index: &'a Index<'a>,
-    live: &'a [bool],
-    text: &'a str,
+struct Renderer<'a, 'tokens> {
+    index: &'a Index<'tokens>,
+    kept: &'a Kept,
+    filler: &'a str,
+    edits: Edits,
+    /// Where each removed item starts.
+    gone: HashSet<usize>,
 }
 
-impl<'a> Renderer<'a> {
-    fn children(&self, parent: UnitId) -> String {
-        let live: Vec<_> =
-            self.index[parent].children.iter().copied().filter(|&child| self.live[child]).collect();
-        let shares_a_line = |&left: &UnitId, &right: &UnitId| {
-            self.import_stem(left).is_some_and(|stem| Some(stem) == self.import_stem(right))
-        };
-        live.chunk_by(shares_a_line).map(|units| self.units(units) + "\n").collect()
-    }
-
-    /// One unit, or several imports from one module.
-    fn units(&self, ids: &[UnitId]) -> String {
-        let unit = &self.index[ids[0]];
-        let Some(item) = unit.item else { return String::new() };
-        match (&unit.role, item.body()) {
-            (Role::LocalImport(_), _) => String::new(),
-            (Role::Import(_), _) => {
-                let leaf = |import: &Import| match import.rename {
-                    Some(rename) => format!("{} as {}", import.leaf().text, rename.text),
-                    None => import.leaf().text.clone(),
-                };
-                let leaves: Vec<_> =
-                    ids.iter().filter_map(|&id| self.import(id)).map(leaf).collect();
-                format!(
-                    "{}{{{}}};",
-                    self.import_stem(ids[0]).unwrap_or_default(),
-                    leaves.join(", ")
-                )
+impl Renderer<'_, '_> {
+    fn children(&mut self, parent: UnitId) {
+        let index = self.index;
+        let start = |id: UnitId| index[id].item.map(|item| item.tokens[0].range.start);
+        for units in index[parent].children.chunk_by(|&left, &right| start(left) == start(right)) {
+            let (id, unit) = (units[0], &index[units[0]]);
+            let Some(item) = unit.item else { continue };
+            match (&unit.role, unit.body()) {
+                (Role::LocalImport(_), _) => {}
+                (Role::Import(_), _) => self.imports(&item, units),
+                _ if !self.kept.live[id] => {
+                    self.gone.insert(item.tokens[0].range.start);
+                    self.replace(item.tokens.range(), "");
+                }
+                (_, Some(body)) if !self.kept.whole[id] => {
+                    self.replace(body.range.clone(), &format!("{{ {} }}", self.filler));
+                    if let Some(attribute) = item.attribute("inline") {
+                        self.replace(attribute.range(), "");
+                    }
+                }
+                _ => {
+                    self.children(id);
+                    if matches!(unit.role, Role::MacroRules) {
+                        for (_, expansion) in item.rules() {
+                            self.clear_repetitions(&expansion.inner);
+                        }
+                    }
+                }
             }
-            (Role::Module | Role::Trait | Role::InherentImpl, Some(body)) => {
-                let header = self.source(&item.tokens[..item.tokens.len() - 1]);
-                format!(
-                    "{header} {{{}\n{}}}",
-                    self.source(inner_attributes(&body.inner)),
-                    self.children(ids[0])
-                )
-            }
-            _ => self.source(item.tokens).into(),
         }
     }
 
-    fn import(&self, id: UnitId) -> Option<&Import<'a>> {
-        match &self.index[id].role {
-            Role::Import(import) => Some(import),
-            _ => None,
-        }
+    fn replace(&mut self, range: Range<usize>, text: &str) {
+        let breaks = self.index.text[range.clone()].matches('\n').count();
+        self.edits.replace(range, text.to_owned() + &"\n".repeat(breaks));
     }
 
-    /// An import up to its last segment.
-    fn import_stem(&self, id: UnitId) -> Option<String> {
-        let import = self.import(id)?;
-        let path: String = import.segments[..import.segments.len() - 1]
-            .iter()
-            .map(|segment| format!("{}::", segment.text))
+    /// Removes each `$(…)*` that has nothing left to repeat. Tells whether all of `tokens` is gone.
+    fn clear_repetitions(&mut self, tokens: &[Token]) -> bool {
+        let (mut at, mut is_all_gone) = (0, !tokens.is_empty());
+        while let Some(token) = tokens.get(at) {
+            let is_repetition = token.text == "$" && tokens.is(at + 1, Kind::Group);
+            at += if self.gone.contains(&token.range.start) {
+                Item::at(&tokens[at..]).map_or(1, |item| item.tokens.len())
+            } else if is_repetition && self.clear_repetitions(&tokens[at + 1].inner) {
+                let len = if matches!(tokens.text(at + 2), "*" | "+" | "?") { 3 } else { 4 };
+                self.replace(tokens[at..at + len].range(), "");
+                len
+            } else {
+                is_all_gone = false;
+                if tokens.before(at) != "$" {
+                    self.clear_repetitions(&token.inner);
+                }
+                1
+            };
+        }
+        is_all_gone
+    }
+
+    /// The live leaves of one `use`, in an import for each module that they come from.
+    fn imports(&mut self, item: &Item, leaves: &[UnitId]) {
+        let live = leaves.iter().filter(|&&id| self.kept.live[id]);
+        let live: Vec<_> = live
+            .filter_map(|&id| match &self.index[id].role {
+                Role::Import(import) => Some(import),
+                _ => None,
+            })
             .collect();
-        let prefix = self.source(self.index[id].item?.prefix());
-        Some(format!("{prefix} use {}{path}", if import.is_global { "::" } else { "" }))
-    }
-
-    fn source(&self, tokens: &[Token]) -> &str {
-        if tokens.is_empty() { "" } else { &self.text[tokens.range()] }
+        if live.len() == leaves.len() {
+            return;
+        }
+        let stem = |import: &Import| {
+            let modules = import.segments[..import.segments.len() - 1]
+                .iter()
+                .map(|segment| format!("{}::", segment.text));
+            String::from(if import.is_global { "::" } else { "" }) + &modules.collect::<String>()
+        };
+        let leaf = |import: &&Import| match import.rename {
+            Some(rename) => format!("{} as {}", import.leaf().text, rename.text),
+            None => import.leaf().text.clone(),
+        };
+        let prefix = match item.prefix() {
+            [] => String::new(),
+            prefix => self.index.text[prefix.range()].replace('\n', " "),
+        };
+        let line = |group: &[&Import]| {
+            format!(
+                "{prefix} use {}{{{}}};",
+                stem(group[0]),
+                group.iter().map(leaf).collect::<Vec<_>>().join(", ")
+            )
+        };
+        let text: String =
+            live.chunk_by(|left, right| stem(left) == stem(right)).map(line).collect();
+        self.replace(item.tokens.range(), &text);
     }
 }

@@ -1,9 +1,11 @@
 //! From a path to the units that it may name.
 
 use super::units::{Index, ROOT, Role, UnitId};
-use std::collections::BTreeSet;
+use std::cell::RefCell;
+use std::collections::{BTreeSet, HashMap};
+use std::rc::Rc;
 
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub enum Namespace {
     /// The last segment of a type or an expression, which is no module and no macro.
     Item,
@@ -29,14 +31,19 @@ pub struct Hit {
 /// with the name that is sought behind it, or with none while its own path is resolved.
 type Pending<'a> = Vec<(UnitId, Option<&'a str>)>;
 
+/// What each path has come to, since every round of pruning asks again.
+pub type Memo<'a> = RefCell<HashMap<(UnitId, Vec<&'a str>, Namespace), Rc<[Hit]>>>;
+
 impl<'a> Index<'a> {
-    pub fn resolve(&self, module: UnitId, path: &[&'a str], namespace: Namespace) -> Vec<Hit> {
-        self.follow(module, path, namespace, &mut Vec::new())
+    pub fn resolve(&self, module: UnitId, path: &[&'a str], namespace: Namespace) -> Rc<[Hit]> {
+        let mut memo = self.memo.borrow_mut();
+        let hits = memo.entry((module, path.into(), namespace));
+        hits.or_insert_with(|| self.follow(module, path, namespace, &mut Vec::new()).into()).clone()
     }
 
     /// The units that a path names in the library.
     pub fn targets(&self, module: UnitId, path: &[&'a str], namespace: Namespace) -> Vec<UnitId> {
-        self.resolve(module, path, namespace).into_iter().filter_map(|hit| hit.target).collect()
+        self.resolve(module, path, namespace).iter().filter_map(|hit| hit.target).collect()
     }
 
     /// Every name that a module can use unqualified.
@@ -137,18 +144,26 @@ impl<'a> Index<'a> {
                 _ => hits.push(Hit::at(Some(id))),
             }
         }
-        // A name bound here hides those of globs, unless it may be a macro here and a function there.
-        let is_hidden = if name.starts_with(char::is_lowercase) {
-            namespace == Namespace::Container && hits.iter().any(|hit| hit.target.is_some())
-        } else {
-            name != "_" && !hits.is_empty()
+        // Only a type or a module is sure to hide what a glob brings: a function leaves room for a
+        // type of its name. What a macro call or a `cfg` may not define hides nothing.
+        let hides = |hit: &Hit| {
+            let is_certain = |&id: &UnitId| {
+                !matches!(self[id].role, Role::MacroCall(_) | Role::LocalImport(_))
+                    && self[id].item.is_none_or(|item| item.attribute("cfg").is_none())
+            };
+            hit.target.is_some() && hit.target.iter().chain(&hit.route).all(is_certain)
         };
+        let is_hidden = namespace == Namespace::Container && hits.iter().any(hides);
         // A glob's own path is not sought behind the module's globs, or each would try all the others.
         let globs = self.bound(module, "*");
         if !is_hidden && !globs.iter().any(|&glob| pending.contains(&(glob, None))) {
-            hits.extend(
-                globs.iter().flat_map(|&glob| self.behind_glob(glob, name, namespace, pending)),
-            );
+            // A glob that cannot be seen into is taken not to repeat a name that is bound here.
+            let is_bound = hits.iter().any(|hit| {
+                hit.target.is_some_and(|id| !matches!(self[id].role, Role::MacroCall(_)))
+            });
+            let behind =
+                globs.iter().flat_map(|&glob| self.behind_glob(glob, name, namespace, pending));
+            hits.extend(behind.filter(|hit| !is_bound || hit.target.is_some()));
         }
         hits
     }

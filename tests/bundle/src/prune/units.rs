@@ -1,9 +1,15 @@
 //! The library, divided into the pieces that can be kept or dropped.
 
 use super::expansion::Expansion;
-use crate::flatten::depends_on_platform;
-use crate::syntax::{Import, Item, Token, Tokens, imports, inner_attributes, items};
-use std::collections::HashMap;
+use super::mentions::{Mention, Scanner};
+use super::resolve::Memo;
+use crate::flatten::passes_cfg_names;
+use crate::syntax::{Import, Item, Kind, Token, Tokens, imports, inner_attributes, items};
+use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
+use std::ops::RangeInclusive;
+
+/// For each top-level module, those whose methods it can call.
+pub type Sight = BTreeMap<String, BTreeSet<String>>;
 
 pub type UnitId = usize;
 
@@ -17,18 +23,19 @@ pub enum Role<'a> {
     InherentImpl,
     /// It stays while all the library's names in its header do.
     TraitImpl,
+    /// One that a path names.
     Function,
     /// A type, constant, static or `extern` block.
     Definition,
-    /// An inherent or default method or constant, which stays if its name is used as a member.
+    /// A trait's method, or an inherent method or constant. It stays if its name is used as a member.
     Method,
-    /// Something that stays with its parent, such as a required method.
-    Part,
+    /// A method in the `impl` of a trait. It stays while the trait's method does.
+    Override,
     /// Something that the linker or the compiler looks for. It stays with its crate.
     Fixture,
     /// One leaf of a `use`.
     Import(Import<'a>),
-    /// A `use` within a body. It is taken to hold in the whole module, and never printed alone.
+    /// A `use` within a body or the solution. It is taken to hold in the whole module.
     LocalImport(Import<'a>),
     MacroRules,
     /// A macro call among items.
@@ -39,10 +46,13 @@ pub struct Unit<'a> {
     pub role: Role<'a>,
     /// Absent for the root alone.
     pub item: Option<Item<'a>>,
-    /// What it needs in order to compile. For a container that is its header.
-    pub code: &'a [Token],
-    /// Its name as written, where the compiler would point.
-    pub anchor: Option<&'a Token>,
+    /// What it uses outside its children and, for a function, outside its body.
+    pub mentions: Vec<Mention<'a>>,
+    pub body_mentions: Vec<Mention<'a>>,
+    /// Whether it must stay while its parent does, since a macro's shape depends on it.
+    pub is_fixed: bool,
+    /// The macro whose rules it stands in. Its paths then start wherever that is called.
+    pub template: Option<UnitId>,
     pub parent: UnitId,
     pub children: Vec<UnitId>,
     /// The module that its paths start from.
@@ -51,13 +61,38 @@ pub struct Unit<'a> {
     pub top: UnitId,
 }
 
+impl<'a> Unit<'a> {
+    pub fn name(&self) -> &'a str {
+        match &self.role {
+            Role::Import(import) | Role::LocalImport(import) => import.name(),
+            _ => self.item.and_then(|item| item.name()).map_or("", Token::name),
+        }
+    }
+
+    /// For a function that has one.
+    pub fn body(&self) -> Option<&'a Token> {
+        let function = self.item.filter(|item| item.keyword == "fn")?;
+        function.core.last().filter(|last| last.text == "{")
+    }
+}
+
 /// All units, and the names that each module binds.
 pub struct Index<'a> {
+    /// The solution, and the library below it.
+    pub text: &'a str,
+    pub solution: &'a [Token],
     units: Vec<Unit<'a>>,
     /// Globs are bound as `*`.
     bindings: HashMap<UnitId, HashMap<&'a str, Vec<UnitId>>>,
     /// By top-level module and name, since a macro is in scope beyond its own module.
     macros: HashMap<(UnitId, &'a str), Vec<UnitId>>,
+    /// Where each unit that is not a local import starts in the text.
+    starts: HashSet<usize>,
+    line_starts: Vec<usize>,
+    sight: &'a Sight,
+    /// Whether a macro's `cfg($name)` may be undecided.
+    pub passes_cfg_names: bool,
+    pub memo: Memo<'a>,
 }
 
 impl<'a> std::ops::Index<UnitId> for Index<'a> {
@@ -68,22 +103,51 @@ impl<'a> std::ops::Index<UnitId> for Index<'a> {
     }
 }
 
+/// Where in a macro an item stands, if it does.
+#[derive(Clone, Copy, PartialEq)]
+enum Within {
+    Plain,
+    Rules,
+    Arguments,
+}
+
 impl<'a> Index<'a> {
-    pub fn new(solution: &'a [Token], library: &'a [Token]) -> Self {
+    pub fn new(
+        text: &'a str,
+        solution: &'a [Token],
+        library: &'a [Token],
+        sight: &'a Sight,
+    ) -> Self {
         let root = Unit {
             role: Role::Module,
             item: None,
-            code: solution,
-            anchor: None,
+            mentions: Scanner::new(&HashSet::new(), false).scan(solution),
+            body_mentions: Vec::new(),
+            is_fixed: false,
+            template: None,
             parent: ROOT,
             children: Vec::new(),
             module: ROOT,
             top: ROOT,
         };
-        let mut index =
-            Index { units: vec![root], bindings: HashMap::new(), macros: HashMap::new() };
-        index.add_local_imports(ROOT);
-        items(library).for_each(|item| index.add_item(item, ROOT));
+        let line_starts =
+            [0].into_iter().chain(text.match_indices('\n').map(|(at, _)| at + 1)).collect();
+        let passes_cfg_names = passes_cfg_names(solution) || passes_cfg_names(library);
+        let (bindings, macros, starts, memo) = Default::default();
+        let mut index = Index {
+            text,
+            solution,
+            units: vec![root],
+            bindings,
+            macros,
+            starts,
+            line_starts,
+            sight,
+            passes_cfg_names,
+            memo,
+        };
+        index.add_local_imports(ROOT, solution);
+        items(library).for_each(|item| index.add_item(item, ROOT, Within::Plain, false));
         // Only now can a call find its macro.
         for id in index.ids() {
             if let (Role::MacroCall(_), Some(call)) = (&index[id].role, index[id].item) {
@@ -92,6 +156,7 @@ impl<'a> Index<'a> {
                 index.units[id].role = Role::MacroCall(expansion);
             }
         }
+        index.memo = Memo::default();
         index
     }
 
@@ -107,37 +172,56 @@ impl<'a> Index<'a> {
         self.bindings.get(&module).into_iter().flat_map(|names| names.keys().copied())
     }
 
-    /// The module's own macros of this name, or else any in its crate.
+    /// Every macro of this name in the module's crate, since the order of the text decides among them.
     pub fn macros_named(&self, module: UnitId, name: &'a str) -> Vec<UnitId> {
-        let all = self.macros.get(&(self[module].top, name)).cloned().unwrap_or_default();
-        let own: Vec<_> = all.iter().copied().filter(|&id| self[id].module == module).collect();
-        if own.is_empty() { all } else { own }
+        let mut all = self.macros.get(&(self[module].top, name)).cloned().unwrap_or_default();
+        // One in a module with no `#[macro_use]` is in scope only there, unless it is imported.
+        all.retain(|&id| {
+            let is_passed_on = |outer: UnitId| {
+                self[outer].item.is_some_and(|item| {
+                    let inner = item.body().map_or(&[][..], |body| inner_attributes(&body.inner));
+                    item.prefix().has("macro_use") || inner.has("macro_use")
+                })
+            };
+            let mut scopes = self.ancestors(self[id].module);
+            let scope = scopes.find(|&outer| outer == self[id].top || !is_passed_on(outer));
+            scope.is_none_or(|scope| self.ancestors(module).any(|outer| outer == scope))
+        });
+        all
     }
 
-    /// Whether a `cfg` that only the judge's compiler can decide is in the unit or around it.
-    pub fn varies_by_platform(&self, id: UnitId, text: &str) -> bool {
-        let unit = &self[id];
-        let (Some(item), false) = (unit.item, unit.top == ROOT) else { return false };
-        let inner_attributes = item.body().map_or(&[][..], |body| inner_attributes(&body.inner));
-        [item.prefix(), unit.code, inner_attributes]
-            .into_iter()
-            .any(|tokens| depends_on_platform(text, tokens))
-            || self.varies_by_platform(unit.parent, text)
+    /// A unit and all that it stands in, but for the root.
+    pub fn ancestors(&self, id: UnitId) -> impl Iterator<Item = UnitId> {
+        std::iter::successors(Some(id), |&id| Some(self[id].parent)).take_while(|&id| id != ROOT)
     }
 
-    fn add_item(&mut self, item: Item<'a>, parent: UnitId) {
-        let is_sought = ["global_allocator", "no_mangle", "unsafe", "used"]
+    /// Whether the crate of one unit can call the methods of another's.
+    pub fn sees(&self, caller: UnitId, callee: UnitId) -> bool {
+        let [caller, callee] = [caller, callee].map(|id| self[self[id].top].name());
+        self.sight.get(caller).is_none_or(|seen| seen.contains(callee))
+    }
+
+    /// Whether a unit starts at this token.
+    pub fn starts_unit(&self, token: &Token) -> bool {
+        self.starts.contains(&token.range.start)
+    }
+
+    /// The lines of the text that a unit covers, counted from 1.
+    pub fn lines(&self, id: UnitId) -> RangeInclusive<usize> {
+        let range = self[id].item.map_or(0..0, |item| item.tokens.range());
+        let line = |offset| self.line_starts.partition_point(|&start| start <= offset);
+        line(range.start)..=line(range.end)
+    }
+
+    fn add_item(&mut self, item: Item<'a>, parent: UnitId, within: Within, is_fixed: bool) {
+        let is_sought = ["global_allocator", "no_mangle", "unsafe", "used", "export_name"]
             .iter()
             .any(|name| item.attribute(name).is_some());
         let role = match (item.keyword, &self[parent].role) {
-            ("fn", Role::Trait)
-                if item.body().is_some() && item.core.text(item.core.len() - 1) == "{" =>
-            {
-                Role::Method
-            }
-            ("fn" | "const", Role::InherentImpl) => Role::Method,
-            (_, Role::Trait | Role::InherentImpl) => Role::Part,
-            ("use", _) => return self.add_imports(item, parent, Role::Import),
+            ("fn", Role::Trait) | ("fn" | "const", Role::InherentImpl) => Role::Method,
+            ("fn", Role::TraitImpl) => Role::Override,
+            (_, Role::Trait | Role::InherentImpl | Role::TraitImpl) => return,
+            ("use", _) => return self.add_imports(item, parent, Role::Import, is_fixed),
             ("mod", _) => Role::Module,
             ("trait", _) => Role::Trait,
             ("impl", _) if item.impl_header().1.is_some() => Role::TraitImpl,
@@ -148,64 +232,141 @@ impl<'a> Index<'a> {
             ("fn", _) => Role::Function,
             _ => Role::Definition,
         };
-        let is_container = matches!(role, Role::Module | Role::Trait | Role::InherentImpl);
-        let code = match role {
-            Role::Module => &[],
-            _ => &item.tokens[..item.tokens.len() - usize::from(is_container)],
-        };
-        let id = self.push(role, item, code, item.name(), parent);
-        let contents = item.body().into_iter().flat_map(|body| items(&body.inner));
-        if let (Some(name), Role::Module) = (item.name(), &self[parent].role) {
-            self.bind(id, name.name());
+        let id = self.push(
+            role,
+            item,
+            parent,
+            is_fixed || item.core.text(1) == "$" && item.keyword == "fn",
+        );
+        self.starts.insert(item.tokens[0].range.start);
+        if item.name().is_some()
+            && (matches!(self[parent].role, Role::Module) || item.keyword == "mod")
+        {
+            self.bind(id, self[id].name());
         }
-        if is_container {
-            contents.for_each(|child| self.add_item(child, id));
-        } else if item.keyword == "extern" {
-            contents
-                .filter_map(|foreign| foreign.name())
-                .for_each(|name| self.bind(id, name.name()));
-        } else {
-            self.add_local_imports(id);
+
+        let contents = item.body().map_or(&[][..], |body| &body.inner);
+        match self[id].role {
+            Role::Module => {
+                return items(contents)
+                    .for_each(|child| self.add_item(child, id, within, is_fixed));
+            }
+            Role::Trait | Role::InherentImpl | Role::TraitImpl => {
+                self.add_nested(contents, id, within)
+            }
+            Role::MacroRules => item
+                .rules()
+                .for_each(|(_, expansion)| self.add_nested(&expansion.inner, id, Within::Rules)),
+            Role::MacroCall(_) => self.add_nested(contents, id, Within::Arguments),
+            _ if item.keyword == "extern" => {
+                items(contents)
+                    .filter_map(|foreign| foreign.name())
+                    .for_each(|name| self.bind(id, name.name()));
+            }
+            _ => {}
+        }
+        let scanner = Scanner::new(&self.starts, within == Within::Arguments);
+        let (header, body) =
+            item.tokens.split_at(item.tokens.len() - usize::from(self[id].body().is_some()));
+        (self.units[id].mentions, self.units[id].body_mentions) =
+            (scanner.scan(header), scanner.scan(body));
+        self.add_local_imports(id, item.tokens);
+    }
+
+    /// Adds the functions and impls among `tokens`, at any depth but that of another function.
+    fn add_nested(&mut self, tokens: &'a [Token], parent: UnitId, within: Within) {
+        let mut index = 0;
+        while let Some(token) = tokens.get(index) {
+            let is_whole_item = index == 0 || ends_item(&tokens[..index]);
+            let in_container = !matches!(self[parent].role, Role::MacroRules | Role::MacroCall(_));
+            match Item::at(&tokens[index..]).filter(|_| tokens.before(index) != "$") {
+                Some(item)
+                    if match item.keyword {
+                        "fn" => in_container || item.core.text(item.core.len() - 1) == "{",
+                        "const" => matches!(self[parent].role, Role::InherentImpl),
+                        "impl" => {
+                            !in_container
+                                && is_whole_item
+                                && item.core.text(item.core.len() - 1) == "{"
+                        }
+                        "mod" => within == Within::Arguments && item.body().is_some(),
+                        _ => false,
+                    } =>
+                {
+                    // Nothing is known of where a loose function in a macro ends up.
+                    let is_loose = !in_container && item.keyword != "impl";
+                    self.add_item(
+                        item,
+                        parent,
+                        within,
+                        is_loose || !is_whole_item || within == Within::Arguments,
+                    );
+                    index += item.tokens.len();
+                }
+                // A macro's own patterns and its calls of others keep their shape.
+                Some(item) if matches!(item.keyword, "!" | "macro_rules") || in_container => {
+                    index += item.tokens.len()
+                }
+                _ => {
+                    if tokens.before(index) != "!" {
+                        self.add_nested(&token.inner, parent, within);
+                    }
+                    index += 1;
+                }
+            }
         }
     }
 
-    fn add_local_imports(&mut self, owner: UnitId) {
-        let code = self[owner].code;
-        let starts =
-            code.rows().into_iter().flat_map(|row| (0..row.len()).map(move |start| &row[start..]));
-        for item in starts.filter(|rest| rest.text(0) == "use").filter_map(Item::at) {
-            self.add_imports(item, owner, Role::LocalImport);
+    fn add_local_imports(&mut self, owner: UnitId, tokens: &'a [Token]) {
+        let own_start = self[owner].item.map(|item| item.tokens[0].range.start);
+        let mut index = 0;
+        while let Some(token) = tokens.get(index) {
+            let is_child = self.starts_unit(token) && Some(token.range.start) != own_start;
+            let may_be_import = matches!(token.text.as_str(), "use" | "pub" | "#");
+            match (is_child || may_be_import).then(|| Item::at(&tokens[index..])).flatten() {
+                Some(item) if is_child => index += item.tokens.len(),
+                Some(item) if item.keyword == "use" => {
+                    self.add_imports(item, owner, Role::LocalImport, false);
+                    index += item.tokens.len();
+                }
+                _ => {
+                    self.add_local_imports(owner, &token.inner);
+                    index += 1;
+                }
+            }
         }
     }
 
-    fn add_imports(&mut self, item: Item<'a>, parent: UnitId, role: fn(Import<'a>) -> Role<'a>) {
-        for import in imports(&item) {
-            let (name, anchor) = (import.name(), import.leaf());
-            let id = self.push(role(import), item, &[], Some(anchor), parent);
-            self.bind(id, name);
-        }
-    }
-
-    fn push(
+    fn add_imports(
         &mut self,
-        role: Role<'a>,
         item: Item<'a>,
-        code: &'a [Token],
-        anchor: Option<&'a Token>,
         parent: UnitId,
-    ) -> UnitId {
-        let id = self.units.len();
-        let module =
-            if matches!(self[parent].role, Role::Module) { parent } else { self[parent].module };
-        let top =
-            if parent == ROOT && matches!(role, Role::Module) { id } else { self[parent].top };
+        role: fn(Import<'a>) -> Role<'a>,
+        is_fixed: bool,
+    ) {
+        for import in imports(&item) {
+            let id = self.push(role(import), item, parent, is_fixed);
+            self.bind(id, self[id].name());
+        }
+    }
+
+    fn push(&mut self, role: Role<'a>, item: Item<'a>, parent: UnitId, is_fixed: bool) -> UnitId {
+        let (id, outer) = (self.units.len(), &self[parent]);
+        let module = if matches!(outer.role, Role::Module) { parent } else { outer.module };
+        let top = if parent == ROOT && matches!(role, Role::Module) { id } else { outer.top };
+        let template =
+            if matches!(outer.role, Role::MacroRules) { Some(parent) } else { outer.template };
+        let (mentions, body_mentions, children) = Default::default();
+        let item = Some(item);
         self.units.push(Unit {
             role,
-            item: Some(item),
-            code,
-            anchor,
+            item,
+            mentions,
+            body_mentions,
+            is_fixed,
+            template,
             parent,
-            children: Vec::new(),
+            children,
             module,
             top,
         });
@@ -220,5 +381,19 @@ impl<'a> Index<'a> {
         } else {
             self.bindings.entry(module).or_default().entry(name).or_default().push(id);
         }
+    }
+}
+
+/// Whether `tokens` end where an item does, and not in a `$vis` or a `$(#[$attribute])*`.
+fn ends_item(tokens: &[Token]) -> bool {
+    match tokens {
+        [.., repeated, times]
+            if matches!(times.text.as_str(), "*" | "+") && repeated.kind == Kind::Group =>
+        {
+            ends_item(&repeated.inner)
+        }
+        [.., hash, bang, _] if hash.text == "#" && bang.text == "!" => true,
+        [.., last] => matches!(last.text.as_str(), ";" | "{"),
+        [] => false,
     }
 }

@@ -46,8 +46,11 @@ impl<'a> Item<'a> {
         let is_named = core.is(1, Kind::Word) || core.text(1) == "$";
         let semicolon = || core.iter().position(|token| token.text == ";");
         // Braces among generic arguments are not the body.
-        let is_body =
-            |&index: &usize| core.text(index) == "{" && !matches!(core.text(index + 1), ">" | ",");
+        let is_body = |&index: &usize| {
+            let is_argument = matches!(core.before(index), "<" | "," | "=")
+                && matches!(core.text(index + 1), ">" | ",");
+            core.text(index) == "{" && !is_argument
+        };
         let body = || (0..core.len()).find(|index| is_body(index) || core.text(*index) == ";");
         let (keyword, last) = match core.text(0) {
             keyword @ ("const" | "static" | "type" | "crate") if is_named => {
@@ -56,11 +59,16 @@ impl<'a> Item<'a> {
             keyword @ ("fn" | "mod" | "struct" | "enum" | "union" | "trait") if is_named => {
                 (keyword, body()?)
             }
-            keyword @ ("impl" | "extern") => (keyword, body()?),
+            keyword @ ("impl" | "extern") => (keyword, body().filter(|&last| last > 0)?),
             "use" if core.text(1) != "<" => ("use", semicolon()?),
             "macro_rules" if core.text(1) == "!" => ("macro_rules", body()?),
             _ if core.macro_arguments(0).is_some() && core.text(3) == ";" => ("!", 3),
-            _ if core.macro_arguments(0).is_some() && is_body(&2) => ("!", 2),
+            _ if core.macro_arguments(0).is_some()
+                && core.text(2) == "{"
+                && !matches!(core.text(3), ">" | "," | "." | "?") =>
+            {
+                ("!", 2)
+            }
             _ => return None,
         };
         Some(Item { tokens: &tokens[..=start + last], core: &core[..=last], keyword })
@@ -93,6 +101,17 @@ impl<'a> Item<'a> {
             .rev()
             .take(1 + usize::from(is_macro))
             .find(|token| token.kind == Kind::Group)
+    }
+
+    /// For a `macro_rules!`: the pattern and the expansion of each rule.
+    pub fn rules(&self) -> impl Iterator<Item = (&'a Token, &'a Token)> + use<'a> {
+        let rows = self.body().into_iter().flat_map(|body| body.inner.windows(3));
+        rows.filter(|row| row.text(1) == "=>").map(|row| (&row[0], &row[2]))
+    }
+
+    /// For a function: all of it from `fn` to its body.
+    pub fn signature(&self) -> &'a [Token] {
+        &self.core[..self.core.len() - 1]
     }
 
     /// For an `impl`: its generic parameters, its trait if it has one, and its type.

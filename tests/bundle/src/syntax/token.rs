@@ -32,7 +32,10 @@ pub fn lex(text: &str) -> Result<Vec<Token>> {
     let stream = text.parse().map_err(|error: proc_macro2::LexError| {
         anyhow!("line {} is not made of Rust's tokens", error.span().start().line)
     })?;
-    Ok(convert(stream, &Offsets::of(text)))
+    let tokens = convert(stream, &Offsets::of(text));
+    // No span outlives this call, and each text would otherwise be remembered for good.
+    proc_macro2::extra::invalidate_current_thread_spans();
+    Ok(tokens)
 }
 
 /// Where each character of each line starts. `Span::byte_range` would double the lexer's time.
@@ -58,7 +61,14 @@ impl Offsets {
 fn convert(stream: TokenStream, offsets: &Offsets) -> Vec<Token> {
     let mut tokens: Vec<Token> = Vec::new();
     for tree in stream {
-        let range = offsets.at(tree.span().start())..offsets.at(tree.span().end());
+        let (start, end) = (offsets.at(tree.span().start()), || offsets.at(tree.span().end()));
+        // Looking up a place is the dearest part of lexing. The marks of a doc comment have its range.
+        let range = match &tree {
+            TokenTree::Punct(mark) if !matches!(mark.as_char(), '#' | '!' | '=' | '\'') => {
+                start..start + 1
+            }
+            _ => start..end(),
+        };
         let (kind, text, inner) = match tree {
             TokenTree::Ident(word) => (Kind::Word, word.to_string(), Vec::new()),
             TokenTree::Literal(literal) => (Kind::Literal, literal.to_string(), Vec::new()),
@@ -123,6 +133,8 @@ pub trait Tokens {
     fn rows(&self) -> Vec<&[Token]>;
     /// The words at any depth.
     fn words(&self) -> impl Iterator<Item = &Token>;
+    /// Whether a token at any depth has this text.
+    fn has(&self, text: &str) -> bool;
 }
 
 impl Tokens for [Token] {
@@ -154,6 +166,10 @@ impl Tokens for [Token] {
     fn rows(&self) -> Vec<&[Token]> {
         let groups = self.iter().filter(|token| token.kind == Kind::Group);
         [self].into_iter().chain(groups.flat_map(|group| group.inner.rows())).collect()
+    }
+
+    fn has(&self, text: &str) -> bool {
+        self.iter().any(|token| token.text == text || token.inner.has(text))
     }
 
     fn words(&self) -> impl Iterator<Item = &Token> {

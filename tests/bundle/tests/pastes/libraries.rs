@@ -98,3 +98,22 @@ fn main() { println!("{}", own::one()); }"#,
     )
     .prints("1");
 }
+
+#[test]
+fn a_notice_travels_whole_and_the_users_own_crates_name_their_repository() {
+    let fixture = Fixture::new(
+        "--- app/src/main.rs\nfn main() { shelf::work() }\n--- shelf/src/lib.rs\npub fn work() {}",
+    );
+    fixture
+        .write("shelf/NOTICE", &format!("\u{FEFF}{}Last words.", "Credit is due.\r\n".repeat(200)));
+    let mut destination = bundle::Destination::within(50_000);
+    destination.repository = Some("https://example.org/mine\nfn main() {}".into());
+    let graph = bundle::Graph::of(&fixture.root.join("app")).unwrap();
+    let paste = bundle::bundle_for(&graph, &destination).unwrap().paste.text;
+    assert_eq!(paste.matches("// Credit is due.\n").count(), 200);
+    assert!(
+        paste.contains("// Last words.\n// Published at https://example.org/mine\n"),
+        "{paste}"
+    );
+    fixture.run(&paste, "2021");
+}

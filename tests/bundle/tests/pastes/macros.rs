@@ -87,15 +87,53 @@ pub fn text() -> String { format!("theirs") }"#,
 }
 
 #[test]
-fn a_path_that_a_macro_builds_falls_back_to_the_whole_library() {
+fn a_path_that_a_macro_builds_costs_only_its_item() {
     let fixture = Fixture::new(
         r#"--- app/src/main.rs
 macro_rules! call { ($module:ident) => { shelf::$module::get() }; }
 fn main() { println!("{}", call!(inner)); }
 --- shelf/src/lib.rs
-pub mod inner { pub fn get() -> u8 { 1 } }"#,
+pub mod inner { pub fn get() -> u8 { 1 } pub fn unused() {} }
+pub fn unused_too() {}"#,
     );
-    let paste = fixture.bundle(50_000).unwrap();
-    assert!(paste.warnings[0].contains("pasted whole"));
-    assert_eq!(fixture.run(&paste.text, "2021"), "1");
+    assert!(!fixture.prints("1").contains("unused"));
+}
+
+#[test]
+fn a_module_in_a_macros_arguments_is_followed() {
+    let paste = Fixture::new(
+        r#"--- app/src/main.rs
+fn main() { println!("{}", shelf::outer::width()); }
+--- shelf/src/lib.rs
+macro_rules! as_is { ($($item:item)*) => { $($item)* } }
+mod units { pub const WIDTH: u8 = 4; pub fn unused() {} }
+use units::WIDTH;
+pub mod outer { as_is! { mod wide; pub use wide::width; } }
+--- shelf/src/outer/wide.rs
+pub fn width() -> u8 { super::super::WIDTH }"#,
+    )
+    .prints("4");
+    assert!(!paste.contains("unused"), "{paste}");
+}
+
+#[test]
+fn attributes_stay_where_a_macro_looks_for_them() {
+    let paste = Fixture::new(
+        r#"--- app/src/main.rs
+fn main() { println!("{} {} {}", shelf::ABOUT, shelf::ONE, shelf::TWO); }
+--- shelf/src/lib.rs
+macro_rules! about { ($(#[doc = $text:literal])*) => { pub const ABOUT: &str = concat!($($text),*); } }
+macro_rules! one { (#[$attribute:meta] $name:ident) => { #[$attribute] pub const $name: u8 = 1; } }
+macro_rules! any { ($(#[$attribute:meta])* $name:ident) => { pub const $name: u8 = 2; } }
+about! {
+    ///read
+}
+one!(#[allow(unused)] ONE);
+any! {
+    /// Needless.
+    TWO
+}"#,
+    )
+    .prints("read 1 2");
+    assert!(!paste.contains("Needless"), "{paste}");
 }

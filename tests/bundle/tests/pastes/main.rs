@@ -1,5 +1,9 @@
 //! Small workspaces, each built by Cargo and as a paste. The two must print the same.
 
+mod cfgs;
+mod editions;
+mod facts;
+mod generated;
 mod libraries;
 mod macros;
 mod modules;
@@ -7,13 +11,21 @@ mod names;
 mod refusals;
 mod text;
 
-use bundle::{Graph, Paste};
+use bundle::{Destination, Graph, Paste};
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
 const WORKSPACE: &str = "[workspace]\nresolver = '2'\nmembers = ['app']\n\
     [profile.dev]\ndebug = false\nincremental = false";
+
+/// The `cfg`s that a judge may have and this machine has not.
+const OTHER_CFGS: [&str; 3] = ["--cfg=ONLINE_JUDGE", "--cfg=windows", "-Cdebug-assertions=off"];
+
+/// A function whose text is large enough for the compiler's facts to be worth asking for.
+fn ballast() -> String {
+    format!("pub fn ballast() -> usize {{ {:?}.len() }}\n", "x".repeat(4000))
+}
 
 /// A solution in `app/` and its library `shelf/`, in a folder of the test's own.
 struct Fixture {
@@ -83,14 +95,41 @@ impl Fixture {
         paste.text
     }
 
+    /// Sets the editions of the solution and of its library.
+    fn editions(self, app: &str, shelf: &str) -> Self {
+        self.manifest("shelf", &format!("edition = '{shelf}'"));
+        self.manifest(
+            "app",
+            &format!("edition = '{app}'\n[dependencies]\nshelf.path = '../shelf'"),
+        );
+        self
+    }
+
+    /// The paste for a judge that has only the solution's edition.
+    fn bundle_for_own_edition(&self) -> Paste {
+        let graph = Graph::of(&self.root.join("app")).unwrap();
+        let mut destination = Destination::within(50_000);
+        destination.editions = vec![graph.solution().edition.clone()];
+        bundle::bundle_for(&graph, &destination).unwrap().paste
+    }
+
     /// Builds with no warnings, and with no `-O`, which would only slow the tests.
     fn run(&self, paste: &str, edition: &str) -> String {
+        self.run_with(paste, &["-Dwarnings", "--edition", edition])
+    }
+
+    fn run_with(&self, paste: &str, flags: &[&str]) -> String {
         self.write("paste.rs", paste);
+        self.rustc(&[&["paste.rs"], flags].concat());
+        stdout(&mut Command::new(self.root.join("paste")))
+    }
+
+    /// `--cfg windows` is allowed, to stand for that platform in code that asks no more of it.
+    fn rustc(&self, arguments: &[&str]) {
         let mut rustc = Command::new("rustc");
         stdout(
-            rustc.args(["paste.rs", "-Dwarnings", "--edition", edition]).current_dir(&self.root),
+            rustc.arg("-Aexplicit_builtin_cfgs_in_flags").args(arguments).current_dir(&self.root),
         );
-        stdout(&mut Command::new(self.root.join("paste")))
     }
 }
 

@@ -123,21 +123,41 @@ fn main() {
 }
 
 #[test]
-fn impls_for_rare_primitives_stay_only_where_they_are_inferred_or_named() {
-    let paste = Fixture::new(
+fn an_impl_stays_though_its_type_is_never_written_or_it_hides_in_a_body() {
+    Fixture::new(
         r#"--- app/src/main.rs
 use shelf::Kind;
-fn main() { println!("{}{}{}", "a".chars().next().unwrap().kind(), Kind::kind(&1), Kind::kind(&0.5)); }
+fn main() {
+    let _guards = (shelf::Loud("b"), shelf::Stack::new());
+    print!("{} ", (&"a".chars().next().unwrap()).kind());
+}
 --- shelf/src/lib.rs
-pub trait Kind { fn kind(&self) -> u8; }
-impl Kind for char { fn kind(&self) -> u8 { 1 } }
-impl Kind for i32 { fn kind(&self) -> u8 { 2 } }
-impl Kind for f64 { fn kind(&self) -> u8 { 3 } }
-impl Kind for f32 { fn kind(&self) -> u8 { 4 } }
-impl Kind for u128 { fn kind(&self) -> u8 { 5 } }"#,
+pub trait Kind { fn kind(&self) -> &'static str; }
+impl Kind for char { fn kind(&self) -> &'static str { "letter" } }
+impl<T> Kind for &T { fn kind(&self) -> &'static str { "reference" } }
+pub struct Plain;
+pub struct Stack<Policy>(pub Policy);
+impl Stack<Plain> { pub fn new() -> Self { Stack(Plain) } }
+pub struct Loud(pub &'static str);
+macro_rules! quiet { ($t:ty) => { impl<P> Drop for $t { fn drop(&mut self) { print!("s") } } } }
+#[allow(dead_code, non_local_definitions)]
+fn never_called() { impl Drop for Loud { fn drop(&mut self) { print!("{}", self.0) } } }
+#[allow(dead_code, non_local_definitions)]
+impl Plain { fn nor_this() { quiet!(Stack<P>); } }"#,
     )
-    .prints("123");
-    assert!(!paste.contains("u128") && !paste.contains("f32"), "{paste}");
+    .prints("letter bs");
+}
+
+#[test]
+fn a_crate_that_is_imported_and_never_used_leaves_no_trace() {
+    let paste = Fixture::new(
+        r#"--- app/src/main.rs
+#[allow(unused_imports)]
+use itertools::Itertools;
+fn main() { let mut words = vec!["a", "a"]; words.dedup(); println!("{}", words.join("+")); }"#,
+    )
+    .prints("a");
+    assert!(paste.starts_with("fn main") && paste.trim().lines().count() == 1, "{paste}");
 }
 
 #[test]

@@ -16,6 +16,7 @@ pub fn all<'a>(a: i32, b: &'a i32) -> String {
     let joined = "é \
         /* no comment */
     end";
+    assert!((0. ..1.).contains(&0.5));
     let ops = (a & &a, a / *b, (a,), a - -a, b'\'', '"');
     format!("{raw:?} {joined:?} {ops:?} {:?}", tricky!(a, b))
 }"###;

@@ -1,5 +1,6 @@
-//! Outside proof: the doctests of itertools, read from its source, pass as pastes in both editions.
+//! Outside proof: the doctests of other people's crates, read from their sources, pass as pastes.
 
+use crate::package;
 use anyhow::{Result, ensure};
 use bundle::Graph;
 use std::path::Path;
@@ -18,23 +19,38 @@ struct Doctest {
 
 #[test]
 fn a_sample_of_the_doctests_of_itertools_passes() {
-    assert_all_pass(SAMPLE_STEP);
+    assert_all_pass("itertools", "itertools = '0.16'", 200, SAMPLE_STEP);
 }
 
 #[test]
-#[ignore = "takes minutes; .ci/run runs it"]
-fn every_doctest_of_itertools_passes() {
-    assert_all_pass(1);
+#[ignore = "takes minutes, and downloads crates; .ci/run runs it"]
+fn every_doctest_passes() {
+    for (name, dependencies, at_least) in [
+        ("itertools", "itertools = '0.16'", 200),
+        ("ac_library", "ac-library-rs = '0.2'\nproconio = '0.5'", 20),
+        ("num_integer", "num-integer = '0.1'\nnum-traits = '0.2'", 20),
+        ("num_rational", "num-rational = '0.4'\nnum-traits = '0.2'", 1),
+        ("fixedbitset", "fixedbitset = '0.5'", 1),
+        ("superslice", "superslice = '1'", 10),
+    ] {
+        assert_all_pass(name, dependencies, at_least, 1);
+    }
 }
 
-fn assert_all_pass(step: usize) {
-    let graph = Graph::of(&Path::new(env!("CARGO_MANIFEST_DIR")).join("../template")).unwrap();
-    let itertools = graph.crates.iter().find(|library| library.name == "itertools").unwrap();
+fn assert_all_pass(name: &str, dependencies: &str, at_least: usize, step: usize) {
+    let graph = Graph::of(&package(
+        &format!("doctests-{name}-{step}"),
+        "2021",
+        dependencies,
+        "fn main() {}",
+    ))
+    .unwrap();
+    let library = graph.crates.iter().find(|library| library.name == name).unwrap();
     let files =
-        walkdir::WalkDir::new(itertools.source.parent().unwrap()).sort_by_file_name().into_iter();
+        walkdir::WalkDir::new(library.source.parent().unwrap()).sort_by_file_name().into_iter();
     let files = files.map(|entry| entry.unwrap().into_path()).filter(|path| path.is_file());
     let doctests: Vec<_> = files.flat_map(|path| doctests(&path)).collect();
-    assert!(doctests.len() >= 200, "only {} doctests were found", doctests.len());
+    assert!(doctests.len() >= at_least, "only {} doctests of {name} were found", doctests.len());
 
     let queue = Mutex::new(doctests.iter().step_by(step));
     let (sizes, failures) = (Mutex::new(Vec::new()), Mutex::new(Vec::new()));
@@ -58,7 +74,7 @@ fn assert_all_pass(step: usize) {
     sizes.sort();
     let (median, (largest, place)) = (sizes[sizes.len() / 2].0, sizes[sizes.len() - 1]);
     println!(
-        "{} doctests pass; formatted, the median is {median} bytes and the largest {largest} ({place})",
+        "{} doctests of {name} pass; formatted, the median is {median} bytes and the largest {largest} ({place})",
         sizes.len()
     );
 }
@@ -104,7 +120,7 @@ fn doctests(path: &Path) -> Vec<Doctest> {
         let body: Vec<_> = lines
             .map(|line| line.strip_prefix("# ").unwrap_or(if line == "#" { "" } else { line }))
             .collect();
-        if flags != "text" {
+        if !["text", "toml", "ignore", "compile_fail"].iter().any(|other| flags.contains(other)) {
             let place = format!("{}:{number}", path.file_name().unwrap().display());
             found.push(Doctest { place, flags: flags.into(), code: program(&body.join("\n")) });
         }
@@ -114,9 +130,12 @@ fn doctests(path: &Path) -> Vec<Doctest> {
 
 /// Wraps an example as rustdoc does.
 fn program(body: &str) -> String {
-    match body.trim_end() {
-        _ if body.contains("fn main()") => body.into(),
+    let (opening, rest): (Vec<_>, Vec<_>) =
+        body.lines().partition(|line| line.contains("extern crate "));
+    let program = match rest.join("\n").trim_end() {
+        body if body.contains("fn main()") => body.into(),
         body if body.ends_with("(())") => format!("fn main() {{ (|| {{\n{body}\n}})().unwrap() }}"),
         body => format!("fn main() {{\n{body}\n}}"),
-    }
+    };
+    opening.join("\n") + &program
 }

@@ -1,0 +1,101 @@
+//! What is known of the judge that a paste is for.
+
+use crate::graph::{Crate, CrateId, Graph};
+use cargo_metadata::semver::{Version, VersionReq};
+use serde::Deserialize;
+use std::collections::{BTreeMap, BTreeSet};
+
+/// Where a paste is going.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Destination {
+    /// The most bytes that it takes.
+    pub limit: usize,
+    /// The editions that it has; none if that is not known.
+    pub editions: Vec<String>,
+    /// What it passes to rustc besides the edition.
+    pub flags: Vec<String>,
+    /// The crates that it has, by the names of their packages.
+    pub offers: BTreeMap<String, Offer>,
+    /// Where the user's own libraries are published.
+    pub repository: Option<String>,
+}
+
+/// A crate that a judge has.
+#[derive(Clone, Debug, Deserialize)]
+#[serde(
+    untagged,
+    expecting = "a version such as \"1.2.3\", or a table with a version and features"
+)]
+pub enum Offer {
+    /// With its default features.
+    Plain(Version),
+    /// With more.
+    WithFeatures {
+        /// Its version.
+        version: Version,
+        /// The features that it has besides the default ones.
+        features: Vec<String>,
+    },
+}
+
+impl Destination {
+    /// A judge of which only the limit is known.
+    pub fn within(limit: usize) -> Self {
+        let (editions, offers) = Default::default();
+        Destination { limit, editions, flags: vec!["-O".into()], offers, repository: None }
+    }
+
+    /// The edition that the paste is compiled as: the solution's, if the judge has it.
+    pub(crate) fn edition<'a>(&'a self, graph: &'a Graph) -> &'a str {
+        let own = &graph.solution().edition;
+        if self.editions.contains(own) { own } else { self.editions.iter().max().unwrap_or(own) }
+    }
+
+    /// The crates whose place the judge's own can take.
+    pub(crate) fn offered(&self, graph: &Graph) -> BTreeSet<CrateId> {
+        let is_offered = |&id: &CrateId| {
+            let krate = &graph.crates[id];
+            self.offers
+                .get(krate.package.name.as_str())
+                .is_some_and(|offer| offer.serves(graph, id, krate))
+        };
+        (1..graph.crates.len()).filter(is_offered).collect()
+    }
+}
+
+impl Offer {
+    pub(crate) fn version(&self) -> &Version {
+        let (Offer::Plain(version) | Offer::WithFeatures { version, .. }) = self;
+        version
+    }
+
+    fn serves(&self, graph: &Graph, id: CrateId, krate: &Crate) -> bool {
+        let is_compatible = |(older, newer): (&Version, &Version)| {
+            VersionReq::parse(&format!("^{older}")).is_ok_and(|wanted| wanted.matches(newer))
+        };
+        let (here, there) = (&krate.package.version, self.version());
+        let mut wishes = graph
+            .solution()
+            .package
+            .dependencies
+            .iter()
+            .filter(|wish| wish.name == *krate.package.name);
+        let is_direct = graph.solution().dependencies.values().any(|&direct| direct == id);
+
+        let mut on_judge = vec!["default"];
+        if let Offer::WithFeatures { features, .. } = self {
+            on_judge.extend(features.iter().map(String::as_str));
+        }
+        let on_judge = crate::features::implied(&krate.package, on_judge);
+
+        let asked: Vec<_> = match is_direct {
+            true => wishes.clone().flat_map(|wish| &wish.features).collect(),
+            false => krate.features.iter().collect(),
+        };
+        krate.package.source.as_ref().is_some_and(|source| source.is_crates_io())
+            && is_compatible((here.min(there), here.max(there)))
+            && (!is_direct || wishes.any(|wish| wish.req.matches(there)))
+            && asked.iter().all(|feature| on_judge.contains(feature.as_str()))
+    }
+}

@@ -1,0 +1,55 @@
+//! A paste on its way: the solution, and an unformatted library below it.
+
+use crate::edits::Edits;
+use crate::prune::{Pruner, Sight, Source};
+use crate::rustc::FILE;
+use crate::syntax::{Tokens, items, lex};
+use anyhow::Result;
+use cargo_metadata::diagnostic::DiagnosticSpan;
+use std::ops::Range;
+
+/// Stands between the two parts, and outlasts any edit to either.
+const SEAM: &str = "/* The library starts here. */";
+
+#[derive(Clone, PartialEq)]
+pub struct Draft(pub String);
+
+impl Draft {
+    pub fn new(solution: &str, library: &str) -> Self {
+        Draft(format!("{solution}{SEAM}{library}"))
+    }
+
+    pub fn solution(&self) -> &str {
+        self.0.rsplit_once(SEAM).map_or(&self.0, |(solution, _)| solution)
+    }
+
+    pub fn library(&self) -> &str {
+        &self.0[self.solution().len() + SEAM.len()..]
+    }
+
+    pub fn edited(&self, edits: &Edits) -> Self {
+        Draft(edits.apply(&self.0))
+    }
+
+    /// Lends `work` a pruner of this text.
+    pub fn with_pruner<T>(
+        &self,
+        sight: &Sight,
+        work: impl FnOnce(&Pruner) -> Result<T>,
+    ) -> Result<T> {
+        work(&Pruner::new(&Source::new(&self.0, self.solution().len())?, sight))
+    }
+
+    /// Each top-level module of the library, by its name and its place in the text.
+    pub fn modules(&self) -> Result<Vec<(String, Range<usize>)>> {
+        let (tokens, start) = (lex(self.library())?, self.0.len() - self.library().len());
+        let places =
+            items(&tokens).map(|module| (module.core[1].name().to_owned(), module.tokens.range()));
+        Ok(places.map(|(name, range)| (name, start + range.start..start + range.end)).collect())
+    }
+}
+
+/// A span's offsets in the text, if it lies there.
+pub fn range(span: &DiagnosticSpan) -> Option<Range<usize>> {
+    (span.file_name == FILE).then_some(span.byte_start as usize..span.byte_end as usize)
+}

@@ -1,0 +1,112 @@
+//! An exported macro sees the features of whichever crate calls it.
+//!
+//! So it is resolved for the solution, and where its own crate would see something else, that
+//! crate gets a copy to call.
+
+use super::cfg::{Config, resolve};
+use super::macros;
+use crate::edits::Edits;
+use crate::graph::{CrateId, Graph};
+use crate::syntax::{Item, Token, Tokens, lex};
+use anyhow::{Result, ensure};
+use std::collections::BTreeSet;
+
+const COPY_SUFFIX: &str = "_within_its_crate";
+
+/// The exported macros that hold a `cfg`: crate, name and rules.
+#[derive(Default)]
+pub struct Register(Vec<(CrateId, String, String)>);
+
+impl Register {
+    /// Resolves the exported macros in a library's text.
+    pub fn split(&mut self, graph: &Graph, id: CrateId, text: &str) -> Result<String> {
+        let tokens = lex(text)?;
+        let mut exported = macros::defined(&tokens);
+        ensure_features_are_named(graph, id, &exported)?;
+        exported.retain(|(_, item)| item.attribute("macro_export").is_some());
+        let [own, solution] = [id, 0].map(|caller| Config::of(&graph.crates[caller]));
+
+        let mut copied = BTreeSet::new();
+        for (name, item) in exported
+            .iter()
+            .filter(|(_, item)| item.core.words().any(|word| word.text.starts_with("cfg")))
+        {
+            let rules = &text[item.core.range()];
+            if resolve(rules, &own)? != resolve(rules, &solution)? {
+                copied.insert(*name);
+            }
+            self.0.push((id, name.to_string(), rules.into()));
+        }
+        // A macro that calls one of them sees its caller's features too.
+        while let Some((name, _)) = exported
+            .iter()
+            .find(|(name, item)| !copied.contains(name) && !calls(item.core, &copied).is_empty())
+        {
+            copied.insert(name);
+        }
+
+        let (mut edits, mut renames) = (Edits::default(), Edits::default());
+        for call in calls(&tokens, &copied) {
+            edits.insert(call.range.end, COPY_SUFFIX);
+            renames.insert(call.range.end, COPY_SUFFIX);
+        }
+        for (name, item) in &exported {
+            let mut definitions = resolve(&text[item.core.range()], &solution)?;
+            if copied.contains(name) {
+                renames.insert(item.core[2].range.end, COPY_SUFFIX);
+                let copy = resolve(&renames.apply_within(text, item.core.range()), &own)?;
+                definitions += &format!("\n{} {copy}", &text[item.prefix().range()]);
+            }
+            edits.replace(item.core.range(), definitions);
+        }
+        Ok(edits.apply(text))
+    }
+
+    /// Refuses a third crate that calls such a macro, and would see other than the solution does.
+    pub fn ensure_agrees(&self, graph: &Graph, caller: CrateId, text: &str) -> Result<()> {
+        let [theirs, solution] = [caller, 0].map(|id| Config::of(&graph.crates[id]));
+        let is_called = |(home, name, _): &&(CrateId, String, String)| {
+            *home != caller
+                && graph.below(caller).contains(home)
+                && text.contains(&format!("{name}!"))
+        };
+        for (home, name, rules) in self.0.iter().filter(is_called) {
+            ensure!(
+                resolve(rules, &theirs)? == resolve(rules, &solution)?,
+                "`{}` cannot be pasted: it calls `{}::{name}!`, which tests a feature that it and the solution do not share; give the solution the same feature",
+                graph.crates[caller].package.name,
+                graph.crates[*home].name
+            );
+        }
+        Ok(())
+    }
+}
+
+fn calls<'a>(tokens: &'a [Token], names: &BTreeSet<&str>) -> Vec<&'a Token> {
+    let rows = tokens.rows().into_iter();
+    let called = rows.flat_map(|row| {
+        (0..row.len()).filter(|&at| row.macro_arguments(at).is_some()).map(|at| &row[at])
+    });
+    called.filter(|name| names.contains(name.name())).collect()
+}
+
+/// In a paste every feature that is still tested is off, so `feature = $name` is right only in a
+/// crate with none on.
+fn ensure_features_are_named(graph: &Graph, id: CrateId, macros: &[(&str, Item)]) -> Result<()> {
+    let krate = &graph.crates[id];
+    let takes_feature = |item: &Item| {
+        item.rules().flat_map(|(_, expansion)| expansion.inner.rows()).any(|row| {
+            row.windows(3)
+                .any(|key| [key.text(0), key.text(1), key.text(2)] == ["feature", "=", "$"])
+        })
+    };
+    let culprit = macros.iter().find(|(_, item)| takes_feature(item));
+    let has_features = krate.features.iter().any(|feature| feature != "default");
+    match culprit {
+        Some((name, _)) if has_features => anyhow::bail!(
+            "`{}` cannot be pasted: its macro `{name}!` takes the name of a feature as an argument",
+            krate.package.name
+        ),
+        _ => Ok(()),
+    }
+}

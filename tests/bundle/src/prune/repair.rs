@@ -1,0 +1,227 @@
+//! From the compiler's complaint about a cut to the least that may answer it.
+
+use super::facts::{head, trait_name};
+use super::liveness::{Kept, Restored};
+use super::units::{Index, ROOT, Role, UnitId};
+use crate::instances::Instance;
+use crate::rustc::FILE;
+use crate::syntax::{Item, Token, Tokens};
+use cargo_metadata::diagnostic::{Diagnostic, DiagnosticLevel, DiagnosticSpan};
+use std::collections::BTreeSet;
+
+const PRIMITIVES: [&str; 14] = [
+    "f32", "f64", "i8", "i16", "i32", "i64", "i128", "isize", "u8", "u16", "u32", "u64", "u128",
+    "usize",
+];
+
+/// What is amiss with a cut, as names and lines.
+#[derive(Default)]
+pub struct Complaint {
+    /// The names in its heading.
+    names: BTreeSet<String>,
+    /// Those, and the names in its explanation.
+    context: BTreeSet<String>,
+    lines: Vec<usize>,
+}
+
+impl Complaint {
+    pub fn of_error(error: &Diagnostic) -> Self {
+        let quoted =
+            |text: &str| text.split('`').skip(1).step_by(2).flat_map(words).collect::<Vec<_>>();
+        let mut complaint = Complaint {
+            names: quoted(&error.message).into_iter().collect(),
+            ..Complaint::default()
+        };
+        // What it suggests is mostly a list of other impls.
+        let is_reason = |note: &&Diagnostic| {
+            note.level == DiagnosticLevel::Note || note.message.contains("is not implemented")
+        };
+        let notes = error.children.iter().filter(is_reason);
+        for said in [error].into_iter().chain(notes) {
+            let labels = said.spans.iter().filter_map(|span| span.label.as_deref());
+            complaint.context.extend(labels.chain([said.message.as_str()]).flat_map(quoted));
+        }
+        let calls = |span| {
+            std::iter::successors(Some(span), |span: &&DiagnosticSpan| {
+                Some(&span.expansion.as_ref()?.span)
+            })
+        };
+        let spans = error.spans.iter().flat_map(calls).filter(|span| span.file_name == FILE);
+        complaint.lines = spans.map(|span| span.line_start).collect();
+        complaint
+    }
+
+    /// For a function that is instantiated only before a cut, or only after it.
+    pub fn of_instance(instance: &Instance) -> Self {
+        let names: BTreeSet<_> = words(&instance.path).collect();
+        Complaint { context: names.clone(), names, lines: vec![instance.line] }
+    }
+
+    pub fn names(&self) -> &BTreeSet<String> {
+        &self.names
+    }
+}
+
+fn words(text: &str) -> impl Iterator<Item = String> {
+    text.split(|letter: char| !letter.is_alphanumeric() && letter != '_')
+        .filter(|word| !word.is_empty())
+        .map(String::from)
+}
+
+/// How wide a net is cast for what a complaint lacks. Each is tried only if those before find nothing.
+#[derive(Clone, Copy, PartialEq, PartialOrd)]
+pub enum Net {
+    /// The items that it names, and the impls of a trait that it names for a type that it names,
+    /// if they are for no other primitive types than it names.
+    Exact,
+    /// The same, whatever primitives they are for.
+    Named,
+    /// The impls of a trait that it names.
+    ByTrait,
+    /// The impls for a type that it names.
+    ByType,
+    /// All of the item that it points to.
+    Item,
+    /// All of the module that it points to.
+    Module,
+}
+
+pub const NETS: [Net; 6] =
+    [Net::Exact, Net::Named, Net::ByTrait, Net::ByType, Net::Item, Net::Module];
+
+pub struct Repair<'a, 'tokens> {
+    pub index: &'a Index<'tokens>,
+    pub kept: &'a Kept,
+    /// What is known to be enough.
+    pub enough: &'a [bool],
+}
+
+impl Repair<'_, '_> {
+    /// Restores what each complaint asks for with the first of `nets` that finds anything. Tells
+    /// whether anything was found.
+    pub fn restore(&self, complaints: &[Complaint], nets: &[Net], restored: &mut Restored) -> bool {
+        let mut has_found = false;
+        for &net in nets {
+            // One error often follows from another, so none gets a wide net while a narrow one helps.
+            if has_found {
+                break;
+            }
+            for complaint in complaints {
+                for id in self.catch(complaint, net) {
+                    has_found = true;
+                    restored.units.insert(id);
+                    restored.bodies.extend((net >= Net::Item).then_some(id));
+                }
+            }
+        }
+        has_found
+    }
+
+    fn catch(&self, complaint: &Complaint, net: Net) -> Vec<UnitId> {
+        let index = self.index;
+        let is_missing = |&id: &UnitId| {
+            self.enough[id]
+                && !matches!(index[id].role, Role::LocalImport(_))
+                && (!self.kept.live[id] || (net >= Net::Item && !self.kept.whole[id]))
+        };
+        let missing = index.ids().filter(is_missing);
+        if net >= Net::Item {
+            let is_wanted = |&id: &UnitId| {
+                let is_kind = matches!(index[id].role, Role::Module) == (net == Net::Module);
+                is_kind
+                    && id != ROOT
+                    && complaint.lines.iter().any(|line| index.lines(id).contains(line))
+            };
+            let mut around: Vec<_> = index.ids().filter(is_wanted).collect();
+            if net == Net::Module {
+                let outer: Vec<_> = around.iter().map(|&id| index[id].module).collect();
+                around.retain(|id| !outer.contains(id));
+            }
+            let is_within = |id: UnitId| match net {
+                Net::Module => around.contains(&index[id].module),
+                _ => index.ancestors(id).any(|outer| around.contains(&outer)),
+            };
+            return missing.filter(|&id| is_within(id)).collect();
+        }
+
+        // A method that is not found stands for the traits that have it.
+        let is_named_method = |&id: &UnitId| {
+            matches!(index[id].role, Role::Method | Role::Override)
+                && complaint.names.contains(index[id].name())
+        };
+        let owners = index.ids().filter(is_named_method).map(|id| index[id].parent);
+        let offering: BTreeSet<_> =
+            owners.flat_map(|owner| [index[owner].name(), trait_name(index, owner)]).collect();
+        let is_trait = |name: &str| {
+            !name.is_empty() && (complaint.context.contains(name) || offering.contains(name))
+        };
+        let names_any =
+            |tokens: &[Token]| tokens.words().any(|word| complaint.context.contains(word.name()));
+        // With no arguments, a `$name` may be anything.
+        let fits = |shape: &Item, arguments: Option<&[Token]>| {
+            let (generics, of_trait, for_type) = shape.impl_header();
+            let has_trait = match of_trait.map_or("", head) {
+                "$" => {
+                    arguments.is_none_or(|given| given.words().any(|word| is_trait(word.name())))
+                }
+                name => is_trait(name),
+            };
+            let has_type = match head(for_type) {
+                "$" => arguments.is_none_or(names_any),
+                name => {
+                    complaint.context.contains(name)
+                        || (net != Net::ByType && (generics.has(name) || matches!(name, "(" | "[")))
+                }
+            };
+            match net {
+                Net::Exact => {
+                    let header = arguments.unwrap_or(shape.signature());
+                    let primitives: Vec<_> = header
+                        .words()
+                        .map(Token::name)
+                        .filter(|name| PRIMITIVES.contains(name))
+                        .collect();
+                    let is_for_named = primitives.is_empty()
+                        || primitives.iter().any(|&name| complaint.context.contains(name));
+                    has_trait && has_type && is_for_named
+                }
+                Net::Named => has_trait && has_type,
+                Net::ByTrait => has_trait,
+                _ => has_type,
+            }
+        };
+        let is_caught = |&id: &UnitId| {
+            let (unit, Some(item)) = (&index[id], index[id].item) else { return false };
+            let is_in_use = unit.template.is_none_or(|rules| self.kept.live[rules]);
+            let is_named = |name: &str| net <= Net::Named && complaint.names.contains(name);
+            is_in_use
+                && match &unit.role {
+                    Role::TraitImpl => fits(&item, None),
+                    Role::MacroCall(expansion) => {
+                        expansion.impls.iter().any(|shape| fits(shape, Some(&item.core[2].inner)))
+                            || (expansion.impls.is_empty()
+                                && expansion.names.iter().any(|name| is_named(name)))
+                    }
+                    Role::Method | Role::Override => {
+                        is_named(unit.name()) && self.is_of_live_owner(id, complaint)
+                    }
+                    Role::InherentImpl => false,
+                    _ => is_named(unit.name()),
+                }
+        };
+        missing.filter(is_caught).collect()
+    }
+
+    /// Whether a method belongs to a trait or an impl that is kept, or to a type that is named.
+    fn is_of_live_owner(&self, id: UnitId, complaint: &Complaint) -> bool {
+        let owner = self.index[id].parent;
+        match (&self.index[owner].role, self.index[owner].item) {
+            (Role::InherentImpl, Some(item)) => {
+                let name = head(item.impl_header().2);
+                self.kept.live[owner] || name == "$" || complaint.context.contains(name)
+            }
+            (Role::Trait, _) => true,
+            _ => self.kept.live[owner],
+        }
+    }
+}

@@ -1,0 +1,290 @@
+//! The code that may call other things on the judge than it does here, for an undecided `cfg`.
+//!
+//! That is code with such a `cfg` in or around it, and code that uses a name whose type may differ
+//! for one: an alias, a constant, a macro, or a function that takes or gives such a thing.
+
+use super::mentions::Mention;
+use super::units::{Index, ROOT, Role, UnitId};
+use crate::flatten::{Config, Truth, is_undecided};
+use crate::syntax::{Item, Token, Tokens, inner_attributes};
+use std::collections::{BTreeSet, HashMap};
+
+/// Foreign traits whose bounds let code call another's methods, and that other.
+const IMPLIED: [(&str, &[&str]); 13] = [
+    ("BufRead", &["Read"]),
+    ("Copy", &["Clone"]),
+    ("DerefMut", &["Deref"]),
+    ("DoubleEndedIterator", &["Iterator"]),
+    ("Eq", &["PartialEq"]),
+    ("Error", &["Debug", "Display"]),
+    ("ExactSizeIterator", &["Iterator"]),
+    ("Into", &["From"]),
+    ("IntoIterator", &["Iterator"]),
+    ("Ord", &["PartialEq", "PartialOrd"]),
+    ("PartialOrd", &["PartialEq"]),
+    ("ToString", &["Display"]),
+    ("TryInto", &["From", "TryFrom"]),
+];
+
+/// How far it shows that a unit's type may differ.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Leak {
+    None,
+    /// Through a private field.
+    InItsCrate,
+    Anywhere,
+}
+
+/// Those among the `live` units.
+pub fn varying(index: &Index, live: &[bool]) -> Vec<UnitId> {
+    let has_cfg = |id: UnitId| {
+        let is_call = matches!(index[id].role, Role::MacroCall(_));
+        index[id].item.is_some_and(|item| {
+            is_selected(index, &item) || (is_call && holds_cfg(index, item.tokens, true))
+        })
+    };
+    let mut analysis = Analysis {
+        index,
+        selected: index.ids().map(has_cfg).collect(),
+        leaks: vec![Leak::None; live.len()],
+        by_name: HashMap::new(),
+    };
+    let units: Vec<_> = index.ids().filter(|&id| live[id]).collect();
+    for &id in units
+        .iter()
+        .filter(|&&id| matches!(index[id].role, Role::Function | Role::Method | Role::Override))
+    {
+        analysis.by_name.entry(index[id].name()).or_default().push(id);
+    }
+    while analysis.spread(&units) {}
+    units.into_iter().filter(|&id| analysis.varies(id)).collect()
+}
+
+/// The names of the traits through which a unit may call the impls of types that it never names.
+pub fn bounds<'a>(index: &Index<'a>, id: UnitId) -> BTreeSet<&'a str> {
+    let is_generic = |item: &Item| match item.keyword {
+        "fn" | "impl" => {
+            item.core[1..item.core.len() - 1].has("<") || item.signature()[1..].has("impl")
+        }
+        keyword => keyword == "trait",
+    };
+    let owners = index.ancestors(id).filter_map(|outer| index[outer].item).filter(is_generic);
+    let mut pending: Vec<_> =
+        owners.flat_map(|item| item.signature().words()).map(Token::name).collect();
+    let mut found = BTreeSet::new();
+    while let Some(name) = pending.pop() {
+        if found.insert(name) {
+            pending.extend(
+                IMPLIED.iter().filter(|(bound, _)| *bound == name).flat_map(|(_, others)| *others),
+            );
+            // A trait of the library's has supertraits, and bounds on its associated types.
+            let own = index
+                .ids()
+                .filter(|&id| matches!(index[id].role, Role::Trait) && index[id].name() == name);
+            for mention in own.flat_map(|id| &index[id].mentions) {
+                if let Mention::Path(path, _) = mention {
+                    pending.extend(path.last());
+                }
+            }
+        }
+    }
+    found
+}
+
+/// Whether the compiler may have passed over a unit, with the `cfg`s that it has `here`.
+pub fn may_be_hidden(index: &Index, id: UnitId, here: &Config) -> bool {
+    let may_be_off = |item: Item| {
+        let inner = item.body().map_or(&[][..], |body| inner_attributes(&body.inner));
+        let attributes = item.prefix().iter().chain(inner).map(|brackets| &brackets.inner[..]);
+        let mut conditions =
+            attributes.filter(|content| content.text(0) == "cfg" && content.len() == 2);
+        conditions.any(|content| here.evaluate(index.text, &content[1].inner) != Truth::Known(true))
+    };
+    // A macro such as `cfg_if!` selects among its arguments in a way of its own.
+    let selects = |outer: UnitId| {
+        matches!(index[outer].role, Role::MacroCall(_))
+            && index[outer].item.is_some_and(|item| holds_cfg(index, item.tokens, true))
+    };
+    index.ancestors(id).any(|outer| selects(outer) || index[outer].item.is_some_and(may_be_off))
+}
+
+/// Whether an undecided `cfg` is on a unit, or in a function's body.
+pub fn has_cfg(index: &Index, id: UnitId) -> bool {
+    let in_body = index[id].body().is_some_and(|body| holds_cfg(index, &body.inner, true));
+    in_body || index[id].item.is_some_and(|item| is_selected(index, &item))
+}
+
+/// Whether an item is there under some `cfg`s only.
+fn is_selected(index: &Index, item: &Item) -> bool {
+    let inner = item.body().map_or(&[][..], |body| inner_attributes(&body.inner));
+    holds_cfg(index, item.prefix(), true) || holds_cfg(index, inner, true)
+}
+
+/// Other units within `tokens` do not count.
+fn holds_cfg(index: &Index, tokens: &[Token], is_outermost: bool) -> bool {
+    let mut at = 0;
+    while let Some(token) = tokens.get(at) {
+        if !is_outermost && index.starts_unit(token) {
+            at += Item::at(&tokens[at..]).map_or(1, |item| item.tokens.len());
+        } else if is_undecided(index.text, &tokens[at..], index.passes_cfg_names)
+            || holds_cfg(index, &token.inner, false)
+        {
+            return true;
+        } else {
+            at += 1;
+        }
+    }
+    false
+}
+
+struct Analysis<'a, 'tokens> {
+    index: &'a Index<'tokens>,
+    selected: Vec<bool>,
+    leaks: Vec<Leak>,
+    by_name: HashMap<&'tokens str, Vec<UnitId>>,
+}
+
+impl<'tokens> Analysis<'_, 'tokens> {
+    fn is_under_cfg(&self, id: UnitId) -> bool {
+        self.index.ancestors(id).any(|outer| self.selected[outer])
+    }
+
+    /// Whether callers are checked alike whichever function of this one's name they get.
+    fn is_like_its_namesakes(&self, id: UnitId) -> bool {
+        let index = self.index;
+        let signature = |id: UnitId| {
+            let item = index[id]
+                .item
+                .filter(|item| item.keyword == "fn" && !item.prefix().has("const"))?;
+            let tokens = item.signature().rows().into_iter().flat_map(|row| {
+                // The names of parameters may differ.
+                (0..row.len()).filter(|&at| row.text(at + 1) != ":").map(|at| row.text(at))
+            });
+            Some(tokens.collect::<Vec<_>>())
+        };
+        let namesakes = self.by_name.get(index[id].name()).into_iter().flatten();
+        let mut rivals = namesakes
+            .filter(|&&other| index[other].top == index[id].top && self.is_under_cfg(other));
+        signature(id)
+            .is_some_and(|own| rivals.all(|&other| signature(other).as_ref() == Some(&own)))
+    }
+
+    /// One round over the units. Tells whether any has come to leak further.
+    fn spread(&mut self, units: &[UnitId]) -> bool {
+        let index = self.index;
+        let mut has_grown = false;
+        for &id in units {
+            let Some(item) = index[id].item.filter(|item| !matches!(item.keyword, "mod" | "use"))
+            else {
+                continue;
+            };
+            let own_text = if item.keyword == "fn" { item.signature() } else { item.tokens };
+            let hides_its_type = item.keyword == "fn"
+                && own_text
+                    .iter()
+                    .skip_while(|token| token.text != "->")
+                    .any(|token| token.text == "impl");
+            let is_open = (self.is_under_cfg(id) && !self.is_like_its_namesakes(id))
+                || holds_cfg(index, own_text, true)
+                || ((hides_its_type || item.prefix().has("const")) && self.varies(id));
+            let parent = Some(index[id].parent)
+                .filter(|&parent| !matches!(index[parent].role, Role::Module));
+            let mut leak = match is_open {
+                true => Leak::Anywhere,
+                false => self
+                    .leak_of(id, &index[id].mentions)
+                    .max(parent.map_or(Leak::None, |parent| self.leaks[parent])),
+            };
+            if item.keyword == "struct" && !self.is_under_cfg(id) && !has_public_field(&item) {
+                leak = leak.min(Leak::InItsCrate);
+            }
+            let mut affected = vec![id];
+            // An associated type is reached through operators and loops, with no name.
+            if matches!(index[id].role, Role::TraitImpl) && item.core.has("type") {
+                let paths = index[id].mentions.iter().filter_map(|mention| match mention {
+                    Mention::Path(path, namespace) => {
+                        Some(index.targets(index[id].module, path, *namespace))
+                    }
+                    _ => None,
+                });
+                affected.extend(
+                    paths.flatten().filter(|&target| item.signature().has(index[target].name())),
+                );
+            }
+            for id in affected {
+                has_grown |= leak > self.leaks[id];
+                self.leaks[id] = self.leaks[id].max(leak);
+            }
+        }
+        has_grown
+    }
+
+    /// The most that any of a unit's `mentions` leaks into it.
+    fn leak_of(&self, id: UnitId, mentions: &[Mention<'tokens>]) -> Leak {
+        let index = self.index;
+        let seen = |target: UnitId| match self.leaks[target] {
+            Leak::InItsCrate if index[target].top != index[id].top => Leak::None,
+            leak => leak,
+        };
+        let of_member = |name: &str| {
+            let methods = self.by_name.get(name).into_iter().flatten().copied();
+            let visible = methods.filter(|&method| {
+                !matches!(index[method].role, Role::Function) && index.sees(id, method)
+            });
+            visible.map(seen).max().unwrap_or(Leak::None)
+        };
+        let of_mention = |mention: &Mention<'tokens>| match mention {
+            Mention::Member(name) => of_member(name),
+            Mention::Override(_) => Leak::None,
+            Mention::Path(path, namespace) => {
+                let hits = index.resolve(index[id].module, path, *namespace);
+                let of_hit = hits.iter().map(|hit| {
+                    let is_by_chance = hit.route.iter().any(|&step| {
+                        self.selected[step] && (hit.target.is_some() || index[step].name() != "*")
+                    });
+                    match hit.target {
+                        target
+                            if is_by_chance
+                                && !target.is_some_and(|id| self.is_like_its_namesakes(id)) =>
+                        {
+                            Leak::Anywhere
+                        }
+                        target => target.map_or(Leak::None, seen),
+                    }
+                });
+                let members = hits.iter().map(|hit| hit.members).max().unwrap_or(path.len() - 1);
+                of_hit
+                    .chain(path[path.len() - members..].iter().map(|name| of_member(name)))
+                    .max()
+                    .unwrap_or(Leak::None)
+            }
+        };
+        mentions.iter().map(of_mention).max().unwrap_or(Leak::None)
+    }
+
+    fn varies(&self, id: UnitId) -> bool {
+        let (index, unit) = (self.index, &self.index[id]);
+        let holds_cfg = match unit.item {
+            Some(item) => item.keyword != "mod" && holds_cfg(index, item.tokens, true),
+            None => holds_cfg(index, index.solution, true),
+        };
+        let is_leaked_into = |mentions| self.leak_of(id, mentions) != Leak::None;
+        holds_cfg
+            || (id != ROOT && self.is_under_cfg(id))
+            || self.leaks[id] != Leak::None
+            || is_leaked_into(&unit.mentions)
+            || is_leaked_into(&unit.body_mentions)
+    }
+}
+
+fn has_public_field(item: &Item) -> bool {
+    let fields = item.core.iter().flat_map(|token| token.inner.list());
+    fields.into_iter().any(|field| {
+        let is_restricted = |at: usize| {
+            field
+                .get(at + 1)
+                .is_some_and(|group| matches!(group.inner.text(0), "in" | "super" | "self"))
+        };
+        (0..field.len()).any(|at| field.text(at) == "pub" && !is_restricted(at))
+    })
+}
