@@ -1,73 +1,73 @@
 # Arguments reach each command through the environment, so that they stay text.
-override P := $(value P)
-override PROGRAM := $(value PROGRAM)
-override SEED := $(value SEED)
-override RUNS := $(value RUNS)
-override PORT := $(value PORT)
-export P PROGRAM SEED RUNS PORT
+ARGUMENTS = P JUDGE FROM CASE PROGRAM BRUTE GEN SEED RUNS PORT FORCE JUDGE_RUSTC ROUNDS ONLY
+$(foreach name,$(ARGUMENTS),$(eval override $(name) := $$(value $(name))))
+export $(ARGUMENTS)
 MAKEFLAGS += --no-print-directory
 
-# Cargo shows its progress on the first build only.
-QUIET = $(shell test -x "$${CARGO_TARGET_DIR:-target}/tools/upsolve" && echo --quiet)
-UPSOLVE = cargo run $(QUIET) --profile=tools --package=upsolve --
-PROBLEM = $${P:+-- "$$P"}
+LAUNCH = sh tests/launch.sh
+UPSOLVE = $(LAUNCH) upsolve
 NAMED = "$${P:?name a problem, as in P=n-queens}"
-OF_PROGRAM = $${PROGRAM:+--program="$$PROGRAM"}
+# $(call flag,seed,SEED) is --seed="$SEED", if that is set.
+flag = $${$2:+--$1="$$$2"}
+PASTING = $(if $(filter-out 0 no false,$(FORCE)),--force) -- $(NAMED)
 
-TOOLS = upsolve upsolve-bundle upsolve-judge
-SHIPPED = balanced-brackets chef-and-squares guess-the-number many-a-plus-b minimum-ties n-queens
-LINTED = $(addprefix --package=,$(TOOLS) $(SHIPPED) upsolve-bench upsolve-common upsolve-probes upsolve-template)
+TOOLS = upsolve upsolve-bundle upsolve-driver upsolve-judge upsolve-workspace
+SHIPPED = balanced-brackets chef-and-squares fence-painting guess-the-number many-a-plus-b minimum-ties n-queens
+LINTED = $(addprefix --package=,$(TOOLS) $(SHIPPED) range-affine-range-sum upsolve-bench upsolve-common upsolve-probes upsolve-template)
 
-.PHONY: help new listen run test watch stress bundle copy build self-test lint bench portability
+.PHONY: help new listen run test debug watch stress bundle copy submit build self-test lint bench portability
 
 help:
 	@sed -n 's/^## /make /p' Makefile
 
-## new P=name                  start a problem from tests/template
+## new P=name       start a problem from tests/template [JUDGE=cses] [FROM=other]
 new:
-	@$(UPSOLVE) new -- $(NAMED)
+	@$(UPSOLVE) new $(call flag,judge,JUDGE) $(call flag,from,FROM) -- $(NAMED)
 
-## listen [PORT=n]             take problems from the Competitive Companion extension
+## listen           take problems from the Competitive Companion extension [PORT=n]
 listen:
-	@$(UPSOLVE) listen $${PORT:+--port="$$PORT"}
+	@$(UPSOLVE) listen $(call flag,port,PORT)
 
-## run P=name                  run a solution on stdin
+## run P=name       run a solution on stdin
 run:
-	@cargo run --quiet --bin=$(NAMED)
+	@: $(NAMED); $(LAUNCH) run
 
-## test P=name [PROGRAM=path]  judge a solution, or any executable in its place
-## test                        judge every problem and its paste, and test the workspace
+## test P=name      judge a solution; CASE=text shows cases whole [PROGRAM=path]
+## test             judge every problem and its paste, and test the workspace
 test:
-	@$(UPSOLVE) test $(OF_PROGRAM) $(PROBLEM) $(if $(P),,; judged=$$?; $(MAKE) self-test && exit $$judged)
+	@$(if $(P)$(CASE)$(PROGRAM),: $(NAMED); $(LAUNCH) verdict,$(UPSOLVE) test; judged=$$?; $(MAKE) self-test && exit $$judged)
 
-## watch P=name                judge on every save
+## debug P=name     open gdb or lldb on a case [CASE=text]
+debug:
+	@$(UPSOLVE) debug $(call flag,case,CASE) -- $(NAMED)
+
+## watch P=name     judge on every save
 watch:
 	@$(UPSOLVE) watch -- $(NAMED)
 
-## stress P=name               find a failing input and shrink it [SEED=n] [RUNS=n] [PROGRAM=path]
+## stress P=name    find a small failing input [BRUTE=path] [GEN=path] [SEED=n] [RUNS=n] [PROGRAM=path]
 stress:
-	@$(UPSOLVE) stress $(OF_PROGRAM) $${SEED:+--seed="$$SEED"} $${RUNS:+--runs="$$RUNS"} -- $(NAMED)
+	@$(UPSOLVE) stress $(call flag,program,PROGRAM) $(call flag,brute,BRUTE) $(call flag,gen,GEN) \
+		$(call flag,seed,SEED) $(call flag,runs,RUNS) -- $(NAMED)
 
-## bundle P=name               write one file to paste, target/bundle/<name>.rs
-bundle:
-	@$(UPSOLVE) bundle -- $(NAMED)
+## bundle P=name    write one file to paste, target/bundle/<name>.rs [FORCE=1] [JUDGE_RUSTC=path]
+## copy P=name      bundle, and put the file on the clipboard
+## submit P=name    copy, and open the judge's submit page
+bundle copy submit:
+	@$(UPSOLVE) $@ $(PASTING)
 
-## copy P=name                 bundle, and put the file on the clipboard
-copy:
-	@$(UPSOLVE) copy -- $(NAMED)
-
-## build [P=name]              build release binaries, target/release/<name>
+## build [P=name]   build release binaries, target/release/<name>
 build:
-	@cargo build --release --keep-going $${P:+--bin="$$P"}
+	@$(LAUNCH) build
 
-## self-test                   test the workspace alone
+## self-test        test the workspace alone
 self-test:
 	@cargo test --quiet --profile=tools $(addprefix --package=,$(TOOLS))
 	@cargo test --quiet --package=upsolve-probes
 	@cargo test --quiet --profile=tools --package=upsolve-common
 	@cargo test --quiet --profile=tools --package=upsolve-common --features=portable --test=reader
 
-## lint                        check the project's own code; contest code is left alone
+## lint             check the project's own code; contest code is left alone
 lint:
 	cargo fmt --check $(LINTED)
 	cargo check $(LINTED)
@@ -76,10 +76,10 @@ lint:
 	cd common/fuzz && cargo fmt --check && cargo clippy -- --deny warnings
 	cd tests/bench/contenders && cargo fmt --check -p contender -p peers -p shared && cargo clippy -- --deny warnings
 
-## bench [ROUNDS=n]            race common and the solutions against their peers
+## bench            race common and the solutions against their peers [ROUNDS=n] [ONLY=workload]
 bench:
-	@cargo run --profile=tools --package=upsolve-bench -- $${ROUNDS:+--rounds="$$ROUNDS"}
+	@cargo run --profile=tools --package=upsolve-bench -- $(call flag,rounds,ROUNDS) $(call flag,only,ONLY)
 
-## portability                 judge the shipped pastes as built by Rust 1.63, and for Windows
+## portability      judge the shipped pastes as built by Rust 1.63, and for Windows
 portability:
 	@sh tests/portability.sh $(SHIPPED)

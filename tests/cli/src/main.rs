@@ -1,23 +1,25 @@
 //! The `upsolve` command, which the Makefile's targets call.
 
-mod cargo;
+mod all_problems;
 mod clipboard;
 mod companion;
-mod judging;
+mod judges;
 mod name;
 mod paste;
-mod survey;
+mod running;
+mod samples;
+mod submit;
 mod template;
+mod url;
 mod watch;
-mod workspace;
 
 use anyhow::Result;
 use clap::{CommandFactory, Parser, value_parser};
+use judge::Outcome;
 use judge::report::print;
-use judge::{Outcome, Task};
 use std::path::PathBuf;
 use std::process::ExitCode;
-use workspace::{Workspace, shown};
+use workspace::{Problem, Request, Workspace, exit_code, shown};
 
 /// Judge, stress, bundle and import the problems of an Upsolve workspace.
 ///
@@ -28,8 +30,14 @@ use workspace::{Workspace, shown};
 enum Command {
     /// Start a problem from tests/template
     New {
-        /// Letters, digits, `-` and `_`, such as 1900a
+        /// Letters, digits, `-` and `_`, such as 1900a; or with its group, such as cf118/a
         name: String,
+        /// A name from tests/judges.toml
+        #[arg(long)]
+        judge: Option<String>,
+        /// Copy this problem, with its cases, in place of the template
+        #[arg(long, value_name = "PROBLEM")]
+        from: Option<String>,
     },
     /// Take problems from the Competitive Companion browser extension
     Listen {
@@ -37,14 +45,36 @@ enum Command {
         #[arg(long, default_value_t = 27121, value_parser = value_parser!(u16).range(1..))]
         port: u16,
     },
-    /// Judge a problem; outside a problem's folder and with no name, all of them and their pastes
-    Test(Subject),
+    /// Run a solution on stdin
+    Run(Named),
+    /// Judge a problem; at the workspace's root and with no name, all of them and their pastes
+    Test {
+        #[command(flatten)]
+        subject: Subject,
+        /// Judge only the cases whose names hold this text, and show each whole
+        #[arg(long, value_name = "TEXT")]
+        case: Option<String>,
+    },
+    /// Open gdb or lldb on a case
+    Debug {
+        #[command(flatten)]
+        named: Named,
+        /// Text in the case's name [default: the first case]
+        #[arg(long, value_name = "TEXT")]
+        case: Option<String>,
+    },
     /// Judge a problem on every save
     Watch(Named),
     /// Hunt for an input that the solution fails, and shrink it
     Stress {
         #[command(flatten)]
         subject: Subject,
+        /// A brute force, as a source or an executable
+        #[arg(long, value_name = "PATH")]
+        brute: Option<PathBuf>,
+        /// A generator, as a source or an executable; its first argument is a seed
+        #[arg(long = "gen", value_name = "PATH")]
+        generator: Option<PathBuf>,
         /// Repeat an earlier hunt
         #[arg(long)]
         seed: Option<u64>,
@@ -53,9 +83,13 @@ enum Command {
         runs: Option<u32>,
     },
     /// Write one file to paste into a judge, and judge it here first
-    Bundle(Named),
+    Bundle(Pasting),
     /// Bundle, and put the file on the clipboard
-    Copy(Named),
+    Copy(Pasting),
+    /// Copy, and open the judge's submit page
+    Submit(Pasting),
+    /// Build release binaries: of the problem named, or else of all
+    Build { problem: Option<String> },
     /// Print a completion script for a shell
     Completions { shell: clap_complete::Shell },
     #[command(name = clipboard::KEEPER_COMMAND, hide = true)]
@@ -64,7 +98,7 @@ enum Command {
 
 #[derive(clap::Args)]
 struct Named {
-    /// The problem's folder name [default: the current folder's]
+    /// The problem's folder, or a part of its name [default: the current folder's]
     problem: Option<String>,
 }
 
@@ -72,57 +106,60 @@ struct Named {
 struct Subject {
     #[command(flatten)]
     named: Named,
-    /// Judge this executable in place of the solution
+    /// Judge this source or executable in place of the solution
     #[arg(long, value_name = "PATH")]
     program: Option<PathBuf>,
 }
 
+#[derive(clap::Args)]
+struct Pasting {
+    #[command(flatten)]
+    named: Named,
+    #[command(flatten)]
+    wishes: paste::Wishes,
+}
+
+impl Named {
+    fn find(&self) -> Result<Problem> {
+        Workspace::find()?.problem(self.problem.as_deref())
+    }
+}
+
 fn main() -> ExitCode {
-    let outcome = perform(Command::parse()).unwrap_or_else(|error| {
-        eprintln!("error: {error:#}");
-        Outcome::Failed
-    });
-    ExitCode::from(outcome as u8)
+    exit_code(perform(Command::parse()))
 }
 
 fn perform(command: Command) -> Result<Outcome> {
-    let problem = |named: Named| Workspace::find()?.problem(named.problem.as_deref());
     match command {
-        Command::New { name } => {
-            let problem =
-                template::instantiate(&Workspace::find()?, &name, &template::Filling::default())?;
+        Command::New { name, judge, from } => {
+            let problem = template::start(&Workspace::find()?, &name, judge, from)?;
             print(shown(&problem.solution()));
         }
         Command::Listen { port } => companion::listen(&Workspace::find()?, port)?,
-        Command::Test(Subject { named, program }) => {
-            let workspace = Workspace::find()?;
-            if named.problem.is_none() && program.is_none() && workspace.current_problem().is_none()
-            {
-                return survey::judge_all(&workspace);
+        Command::Run(named) => return running::run(&named.find()?),
+        Command::Test { subject: Subject { named, program }, case } => {
+            let (workspace, here) = (Workspace::find()?, std::env::current_dir()?);
+            let is_at_top = here == workspace.root || here == workspace.root.join("problems");
+            if is_at_top && named.problem.is_none() && program.is_none() && case.is_none() {
+                return all_problems::judge_all(&workspace);
             }
-            return judging::build_and_judge(&problem(named)?, program.as_deref(), Task::Test);
+            return Request { program, ..Request::default() }.test(&named.find()?, case);
         }
-        Command::Watch(named) => watch::watch(&Workspace::find()?, &problem(named)?)?,
-        Command::Stress { subject: Subject { named, program }, seed, runs } => {
-            let problem = problem(named)?;
-            let command = judging::stress_command(&problem, program.as_deref())?;
-            return judging::build_and_judge(
-                &problem,
-                program.as_deref(),
-                Task::Stress { seed, runs, command },
-            );
+        Command::Debug { named, case } => return running::debug(&named.find()?, case),
+        Command::Watch(named) => watch::watch(&named.find()?)?,
+        Command::Stress { subject: Subject { named, program }, brute, generator, seed, runs } => {
+            let request = Request { program, brute_force: brute, generator };
+            return request.stress(&named.find()?, seed, runs);
         }
-        Command::Bundle(named) => {
-            return paste::bundle(&problem(named)?).map(|(outcome, _)| outcome);
+        Command::Bundle(Pasting { named, wishes }) => {
+            paste::bundle(&named.find()?, &wishes, "FORCE=1 (--force) takes it all the same")?;
         }
-        Command::Copy(named) => return paste::copy(&problem(named)?),
+        Command::Copy(Pasting { named, wishes }) => submit::copy(&named.find()?, &wishes)?,
+        Command::Submit(Pasting { named, wishes }) => submit::submit(&named.find()?, &wishes)?,
+        Command::Build { problem } => return running::build(&Workspace::find()?, problem),
         Command::Completions { shell } => {
-            clap_complete::generate(
-                shell,
-                &mut Command::command(),
-                "upsolve",
-                &mut std::io::stdout(),
-            );
+            let (mut command, mut stdout) = (Command::command(), std::io::stdout());
+            clap_complete::generate(shell, &mut command, "upsolve", &mut stdout);
         }
         Command::KeepClipboard { file } => clipboard::keep(&file)?,
     }

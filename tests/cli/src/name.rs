@@ -6,6 +6,17 @@ const LONGEST: usize = 64;
 /// Cargo keeps folders of these names beside the binaries.
 const CARGO_FOLDERS: [&str; 4] = ["build", "deps", "examples", "incremental"];
 
+/// Refuses a path from `problems/` that cannot work. Its package is named with `-` for each `/`.
+pub fn check_path(path: &str) -> Result<()> {
+    check(&path.replace('/', "-"))?;
+    let is_refused = |part: &str| path.contains('/') && matches!(part, "" | "src");
+    ensure!(
+        !path.split('/').any(is_refused),
+        "{path:?} has a folder with no name, or one named src"
+    );
+    Ok(())
+}
+
 /// Refuses a name that cannot work, with the reason.
 pub fn check(name: &str) -> Result<()> {
     let lower = name.to_ascii_lowercase();

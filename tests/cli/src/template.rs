@@ -1,81 +1,112 @@
-//! New problems, from `tests/template`.
+//! New problems, from `tests/template` or from another problem.
 
+use crate::judges::{Judge, Judges};
 use crate::name;
-use crate::workspace::{Problem, Workspace, shown};
-use anyhow::{Context, Result, bail};
-use judge::Metadata;
+use crate::samples::{self, Sample};
+use anyhow::{Context, Result, bail, ensure};
+use judge::Settings;
 use std::fs;
 use std::path::{Path, PathBuf};
-use toml_edit::{ArrayOfTables, DocumentMut, Table, Value, value};
+use toml_edit::{ArrayOfTables, DocumentMut, Item, Table, Value, value};
 use walkdir::WalkDir;
+use workspace::{Problem, Workspace, shown};
 
-/// What a new problem has beyond the template.
+const TEMPLATE: &str = "tests/template";
+
+/// What a new problem has beyond its original.
 #[derive(Default)]
 pub struct Filling {
     /// Keys of `[package.metadata.judge]`.
     pub metadata: Vec<(&'static str, Value)>,
+    pub judge: Option<Judge>,
     /// Goes above the solution.
     pub header: String,
-    /// Inputs and their answers.
-    pub samples: Vec<(String, String)>,
+    pub samples: Vec<Sample>,
 }
 
-fn folder(workspace: &Workspace) -> PathBuf {
-    workspace.root.join("tests/template")
+impl Filling {
+    pub fn setting(&self, key: &str) -> Option<&Value> {
+        self.metadata.iter().find(|(own, _)| *own == key).map(|(_, setting)| setting)
+    }
+}
+
+/// What `make new` does.
+pub fn start(
+    workspace: &Workspace,
+    path: &str,
+    judge: Option<String>,
+    from: Option<String>,
+) -> Result<Problem> {
+    let judge =
+        judge.map(|name| Judges::read(&workspace.root)?.named(&name).cloned()).transpose()?;
+    let original = from.map(|name| workspace.problem(Some(&name))).transpose()?;
+    let path = path.strip_prefix("problems/").unwrap_or(path);
+    instantiate(workspace, path, original.as_ref(), &Filling { judge, ..Filling::default() })
 }
 
 /// Creates a problem whole, or not at all.
-pub fn instantiate(workspace: &Workspace, name: &str, filling: &Filling) -> Result<Problem> {
-    name::check(name)?;
-    if let Some(existing) = rival(workspace, name)? {
+pub fn instantiate(
+    workspace: &Workspace,
+    path: &str,
+    original: Option<&Problem>,
+    filling: &Filling,
+) -> Result<Problem> {
+    name::check_path(path)?;
+    if let Some(existing) = rival(workspace, path) {
         bail!("{} exists already", shown(&existing));
     }
-    let problem = workspace.place(name);
+    let problem = Problem::at(&workspace.root, path);
+    let outer =
+        workspace.problems().into_iter().find(|outer| problem.folder.starts_with(&outer.folder));
+    if let Some(outer) = outer {
+        bail!("{} is a problem, and cannot hold another", shown(&outer.folder));
+    }
+    let source = original.map_or(workspace.root.join(TEMPLATE), |original| original.folder.clone());
+    let source_name = source.strip_prefix(&workspace.root).unwrap_or(&source).display();
     // A half-made folder under `problems/` would break every Cargo command.
     judge::process::outlast_interrupts(|| {
         let stage = tempfile::Builder::new().prefix(".new-").tempdir_in(&workspace.root)?;
-        let draft = Problem { name: name.into(), folder: stage.path().join(name) };
-        copy_tree(&folder(workspace), &draft.folder).context("cannot copy tests/template")?;
-        fill(&draft, filling).context("cannot use tests/template")?;
+        let draft = Problem { folder: stage.path().join("draft"), ..problem.clone() };
+        copy_tree(&source, &draft.folder).with_context(|| format!("cannot copy {source_name}"))?;
+        let from_root = source.strip_prefix(&workspace.root)?;
+        fill(&draft, from_root, original.is_some(), filling)
+            .with_context(|| format!("cannot use {source_name}"))?;
+        fs::create_dir_all(problem.folder.with_file_name(""))?;
         anyhow::Ok(fs::rename(&draft.folder, &problem.folder)?)
     })?;
     Ok(problem)
 }
 
-/// What already has this name under `problems/`, in any letter case, as macOS would see it.
-pub fn rival(workspace: &Workspace, name: &str) -> Result<Option<PathBuf>> {
-    let mut entries = fs::read_dir(workspace.root.join("problems"))?.flatten();
-    Ok(entries.find(|entry| entry.file_name().eq_ignore_ascii_case(name)).map(|entry| entry.path()))
+/// What already has this path or this package's name, in any letter case, as macOS would see it.
+/// An empty folder is no rival.
+pub fn rival(workspace: &Workspace, path: &str) -> Option<PathBuf> {
+    let wanted = Problem::at(&workspace.root, path);
+    let siblings = fs::read_dir(wanted.folder.with_file_name("")).into_iter().flatten().flatten();
+    let mut namesakes = siblings
+        .filter(|entry| {
+            wanted
+                .folder
+                .file_name()
+                .is_some_and(|name| name.eq_ignore_ascii_case(entry.file_name()))
+        })
+        .map(|entry| entry.path());
+    let is_empty =
+        |folder: &Path| fs::read_dir(folder).is_ok_and(|mut entries| entries.next().is_none());
+    namesakes.find(|folder| !is_empty(folder)).or_else(|| {
+        let has_name = |folder: &PathBuf| {
+            driver::Names::read(folder)
+                .is_ok_and(|names| names.binary.eq_ignore_ascii_case(&wanted.name))
+        };
+        workspace.problems().into_iter().map(|problem| problem.folder).find(has_name)
+    })
 }
 
 /// Whether a solution is still as it was created, or as the template is now.
-pub fn is_untouched(workspace: &Workspace, problem: &Problem, metadata: &Metadata) -> bool {
+pub fn is_untouched(problem: &Problem, settings: &Settings) -> bool {
     let Ok(solution) = fs::read(problem.solution()) else { return false };
-    metadata.template_checksum == Some(checksum(&solution))
-        || fs::read(folder(workspace).join("src/main.rs"))
+    settings.template_checksum == Some(checksum(&solution))
+        || fs::read(problem.root.join(TEMPLATE).join(driver::SOLUTION))
             .is_ok_and(|template| template == solution)
-}
-
-/// Stores the samples that the problem lacks, under names that are free, and gives their number.
-pub fn add_samples(problem: &Problem, samples: &[(String, String)]) -> Result<usize> {
-    let path = |number: usize, extension| {
-        problem.folder.join(format!("cases/sample-{number}.{extension}"))
-    };
-    let is_taken = |&number: &usize| {
-        ["in", "ans", "out"].iter().any(|&extension| path(number, extension).exists())
-    };
-    let stored = fs::read_dir(problem.folder.join("cases")).into_iter().flatten().flatten();
-    let inputs = stored
-        .map(|entry| entry.path())
-        .filter(|path| path.extension().is_some_and(|extension| extension == "in"));
-    let known: Vec<_> = inputs.filter_map(|path| fs::read_to_string(path).ok()).collect();
-    let fresh: Vec<_> = samples.iter().filter(|(input, _)| !known.contains(input)).collect();
-    for ((input, answer), number) in fresh.iter().zip((1..).filter(|number| !is_taken(number))) {
-        fs::create_dir_all(problem.folder.join("cases"))?;
-        fs::write(path(number, "ans"), answer)?;
-        fs::write(path(number, "in"), input)?;
-    }
-    Ok(fresh.len())
 }
 
 fn checksum(solution: &[u8]) -> String {
@@ -83,39 +114,113 @@ fn checksum(solution: &[u8]) -> String {
 }
 
 fn copy_tree(from: &Path, to: &Path) -> Result<()> {
-    for entry in WalkDir::new(from).follow_links(true) {
-        let entry = entry?;
+    let walk = WalkDir::new(from).follow_links(true).into_iter();
+    for entry in walk.filter_entry(|entry| entry.depth() != 1 || entry.file_name() != "target") {
+        let entry = match entry {
+            // An editor's lock is a link to nowhere.
+            Err(error) if error.path().is_some_and(|link| link.is_symlink() && !link.exists()) => {
+                continue;
+            }
+            entry => entry?,
+        };
         let copy = to.join(entry.path().strip_prefix(from)?);
         if entry.file_type().is_dir() {
             fs::create_dir_all(copy)?;
         } else {
             // A fresh time of change keeps Cargo from taking it for an earlier problem of this name.
-            fs::write(copy, fs::read(entry.path())?)?;
+            fs::write(&copy, fs::read(entry.path())?)?;
+            fs::set_permissions(copy, entry.metadata()?.permissions())?;
         }
     }
     Ok(())
 }
 
-fn fill(draft: &Problem, filling: &Filling) -> Result<()> {
-    let solution = filling.header.clone()
-        + fs::read_to_string(draft.solution())?.trim_start_matches('\u{FEFF}');
+/// `source` is the original's path from the workspace's root.
+fn fill(draft: &Problem, source: &Path, is_copy: bool, filling: &Filling) -> Result<()> {
+    let original = fs::read_to_string(draft.solution())?;
+    let solution =
+        filling.header.clone() + &with_files(original.trim_start_matches('\u{FEFF}'), filling);
     fs::write(draft.solution(), &solution)?;
 
+    let old_binary = driver::Names::read(&draft.folder)?.binary;
     let mut manifest: DocumentMut = fs::read_to_string(draft.manifest())?.parse()?;
-    let package = name::package(&draft.name);
-    if package != draft.name || manifest.contains_key("bin") {
-        let binary = Table::from_iter([("name", draft.name.as_str()), ("path", "src/main.rs")]);
-        manifest["bin"] = ArrayOfTables::from_iter([binary]).into();
+    ensure!(manifest["package"].is_table_like(), "its manifest has no [package]");
+    rename(&mut manifest, &old_binary, &draft.name);
+    move_path_dependencies(&mut manifest, source, &draft.path);
+    let mut settings = vec![("title", draft.name.as_str().into())];
+    // A copy is another problem, with a page of its own.
+    settings.push(if is_copy {
+        ("url", "".into())
+    } else {
+        ("template-checksum", checksum(solution.as_bytes()).into())
+    });
+    if let Some(judge) = &filling.judge {
+        settings.push(("judge", judge.name.as_str().into()));
+        manifest["package"]["edition"] = value(judge.newest_edition());
+        manifest["package"]["rust-version"] = judge.rust.as_ref().map_or(Item::None, value);
     }
-    manifest["package"]["name"] = value(package);
-    let own = [
-        ("title", draft.name.as_str().into()),
-        ("template-checksum", checksum(solution.as_bytes()).into()),
-    ];
-    for (key, setting) in own.iter().chain(&filling.metadata) {
+    for (key, setting) in settings.iter().chain(&filling.metadata) {
         manifest["package"]["metadata"]["judge"][key] = value(setting.clone());
     }
     fs::write(draft.manifest(), manifest.to_string())?;
-    add_samples(draft, &filling.samples)?;
+    samples::add(&draft.folder, &filling.samples)?;
     Ok(())
+}
+
+/// Has the solution run on the problem's named files, if it has any.
+fn with_files(solution: &str, filling: &Filling) -> String {
+    let files =
+        ["input-file", "output-file"].map(|key| filling.setting(key).and_then(Value::as_str));
+    let [input, output] = files.map(|file| file.map_or("None".into(), |name| format!("{name:?}")));
+    match files {
+        [None, None] => solution.into(),
+        _ if solution.contains("common::run") => {
+            solution.replace("common::run", &format!("common::files({input}, {output}).run"))
+        }
+        _ => format!(
+            "// This problem names its files: see `common::files({input}, {output})`.\n{solution}"
+        ),
+    }
+}
+
+fn rename(manifest: &mut DocumentMut, old_binary: &str, binary: &str) {
+    let package = name::package(binary);
+    let mut binaries = manifest
+        .remove("bin")
+        .and_then(|bins| bins.into_array_of_tables().ok())
+        .unwrap_or_default();
+    binaries.retain(|table| table.get("name").and_then(Item::as_str) != Some(old_binary));
+    if package != binary {
+        binaries.push(Table::from_iter([("name", binary), ("path", driver::SOLUTION)]));
+    }
+    if !binaries.is_empty() {
+        manifest["bin"] = ArrayOfTables::into(binaries);
+    }
+    if manifest["package"].get("default-run").is_some() {
+        manifest["package"]["default-run"] = value(binary);
+    }
+    manifest["package"]["name"] = value(package);
+}
+
+/// Keeps each path that leaves the folder pointing where it did.
+fn move_path_dependencies(manifest: &mut DocumentMut, source: &Path, path: &str) {
+    let is_dependencies = |key: &str| key.ends_with("dependencies");
+    let tables = manifest
+        .iter_mut()
+        .filter(|(key, _)| is_dependencies(key))
+        .filter_map(|(_, table)| table.as_table_like_mut());
+    for (_, dependency) in tables.flat_map(|table| table.iter_mut()) {
+        let Some(old) =
+            dependency.get("path").and_then(Item::as_str).filter(|old| old.starts_with("../"))
+        else {
+            continue;
+        };
+        let (mut base, mut rest) = (source, old);
+        while let (Some(parent), Some(after)) = (base.parent(), rest.strip_prefix("../")) {
+            (base, rest) = (parent, after);
+        }
+        let to_root = "../".repeat(1 + path.split('/').count());
+        dependency["path"] =
+            value(Path::new(&to_root).join(base).join(rest).to_string_lossy().as_ref());
+    }
 }

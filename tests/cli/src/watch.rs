@@ -1,53 +1,117 @@
-//! Judges a problem again whenever one of its files is saved.
+//! Judges a problem again whenever a file that it is built from is saved.
 
-use crate::judging::build_and_judge;
-use crate::workspace::{Problem, Workspace};
 use anyhow::{Context, Result};
 use console::Term;
-use judge::Task;
+use judge::{Outcome, process};
 use notify::{Event, RecursiveMode, Watcher};
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
+use std::process::{Child, Command, Stdio};
 use std::sync::mpsc;
 use std::time::Duration;
+use std::{env, fs};
+use workspace::{Problem, Request, exit_code};
 
 /// One save is a burst of events, which is over after this much quiet.
 const QUIET: Duration = Duration::from_millis(50);
+/// The sources that may lie loose in a problem's folder. Anything else there may be a spec's output.
+const LOOSE_SOURCES: [&str; 8] = ["rs", "toml", "cpp", "cc", "c", "h", "hpp", "py"];
 
-pub fn watch(workspace: &Workspace, problem: &Problem) -> Result<()> {
-    let common = workspace.root.join("common/src");
-    let own = ["src", "cases", "spec.rs", "Cargo.toml"].map(|part| problem.folder.join(part));
-    let sources: Vec<_> = own.into_iter().chain([common.clone()]).collect();
-    let (sender, saves) = mpsc::channel();
+pub fn watch(problem: &Problem) -> Result<()> {
+    let (sender, changes) = mpsc::channel();
     let mut watcher = notify::recommended_watcher(move |event: notify::Result<Event>| {
-        if event.is_ok_and(|event| {
-            !event.kind.is_access() && event.paths.iter().any(|path| is_source(path, &sources))
-        }) {
-            sender.send(()).ok();
-        }
+        let paths =
+            event.into_iter().filter(|event| !event.kind.is_access()).flat_map(|event| event.paths);
+        paths.for_each(|path| drop(sender.send(path)));
     })?;
-    // Folders are watched, not files, since many editors save by renaming a new file over the old.
-    for folder in [&problem.folder, &common] {
-        watcher
-            .watch(folder, RecursiveMode::Recursive)
-            .with_context(|| format!("cannot watch {}", folder.display()))?;
-    }
+    let own = problem.folder.canonicalize()?;
+    let (mut folders, mut manifest_changed) = (BTreeSet::new(), true);
     loop {
+        // Folders are watched, not files, since many editors save by renaming a new file over the old.
+        let libraries = manifest_changed.then(|| path_dependencies(problem).ok()).flatten();
+        for folder in libraries.into_iter().flatten().chain([own.clone()]) {
+            if folders.insert(folder.clone()) {
+                let watched = watcher.watch(&folder, RecursiveMode::Recursive);
+                watched.with_context(|| format!("cannot watch {}", folder.display()))?;
+            }
+        }
         if Term::stdout().is_term() {
             Term::stdout().clear_screen()?;
         }
-        if let Err(error) = build_and_judge(problem, None, Task::Test) {
-            eprintln!("error: {error:#}");
-        }
+        let outcome = Request::default().test(problem, None);
+        let has_passed = matches!(outcome, Ok(Outcome::Passed));
+        // A manifest that could not be read may have hidden a dependency.
+        manifest_changed = outcome.is_err();
+        exit_code(outcome);
+        let preparation = has_passed.then(|| Preparation::start(problem).ok());
         eprintln!("watching {}; Ctrl-C stops", problem.name);
-        saves.recv()?;
-        while saves.recv_timeout(QUIET).is_ok() {}
+
+        let first = changes.iter().find(|path| is_source(path, &own, &folders));
+        drop(preparation);
+        let burst = std::iter::from_fn(|| changes.recv_timeout(QUIET).ok());
+        for path in [first.context("the watcher has stopped")?].into_iter().chain(burst) {
+            manifest_changed |= path.ends_with("Cargo.toml");
+        }
     }
 }
 
-/// Editors' swap files and backups are not.
-fn is_source(path: &Path, sources: &[PathBuf]) -> bool {
-    let name = path.file_name().unwrap_or_default().to_string_lossy();
-    !name.starts_with(['.', '#'])
-        && !name.ends_with('~')
-        && sources.iter().any(|source| path.starts_with(source))
+/// The folders of the packages that come from a path, at any distance below the problem.
+fn path_dependencies(problem: &Problem) -> Result<BTreeSet<PathBuf>> {
+    let metadata = driver::resolved_packages(&problem.folder)?;
+    let resolve = metadata.resolve.as_ref().context("Cargo resolved nothing")?;
+    let (mut pending, mut folders) = (Vec::from_iter(&resolve.root), BTreeSet::new());
+    while let Some(id) = pending.pop() {
+        let package = &metadata[id];
+        if package.source.is_none()
+            && folders.insert(package.manifest_path.with_file_name("").canonicalize()?)
+        {
+            pending.extend(&resolve[id].dependencies);
+        }
+    }
+    Ok(folders)
+}
+
+/// Editors' swap files and backups are not, nor is what a build writes.
+fn is_source(path: &Path, own: &Path, folders: &BTreeSet<PathBuf>) -> bool {
+    let Some((folder, within)) =
+        folders.iter().rev().find_map(|folder| Some((folder, path.strip_prefix(folder).ok()?)))
+    else {
+        return false;
+    };
+    let is_litter = |part: &str| part.starts_with(['.', '#']) || part.ends_with('~');
+    let is_loose_source =
+        LOOSE_SOURCES.iter().any(|&source| path.extension() == Some(source.as_ref()));
+    !within.iter().any(|part| is_litter(&part.to_string_lossy()))
+        && !within.starts_with("target")
+        && (folder != own
+            || within.starts_with("src")
+            || within.starts_with("cases")
+            || is_loose_source)
+}
+
+/// A `bundle` in the background, at the lowest priority, so that `make copy` finds its work done.
+/// It is killed when dropped.
+struct Preparation {
+    child: Child,
+    scratch: PathBuf,
+}
+
+impl Preparation {
+    fn start(problem: &Problem) -> Result<Self> {
+        // A killed process leaves its temporary files behind, so it gets a folder for them.
+        let scratch = tempfile::Builder::new().prefix("upsolve-").tempdir()?.keep();
+        let mut nice = Command::new("sh");
+        nice.args(["-c", r#"nice -n 19 "$@"; rm -rf "$TMPDIR""#, "sh"]).arg(env::current_exe()?);
+        nice.args(["bundle", "--", &problem.path]).env("TMPDIR", &scratch);
+        nice.stdin(Stdio::null()).stdout(Stdio::null()).stderr(Stdio::null());
+        Ok(Preparation { child: process::in_own_group(&mut nice).spawn()?, scratch })
+    }
+}
+
+impl Drop for Preparation {
+    fn drop(&mut self) {
+        process::kill(self.child.id());
+        self.child.wait().ok();
+        fs::remove_dir_all(&self.scratch).ok();
+    }
 }

@@ -1,60 +1,76 @@
 //! What a problem's URL says: which problem it is, and what a contestant would call it.
 
 use crate::name;
+use crate::url::Url;
 
 const LONGEST_NAME: usize = 40;
-/// Judges whose URLs end in a problem's code, and what goes in front of that code.
-const PREFIXES: [(&str, &str); 8] = [
-    ("acmicpc", "boj"),
-    ("atcoder", ""),
-    ("codechef", "cc"),
-    ("cses", "cses"),
-    ("kattis", "kattis"),
-    ("luogu", "luogu"),
-    ("spoj", "spoj"),
-    ("yosupo", "lc"),
-];
 
 /// A short, valid name: from the URL on a known judge, and else from the title.
 pub fn name(url: &str, title: &str) -> String {
-    let name = slug(&codeforces_code(url).or_else(|| final_code(url)).unwrap_or(title.into()));
+    let name = slug(&code(&Url::parse(url), title).unwrap_or(title.into()));
     if name::check(&name).is_ok() { name } else { slug(&format!("problem {name}")) }
 }
 
 /// Equal for two sendings of one problem. Some judges have a whole contest on one page, so an
 /// unknown judge's problems differ by title too.
 pub fn identity(url: &str, title: &str) -> String {
-    let page = || final_code(url).map(|_| parts(url).join("/"));
-    codeforces_code(url).or_else(page).unwrap_or(format!("{url}\n{title}"))
+    let url = Url::parse(url);
+    code(&url, title).unwrap_or(format!(
+        "{}/{}?{}\n{title}",
+        url.host,
+        url.segments.join("/"),
+        url.query
+    ))
 }
 
-/// The host, and then the segments of the path.
-fn parts(url: &str) -> Vec<&str> {
-    let page = url.split(['?', '#']).next().unwrap_or(url);
-    page.split('/').filter(|part| !part.is_empty()).skip(1).collect()
-}
-
-fn is_on(host: &str, judge: &str) -> bool {
-    host.split('.').any(|label| label == judge)
-}
-
-/// The same in a contest, in the problem set and on a mirror.
-fn codeforces_code(url: &str) -> Option<String> {
-    match parts(url)[..] {
-        [host, .., "contest" | "gym", contest, "problem", index]
-        | [host, .., "problem", contest, index] => {
-            is_on(host, "codeforces").then(|| format!("cf-{contest}{}", index.to_lowercase()))
+/// What a known judge calls a problem, by whatever route it was reached.
+fn code(url: &Url, title: &str) -> Option<String> {
+    let sites = [
+        "acmicpc",
+        "atcoder",
+        "codechef",
+        "codeforc",
+        "codeforces",
+        "cses",
+        "kattis",
+        "luogu",
+        "spoj",
+        "usaco",
+        "yosupo",
+    ];
+    let site = url.host.split('.').find(|label| sites.contains(label))?;
+    let is_letter =
+        |code: &str| code.len() <= 2 && code.starts_with(|first: char| first.is_ascii_uppercase());
+    // "B2. Title" and "B - Title" both start with the letter.
+    let letter = || title.split(['.', ' ']).next().filter(|word| is_letter(word));
+    let code = match (site, &url.segments[..]) {
+        ("codeforces" | "codeforc", path) => match *path {
+            [.., "contest" | "gym", contest, "problem", "0"]
+            | [.., "contest" | "gym", contest, "problems"]
+            | [.., "problem" | "gymProblem", contest, "0"] => format!("cf-{contest}{}", letter()?),
+            [.., "contest" | "gym", contest, "problem", index]
+            | [.., "problem" | "gymProblem", contest, index] => format!("cf-{contest}{index}"),
+            _ => return None,
+        },
+        ("atcoder", ["contests", contest, "tasks_print"]) => {
+            format!("{}_{}", contest.replace('-', "_"), letter()?)
         }
-        _ => None,
-    }
-}
-
-fn final_code(url: &str) -> Option<String> {
-    let [host, .., code] = parts(url)[..] else { return None };
-    PREFIXES
-        .iter()
-        .find(|(judge, _)| is_on(host, judge))
-        .map(|(_, prefix)| format!("{prefix} {code}"))
+        ("atcoder", [.., "tasks", task]) => task.to_string(),
+        ("acmicpc", ["contest", "problem", contest, number]) => format!("boj-{contest}-{number}"),
+        ("acmicpc", [.., number]) => format!("boj-{number}"),
+        ("codechef", [.., code]) => format!("cc-{code}"),
+        ("cses", [contest, _, code]) if !code.starts_with(|first: char| first.is_ascii_digit()) => {
+            format!("cses-{contest}-{code}")
+        }
+        ("kattis", [.., contest, "problems", code]) if is_letter(code) => {
+            format!("kattis-{contest}-{code}")
+        }
+        ("usaco", _) => format!("usaco-{}", url.parameter("cpid")?),
+        ("yosupo", [.., code]) => format!("lc-{code}"),
+        ("cses" | "kattis" | "luogu" | "spoj", [.., code]) => format!("{site}-{code}"),
+        _ => return None,
+    };
+    Some(code.to_lowercase())
 }
 
 fn slug(text: &str) -> String {
@@ -78,6 +94,13 @@ mod tests {
             ("https://atcoder.jp/contests/abc300/tasks/abc300_a", "", "abc300_a"),
             ("https://www.codechef.com/problems/CHSQR", "", "cc-chsqr"),
             ("https://cses.fi/problemset/task/1068/", "", "cses-1068"),
+            ("https://cses.fi/345/task/A", "", "cses-345-a"),
+            ("https://www.acmicpc.net/contest/problem/777/3", "", "boj-777-3"),
+            (
+                "https://usaco.org/index.php?page=viewproblem2&cpid=567",
+                "Problem 1. Fence",
+                "usaco-567",
+            ),
             ("https://open.kattis.com/problems/guess", "", "kattis-guess"),
             ("https://judge.example/1", "B. Ёж's Sum!", "b-iozhs-sum"),
             ("", "../../x", "x"),
@@ -91,11 +114,36 @@ mod tests {
 
     #[test]
     fn a_problem_is_one_wherever_it_is_opened_and_no_other() {
-        let in_contest = identity("https://codeforces.com/contest/118/problem/A", "A. Task");
-        assert_eq!(
-            in_contest,
-            identity("https://codeforces.com/problemset/problem/118/A?locale=ru", "A. Задача")
-        );
+        for routes in [
+            &[
+                "https://codeforces.com/contest/118/problem/A",
+                "http://www.codeforces.com/problemset/problem/118/a/?locale=ru",
+                "https://codeforces.com/contest/118/problems",
+                "https://mirror.codeforces.com/contest/118/problem/0",
+                "https://codeforc.es/problemset/gymProblem/118/A",
+            ][..],
+            &["https://www.codechef.com/problems/BUS", "https://codechef.com/START9/problems/BUS/"],
+            &[
+                "https://open.kattis.com/problems/guess",
+                "https://nac.kattis.com/contests/x/problems/guess",
+            ],
+            &[
+                "https://atcoder.jp/contests/abc1/tasks/arc9_a",
+                "https://atcoder.jp/contests/arc9/tasks/arc9_a",
+            ],
+            &[
+                "http://www.usaco.org/index.php?page=v&cpid=5",
+                "https://usaco.org/index.php?cpid=5&lang=fr",
+            ],
+            &["https://www.judge.example/1/", "http://judge.example/1#top"],
+        ] {
+            let first = identity(routes[0], "A. Task");
+            routes
+                .iter()
+                .for_each(|route| assert_eq!(identity(route, "A. Task"), first, "{route}"));
+        }
+        let whole_contest = "https://codeforces.com/contest/118/problems";
+        assert_ne!(identity(whole_contest, "A. Task"), identity(whole_contest, "B2. Task"));
         assert_ne!(
             identity("https://cses.fi/1/task/A", "Sum"),
             identity("https://cses.fi/2/task/A", "Sum")

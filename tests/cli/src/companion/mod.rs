@@ -4,12 +4,15 @@ mod address;
 mod payload;
 mod server;
 
-use crate::template;
-use crate::workspace::{Problem, Workspace, shown};
+use crate::judges::Judges;
+use crate::samples;
+use crate::template::{self, Filling};
+use crate::url::Url;
 use anyhow::Result;
-use judge::Metadata;
+use judge::Settings;
 use judge::report::print;
 use payload::Payload;
+use workspace::{Problem, Workspace, shown};
 
 /// Imports what arrives, one problem at a time, until it is interrupted.
 pub fn listen(workspace: &Workspace, port: u16) -> Result<()> {
@@ -29,39 +32,60 @@ pub fn listen(workspace: &Workspace, port: u16) -> Result<()> {
 }
 
 fn import(workspace: &Workspace, payload: &Payload) -> Result<()> {
-    let (filling, title) = (payload.filling(), payload.title());
-    let identity = address::identity(&payload.url(), &title);
-    let is_same = |problem: &Problem| {
-        Metadata::read(&problem.folder)
-            .is_ok_and(|known| address::identity(&known.url, &known.title) == identity)
+    let (url, title) = (payload.url(), payload.title());
+    let filling = payload.filling(Judges::read(&workspace.root)?.at(&Url::parse(&url)));
+    let identity = address::identity(&url, &title);
+    let if_same = |problem: Problem| {
+        let known = Settings::read(&problem.folder).ok()?;
+        (address::identity(&known.url, &known.title) == identity).then_some((problem, known))
     };
-    let (problem, news) = match workspace.problems()?.into_iter().find(is_same) {
-        Some(problem) => {
-            let added = template::add_samples(&problem, &filling.samples)?;
+    let mut warnings = payload.warnings();
+    let (problem, news) = match workspace.problems().into_iter().find_map(if_same) {
+        Some((problem, known)) => {
+            warnings.extend(other_settings(&known, &filling));
+            warnings.extend(samples::other_answers(&problem.folder, &filling.samples));
+            let added = samples::add(&problem.folder, &filling.samples)?;
             (problem, format!("kept as it is, {}", count(added, "new sample")))
         }
         None => {
-            let name = free_name(workspace, &address::name(&payload.url(), &title))?;
-            (
-                template::instantiate(workspace, &name, &filling)?,
-                count(filling.samples.len(), "sample"),
-            )
+            let name = free_name(workspace, &address::name(&url, &title));
+            let problem = template::instantiate(workspace, &name, None, &filling)?;
+            (problem, count(filling.samples.len(), "sample"))
         }
     };
     print(format_args!("{}  {title} ({news})", shown(&problem.solution())));
-    payload.warnings().iter().for_each(|warning| eprintln!("warning: {}: {warning}", problem.name));
+    warnings.iter().for_each(|warning| eprintln!("warning: {}: {warning}", problem.name));
     Ok(())
+}
+
+/// Where the page now says other than the manifest.
+fn other_settings(known: &Settings, sent: &Filling) -> Vec<String> {
+    let quoted =
+        |file: &Option<String>| file.as_ref().map_or("not set".into(), |name| format!("{name:?}"));
+    let kept = [
+        ("time-limit-ms", known.time_limit_ms.to_string()),
+        ("memory-limit-mb", known.memory_limit_mb.to_string()),
+        ("interactive", known.interactive.to_string()),
+        ("input-file", quoted(&known.input_file)),
+        ("output-file", quoted(&known.output_file)),
+    ];
+    let difference = |(key, kept): (&str, String)| {
+        let sent = sent.setting(key)?.to_string();
+        (sent != kept)
+            .then(|| format!("{key} is {sent} on the page, and stays {kept} in Cargo.toml"))
+    };
+    kept.into_iter().filter_map(difference).collect()
 }
 
 fn count(number: usize, thing: &str) -> String {
     format!("{number} {thing}{}", if number == 1 { "" } else { "s" })
 }
 
-fn free_name(workspace: &Workspace, wanted: &str) -> Result<String> {
+fn free_name(workspace: &Workspace, wanted: &str) -> String {
     let (mut name, mut number) = (wanted.to_owned(), 1);
-    while template::rival(workspace, &name)?.is_some() {
+    while template::rival(workspace, &name).is_some() {
         number += 1;
         name = format!("{wanted}-{number}");
     }
-    Ok(name)
+    name
 }

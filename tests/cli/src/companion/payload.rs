@@ -1,6 +1,8 @@
 //! What the extension sends, and what a problem keeps of it.
 
+use crate::judges::Judge;
 use crate::template::Filling;
+use judge::Settings;
 use serde::Deserialize;
 
 /// Titles, URLs and file names are cut to this many characters.
@@ -35,6 +37,14 @@ struct Stream {
     file_name: Option<String>,
 }
 
+impl Stream {
+    /// The name of its file, if it has one that a manifest can hold.
+    fn file(&self) -> Option<&str> {
+        let is_plain = |name: &&str| Settings::is_file_name(name) && one_line(name) == *name;
+        self.file_name.as_deref().filter(|_| self.r#type == "file").filter(is_plain)
+    }
+}
+
 impl Payload {
     pub fn title(&self) -> String {
         one_line(&self.name)
@@ -44,7 +54,7 @@ impl Payload {
         one_line(&self.url)
     }
 
-    pub fn filling(&self) -> Filling {
+    pub fn filling(&self, judge: Option<&Judge>) -> Filling {
         let mut metadata = vec![("title", self.title().into()), ("url", self.url().into())];
         for (key, limit) in
             [("time-limit-ms", self.time_limit), ("memory-limit-mb", self.memory_limit)]
@@ -56,10 +66,16 @@ impl Payload {
         if self.interactive == Some(true) {
             metadata.push(("interactive", true.into()));
         }
+        let files =
+            [&self.input, &self.output].map(|stream| stream.as_ref().and_then(Stream::file));
+        for (key, file) in ["input-file", "output-file"].into_iter().zip(files) {
+            metadata.extend(file.map(|file| (key, file.into())));
+        }
         let notes: String =
             self.warnings().iter().map(|warning| format!("//!\n//! Note: {warning}\n")).collect();
         Filling {
             metadata,
+            judge: judge.cloned(),
             header: format!("//! # {}\n//! <{}>\n{notes}\n", self.title(), self.url()),
             samples: self
                 .tests
@@ -70,19 +86,17 @@ impl Payload {
     }
 
     pub fn warnings(&self) -> Vec<String> {
-        let file = |stream: &Option<Stream>, verb, standard: &str| {
-            let stream = stream.as_ref().filter(|stream| stream.r#type != standard)?;
-            Some(format!("{verb} {}", one_line(stream.file_name.as_deref().unwrap_or("a file"))))
-        };
-        let files: Vec<_> =
-            [file(&self.input, "reads", "stdin"), file(&self.output, "writes", "stdout")]
-                .into_iter()
-                .flatten()
-                .collect();
         let mut warnings = Vec::new();
-        if !files.is_empty() {
-            let files = files.join(" and ");
-            warnings.push(format!("on its judge this problem {files}; here it is judged on stdin and stdout (see docs/io.md)"));
+        for (stream, verb, standard) in
+            [(&self.input, "reads", "stdin"), (&self.output, "writes", "stdout")]
+        {
+            if let Some(stream) = stream
+                .as_ref()
+                .filter(|stream| stream.r#type != standard && stream.file().is_none())
+            {
+                let name = one_line(stream.file_name.as_deref().unwrap_or("a file"));
+                warnings.push(format!("on its judge this problem {verb} {name}, which is no plain file name; here it is judged on {standard} (see docs/io.md)"));
+            }
         }
         if self.interactive == Some(true) {
             warnings.push("this problem is interactive: flush before each read, and to judge it write an interactor (see docs/judging.md)".into());

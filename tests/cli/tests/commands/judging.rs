@@ -1,6 +1,5 @@
-use crate::{DOUBLE, Running, Sandbox, finish};
+use crate::{DOUBLE, Running, Sandbox, WRONG, finish};
 use std::fs;
-use std::process::Command;
 
 #[test]
 fn all_problems_are_judged_whatever_is_wrong_with_some() {
@@ -17,7 +16,8 @@ fn all_problems_are_judged_whatever_is_wrong_with_some() {
         .shows("all-good (paste): 1 AC")
         .shows("all-caseless: no cases")
         .shows(summary);
-    sandbox.upsolve(&["test", "all-caseless"]).fails();
+    sandbox.upsolve(&["test", "all-caseless"]).exits_with(3);
+    sandbox.upsolve(&["test", "--no-such-flag"]).exits_with(2);
 
     let paste = sandbox.target.join("bundle/all-good.rs");
     let written = || paste.metadata().unwrap().modified().unwrap();
@@ -41,45 +41,14 @@ fn all_problems_are_judged_whatever_is_wrong_with_some() {
     assert!(fs::read_to_string(&paste).unwrap().starts_with("// Edited."));
 
     sandbox.write("problems/all-broken/Cargo.toml", "[package");
-    sandbox.upsolve(&["test"]).fails().shows("FAIL problems/all-broken");
-}
-
-#[test]
-fn a_paste_is_kept_after_a_failed_case_and_removed_when_it_cannot_be_made() {
-    let sandbox = Sandbox::new();
-    let paste = sandbox.target.join("bundle/pasted.rs");
-    sandbox.add("pasted", "fn main() { println!(\"42\"); }\n");
-    let mut copy = sandbox.command(&["copy", "pasted"]);
-    if cfg!(target_os = "linux") {
-        let report = finish(copy.env_remove("DISPLAY")).fails().shows("pasted (paste): 1 AC");
-        report
-            .shows("pasted.rs: 30 of 50,000 bytes")
-            .shows("there is no clipboard to copy to; the paste is");
-    }
-
-    sandbox.write("problems/pasted/cases/1.ans", "43");
-    finish(&mut copy).fails().shows("1 WA").shows("the clipboard is as it was");
-    assert!(paste.exists());
-
-    let manifest = sandbox.read("problems/pasted/Cargo.toml");
-    sandbox.write(
-        "problems/pasted/Cargo.toml",
-        &manifest.replace("time-limit-ms = 2000", "source-limit-bytes = 29"),
+    let report = sandbox.upsolve(&["test"]).fails();
+    assert!(
+        report.stderr.starts_with(
+            "error: problems/all-broken has no Cargo.toml that can be loaded: mend it"
+        ),
+        "{}",
+        report.stderr
     );
-    sandbox.upsolve(&["bundle", "pasted"]).fails().shows("over the limit of 29");
-    assert!(!paste.exists());
-}
-
-#[test]
-#[ignore = "needs an X display and xclip; .ci/run runs it"]
-fn a_copied_paste_outlasts_the_command() {
-    let sandbox = Sandbox::new();
-    sandbox.add("copied", &format!("// Größe\n{DOUBLE}"));
-    sandbox.upsolve(&["copy", "copied"]).passes().shows("copied to the clipboard");
-    std::thread::sleep(std::time::Duration::from_millis(1500));
-    let clipboard =
-        finish(Command::new("xclip").args(["-out", "-selection", "clipboard"])).passes().stdout;
-    assert_eq!(clipboard, fs::read_to_string(sandbox.target.join("bundle/copied.rs")).unwrap());
 }
 
 #[test]
@@ -96,4 +65,63 @@ fn every_save_is_judged_even_by_renaming() {
     }
     sandbox.write("problems/watched/cases/1.ans", "43");
     watch.awaits("1 WA");
+}
+
+#[test]
+fn a_watch_follows_path_dependencies_and_prepares_the_paste() {
+    let sandbox = Sandbox::new();
+    sandbox.add("follower", "fn main() { println!(\"{}\", shelf::ANSWER) }");
+    sandbox.edit(
+        "problems/follower/Cargo.toml",
+        "common.workspace = true",
+        "shelf.path = '../../shelf'",
+    );
+    sandbox.write(
+        "shelf/Cargo.toml",
+        "[package]\nname = 'shelf'\nedition = '2021'\n[lib]\ncrate-type = ['rlib']",
+    );
+    sandbox.write("shelf/src/lib.rs", "pub const ANSWER: u8 = oops;");
+    let paste = sandbox.target.join("bundle/follower.rs");
+    fs::remove_file(&paste).ok();
+    let watch = Running::start(sandbox.command(&["watch", "follower"]));
+    watch.awaits("CE   follower");
+    watch.awaits("cannot find value `oops`");
+    sandbox.write("shelf/src/lib.rs", "pub const ANSWER: u8 = 42;");
+    watch.awaits("1 AC");
+    let is_there = |_| {
+        std::thread::sleep(std::time::Duration::from_millis(100));
+        paste.exists()
+    };
+    assert!((0..3000).any(is_there));
+    sandbox.upsolve(&["bundle", "follower"]).passes().shows("nothing has changed since");
+}
+
+#[test]
+fn the_solution_is_main_rs_whatever_other_binaries_there_are() {
+    let sandbox = Sandbox::new();
+    sandbox.add("two-binaries", WRONG);
+    sandbox.write("problems/two-binaries/src/bin/brute.rs", DOUBLE);
+    sandbox.upsolve(&["test", "two-binaries"]).fails().shows("1 WA");
+    let mut cargo_test = sandbox.program("cargo", &["test", "-p", "two-binaries"]);
+    finish(&mut cargo_test).exits_with(1).shows("1 WA");
+    sandbox.upsolve(&["bundle", "two-binaries"]).fails().shows("1 WA");
+    assert_eq!(fs::read_to_string(sandbox.target.join("bundle/two-binaries.rs")).unwrap(), WRONG);
+
+    sandbox.write("problems/two-binaries/src/main.rs", "fn main() { broken }");
+    sandbox.upsolve(&["test", "two-binaries"]).fails().shows("CE   two-binaries");
+    sandbox.write("problems/two-binaries/src/main.rs", "fn main() { println!(\"42\") }");
+    finish(&mut cargo_test).passes().shows("1 AC");
+    sandbox.write("problems/two-binaries/src/bin/brute.rs", "fn main() { broken }");
+    sandbox.upsolve(&["test", "two-binaries"]).passes().shows("1 AC").lacks("broken");
+    assert_eq!(sandbox.upsolve(&["run", "two-binaries"]).passes().stdout, "42\n");
+}
+
+#[test]
+fn a_spec_that_never_runs_is_a_fail() {
+    let sandbox = Sandbox::new();
+    sandbox.add("unjudged", WRONG);
+    sandbox.write("problems/unjudged/spec.rs", "fn main() {}");
+    sandbox.upsolve(&["test", "unjudged"]).fails().shows("FAIL unjudged").shows("no verdict");
+    sandbox.write("problems/unjudged/spec.rs", "fn main() { let _ = judge::Spec::new(); }");
+    finish(&mut sandbox.program("cargo", &["test", "-p", "unjudged"])).fails().shows("no verdict");
 }

@@ -1,5 +1,5 @@
 use crate::{Running, Sandbox};
-use judge::Metadata;
+use judge::Settings;
 use serde_json::{Value, json};
 use std::io::{Read, Write};
 use std::net::{Ipv4Addr, TcpListener, TcpStream};
@@ -33,13 +33,13 @@ impl Listener {
     }
 
     /// Sends a problem as the extension does, and waits until it is imported under `name`.
-    fn send(&self, payload: &Value, name: &str) -> Metadata {
+    fn send(&self, payload: &Value, name: &str) -> Settings {
         assert_eq!(
             self.status(&post("Origin: moz-extension://1\r\n", &payload.to_string())),
             "200"
         );
         self.process.awaits(&format!("problems/{name}/src/main.rs"));
-        Metadata::read(&self.sandbox.root.join("problems").join(name)).unwrap()
+        Settings::read(&self.sandbox.root.join("problems").join(name)).unwrap()
     }
 }
 
@@ -76,7 +76,13 @@ fn a_problem_becomes_a_crate_and_sending_it_again_keeps_the_users_work() {
     sandbox.write("problems/cf-7a/src/main.rs", "work");
     sandbox.write("problems/cf-7a/cases/sample-1.ans", "mended");
     payload["tests"].as_array_mut().unwrap().push(json!({"input": "2\n", "output": "4\n"}));
-    listener.send(&payload, "cf-7a");
+    payload["timeLimit"] = json!(3000);
+    payload["url"] = json!("https://www.codeforces.com/contest/7/problems/");
+    assert_eq!(listener.send(&payload, "cf-7a").judge.unwrap(), "codeforces");
+    listener.process.awaits("time-limit-ms is 3000 on the page, and stays 1500 in Cargo.toml");
+    listener
+        .process
+        .awaits(r#"the answer is "" on the page, and stays "mended" in cases/sample-1.ans"#);
     let files = [
         "src/main.rs",
         "cases/sample-1.in",
@@ -113,16 +119,31 @@ fn any_title_gets_a_working_crate_and_stays_text() {
 }
 
 #[test]
-fn interactive_problems_and_named_files_are_flagged() {
+fn interactive_problems_and_odd_file_names_are_flagged() {
     let listener = Listener::start();
     let mut payload = problem("Odd", "https://judge.example/odd");
     payload["interactive"] = json!(true);
     payload["timeLimit"] = json!(null);
-    payload["input"] = json!({"type": "file", "fileName": "odd.in"});
+    payload["input"] = json!({"type": "file", "fileName": "../odd.in"});
     let known = listener.send(&payload, "odd");
     assert_eq!((known.interactive, known.time_limit_ms.get()), (true, 2000));
-    listener.process.awaits("warning: odd: on its judge this problem reads odd.in");
+    listener.process.awaits("warning: odd: on its judge this problem reads ../odd.in");
     listener.process.awaits("warning: odd: this problem is interactive");
+}
+
+#[test]
+fn a_problem_with_named_files_starts_with_a_solution_on_them() {
+    let listener = Listener::start();
+    listener.sandbox.write(
+        "tests/template/src/main.rs",
+        "fn main() { common::run(|input, out| out.line(input.read::<u8>())) }",
+    );
+    let mut payload = problem("Files", "https://usaco.org/index.php?cpid=9");
+    payload["tests"][0]["output"] = json!("1\n");
+    payload["input"] = json!({"type": "file", "fileName": "a \"b\".in"});
+    payload["output"] = json!({"type": "file", "fileName": "b.out"});
+    assert_eq!(listener.send(&payload, "usaco-9").output_file.unwrap(), "b.out");
+    listener.sandbox.upsolve(&["test", "usaco-9"]).passes().shows("1 AC");
 }
 
 #[test]

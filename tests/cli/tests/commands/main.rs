@@ -1,19 +1,25 @@
 //! The `upsolve` command and the Makefile, used as a contestant would use them.
 
+mod debugging;
 mod installing;
 mod judging;
 mod listening;
 mod new;
+mod pasting;
+mod programs;
+mod released;
 mod shipped;
 
 use std::fs;
 use std::io::{BufRead, BufReader};
+use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
 use std::process::{Child, Command, Stdio};
 use std::sync::mpsc::{self, Receiver};
 use std::time::Duration;
 
 const DOUBLE: &str = "fn main() { common::run(|input, out| out.line(2 * input.read::<u32>())); }\n";
+const WRONG: &str = "fn main() { println!(\"41\"); }\n";
 const TEMPLATE_MANIFEST: &str = "[package]\nname = 'template'\nedition = '2024'\n\n\
     [package.metadata.judge]\ntime-limit-ms = 2000\n\n[dependencies]\ncommon.workspace = true\n\n\
     [dev-dependencies]\njudge.workspace = true\n\n[[test]]\nname = 'spec'\npath = 'spec.rs'\nharness = false\n";
@@ -39,9 +45,9 @@ impl Sandbox {
         sandbox.write(
             "Cargo.toml",
             &format!(
-                "[workspace]\nresolver = '2'\nmembers = ['problems/*']\n[workspace.dependencies]\nitertools = '0.16'\n\
+                "[workspace]\nresolver = '2'\nmembers = ['problems/**/src/..']\n[workspace.dependencies]\nitertools = '0.16'\n\
                  common = {{ package = 'upsolve-common', path = '{source}/common' }}\n\
-                 judge = {{ package = 'upsolve-judge', path = '{source}/tests/judge' }}\n[profile.dev]\ndebug = false"
+                 judge = {{ package = 'upsolve-judge', path = '{source}/tests/judge' }}\n[profile.dev]\ndebug = 'line-tables-only'\npackage.'*'.debug = false"
             ),
         );
         fs::copy(repository().join("Cargo.lock"), sandbox.root.join("Cargo.lock")).unwrap();
@@ -57,6 +63,36 @@ impl Sandbox {
         let path = self.root.join(path);
         fs::create_dir_all(path.parent().unwrap()).unwrap();
         fs::write(path, text).unwrap();
+    }
+
+    /// Replaces text that must be in a file.
+    #[track_caller]
+    fn edit(&self, path: &str, old: &str, new: &str) {
+        assert!(self.read(path).contains(old), "no {old:?} in {path}");
+        self.write(path, &self.read(path).replace(old, new));
+    }
+
+    /// Copies a folder of the repository. With the same times of change, Cargo need not build it again.
+    fn copy(&self, from: &str, to: &str) {
+        let original = repository().join(from);
+        for entry in walkdir::WalkDir::new(&original)
+            .into_iter()
+            .map(Result::unwrap)
+            .filter(|entry| entry.path().is_file())
+        {
+            let path = self.root.join(to).join(entry.path().strip_prefix(&original).unwrap());
+            fs::create_dir_all(path.parent().unwrap()).unwrap();
+            fs::copy(entry.path(), &path).unwrap();
+            fs::File::open(path)
+                .unwrap()
+                .set_modified(entry.metadata().unwrap().modified().unwrap())
+                .unwrap();
+        }
+    }
+
+    fn script(&self, path: &str, body: &str) {
+        self.write(path, &format!("#!/bin/sh\n{body}"));
+        fs::set_permissions(self.root.join(path), fs::Permissions::from_mode(0o755)).unwrap();
     }
 
     fn read(&self, path: &str) -> String {
@@ -80,7 +116,12 @@ impl Sandbox {
     }
 
     fn command(&self, arguments: &[&str]) -> Command {
-        let mut command = Command::new(env!("CARGO_BIN_EXE_upsolve"));
+        self.program(env!("CARGO_BIN_EXE_upsolve"), arguments)
+    }
+
+    fn program(&self, program: &str, arguments: &[&str]) -> Command {
+        let mut command = Command::new(program);
+        command.env_remove("JUDGE_RUSTC").env_remove("RUST_BACKTRACE");
         command.args(arguments).current_dir(&self.root);
         command.env("CARGO_TARGET_DIR", &self.target).env("CARGO_NET_OFFLINE", "true");
         command
@@ -92,7 +133,7 @@ impl Sandbox {
 }
 
 struct Finished {
-    succeeded: bool,
+    code: Option<i32>,
     stdout: String,
     stderr: String,
 }
@@ -101,7 +142,7 @@ fn finish(command: &mut Command) -> Finished {
     let output = command.output().unwrap();
     let text = |bytes| String::from_utf8(bytes).unwrap();
     Finished {
-        succeeded: output.status.success(),
+        code: output.status.code(),
         stdout: text(output.stdout),
         stderr: text(output.stderr),
     }
@@ -115,15 +156,25 @@ impl Finished {
     }
 
     #[track_caller]
+    fn exits_with(self, code: i32) -> Self {
+        let holds = self.code == Some(code);
+        self.check(holds, &format!("exit code {code}"))
+    }
+
+    #[track_caller]
     fn passes(self) -> Self {
-        let holds = self.succeeded;
-        self.check(holds, "success")
+        self.exits_with(0)
     }
 
     #[track_caller]
     fn fails(self) -> Self {
-        let holds = !self.succeeded;
-        self.check(holds, "failure")
+        self.exits_with(1)
+    }
+
+    #[track_caller]
+    fn lacks(self, text: &str) -> Self {
+        let holds = !self.stdout.contains(text) && !self.stderr.contains(text);
+        self.check(holds, &format!("no {text}"))
     }
 
     #[track_caller]

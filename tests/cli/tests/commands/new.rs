@@ -7,7 +7,8 @@ fn it_makes_one_folder_from_the_users_template_and_never_overwrites() {
     let before = sandbox.files();
     sandbox.upsolve(&["new", "abc300_a"]).passes().shows("problems/abc300_a/src/main.rs");
     let added: Vec<_> = sandbox.files().into_iter().filter(|path| !before.contains(path)).collect();
-    let expected = ["", "/Cargo.toml", "/spec.rs", "/src", "/src/main.rs", "/src/mine.rs"];
+    let expected =
+        ["", "/Cargo.toml", "/cases", "/spec.rs", "/src", "/src/main.rs", "/src/mine.rs"];
     assert_eq!(added, expected.map(|path| format!("problems/abc300_a{path}")));
 
     sandbox.write("problems/abc300_a/src/main.rs", "work");
@@ -55,6 +56,55 @@ fn a_mistyped_name_suggests_the_nearest() {
         sandbox.upsolve(&["new", name]).passes();
     }
     sandbox.upsolve(&["test", "nqueen"]).fails().shows("the nearest is n-queens");
-    sandbox.upsolve(&["bundle", "118A"]).fails().shows("the nearest is cf-118a");
+    sandbox.upsolve(&["bundle", "18a"]).fails().shows("the nearest is cf-118a");
     sandbox.upsolve(&["stress"]).fails().shows("name a problem");
+}
+
+#[test]
+fn the_workspaces_own_template_makes_a_problem_that_builds() {
+    let sandbox = Sandbox::new();
+    sandbox.copy("tests/template", "tests/template");
+    sandbox.upsolve(&["new", "from-template"]).passes();
+    // The template is the user's to edit, so nothing is asked of what it prints.
+    let report =
+        sandbox.upsolve(&["test", "from-template"]).lacks("CE ").lacks("FAIL ").lacks("error");
+    report.shows("from-template: ");
+}
+
+#[test]
+fn groups_notes_and_copies_leave_the_workspace_usable() {
+    let sandbox = Sandbox::new();
+    sandbox.add("cf118/a", DOUBLE);
+    sandbox.write("problems/notes/plan.md", "");
+    sandbox.write("problems/cf118/README.md", "");
+    std::fs::create_dir(sandbox.root.join("problems/empty")).unwrap();
+    sandbox.write("shelf/Cargo.toml", "[package]\nname = 'shelf'\nedition = '2021'");
+    sandbox.write("shelf/src/lib.rs", "");
+    sandbox.edit(
+        "problems/cf118/a/Cargo.toml",
+        "[dependencies]",
+        "[dependencies]\nshelf.path = '../../../shelf'",
+    );
+    sandbox.upsolve(&["test", "118a"]).passes().shows("cf118-a: 1 AC");
+    finish(sandbox.command(&["test"]).current_dir(sandbox.root.join("problems/notes")))
+        .fails()
+        .shows("is no problem's folder");
+
+    sandbox.upsolve(&["new", "2hard", "--from", "cf118/a"]).passes();
+    sandbox.upsolve(&["test", "hard"]).passes().shows("2hard: 1 AC");
+
+    finish(&mut sandbox.program("cp", &["-r", "problems/2hard", "problems/copy"])).passes();
+    sandbox
+        .write("Makefile", &std::fs::read_to_string(crate::repository().join("Makefile")).unwrap());
+    sandbox.write(
+        "tests/launch.sh",
+        &std::fs::read_to_string(crate::repository().join("tests/launch.sh")).unwrap(),
+    );
+    for mut command in
+        [sandbox.command(&["test", "118a"]), sandbox.program("make", &["test", "P=118a"])]
+    {
+        let stderr = finish(command.env_remove("MAKEFLAGS")).stderr;
+        let advice = "error: problems/2hard and problems/copy have one package name: change `name`";
+        assert!(stderr.starts_with(advice), "{stderr}");
+    }
 }

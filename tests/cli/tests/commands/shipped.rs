@@ -1,8 +1,6 @@
 //! The shipped problems: their limits, and their specs against planted faults.
 
 use crate::{Finished, Sandbox, finish, repository};
-use std::fs;
-use std::os::unix::fs::PermissionsExt;
 use std::process::Command;
 
 /// Runs `make` in the repository itself, on `input`.
@@ -21,26 +19,13 @@ struct Planted {
 impl Planted {
     fn new(problem: &'static str) -> Self {
         let sandbox = Sandbox::new();
-        let original = repository().join("problems").join(problem);
-        for entry in walkdir::WalkDir::new(&original)
-            .into_iter()
-            .map(Result::unwrap)
-            .filter(|entry| entry.path().is_file())
-        {
-            let path = entry.path().strip_prefix(repository()).unwrap().to_str().unwrap();
-            sandbox.write(path, &fs::read_to_string(entry.path()).unwrap());
-            // With the same times of change, Cargo need not build it again.
-            let changed = entry.metadata().unwrap().modified().unwrap();
-            fs::File::open(sandbox.root.join(path)).unwrap().set_modified(changed).unwrap();
-        }
+        sandbox.copy(&format!("problems/{problem}"), &format!("problems/{problem}"));
         Planted { sandbox, problem }
     }
 
     /// Stresses a shell script, expects a failure, and gives the report and the input saved.
     fn stress(&self, script: &str, seed: &str) -> (Finished, String) {
-        self.sandbox.write("wrong one", &format!("#!/bin/sh\n{script}"));
-        fs::set_permissions(self.sandbox.root.join("wrong one"), fs::Permissions::from_mode(0o755))
-            .unwrap();
+        self.sandbox.script("wrong one", script);
         let report = self.sandbox.upsolve(&[
             "stress",
             self.problem,
@@ -64,9 +49,10 @@ fn make_run_prints_the_answer_alone() {
         make(&["run", "P=n-queens"], "4").passes().stdout,
         "0-1, 1-3, 2-0, 3-2, .\n0-2, 1-0, 2-3, 3-1, .\n"
     );
-    make(&["run", "P=n-queen"], "").fails().shows("n-queens");
+    assert_eq!(make(&["run", "P=fence"], "7 10 4 8").passes().stdout, "6\n");
+    make(&["run", "P=n-queen"], "").exits_with(2).shows("the nearest is n-queens");
     make(&["run", "P=$(error expanded)';echo `echo ran`"], "")
-        .fails()
+        .exits_with(2)
         .shows("$(error expanded)';echo `echo ran`");
 }
 
@@ -76,12 +62,13 @@ fn input_past_a_limit_is_refused() {
         ("chef-and-squares", "1 10001", "a value in 1..=9999"),
         ("chef-and-squares", "1 4", "an odd K"),
         ("minimum-ties", "1 10001", "a value in 2..=10000"),
+        ("fence-painting", "7 7", "a value in 8..=100"),
         ("n-queens", "17", "a value in 1..=16"),
         ("many-a-plus-b", "1 1000000000000000001 0", "a value in 0..=1000000000000000000"),
         ("guess-the-number", "maybe", "lower, higher or correct"),
     ] {
         make(&["run", &format!("P={problem}")], input)
-            .fails()
+            .exits_with(2)
             .shows(&format!("expected {expected}"));
     }
 }
@@ -138,4 +125,23 @@ fn a_guesser_that_counts_upwards_fails_at_eleven() {
     let guesser =
         "n=1; while echo $n && read reply && [ $reply != correct ]; do n=$((n + 1)); done";
     assert_eq!(Planted::new("guess-the-number").stress(guesser, "1").1, "11\n");
+}
+
+#[test]
+fn make_test_hands_a_case_to_the_quick_judge() {
+    make(&["test", "P=fence", "CASE=sample"], "")
+        .passes()
+        .shows("fence-painting: 1 AC")
+        .shows("answer:");
+}
+
+#[test]
+#[ignore = "takes a while; .ci/run runs it"]
+fn the_shipped_pastes_keep_their_budgets() {
+    let pastes = driver::workspace_packages(&repository()).unwrap().target_directory.join("bundle");
+    // The largest of those that build on Rust 1.63, and the one on a crate from the registry.
+    for (problem, budget) in [("minimum-ties", 25_000), ("range-affine-range-sum", 50_000)] {
+        make(&["bundle", &format!("P={problem}")], "").passes().lacks("warning");
+        assert!(pastes.join(format!("{problem}.rs")).metadata().unwrap().len() <= budget);
+    }
 }

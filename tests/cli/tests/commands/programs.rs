@@ -1,0 +1,61 @@
+//! Ordinary programs as brute force, generator, checker and solution.
+
+use crate::{DOUBLE, Sandbox, finish};
+
+const WRONG_FROM_TEN: &str = "fn main() { common::run(|input, out| { let n: u32 = input.read(); out.line(2 * n + (n > 9) as u32) }); }";
+const GENERATOR: &str = "fn main() { println!(\"{}\", 1000 / 10u32.pow(std::env::args().nth(1).unwrap().parse::<u32>().unwrap() % 4)) }";
+
+#[test]
+fn each_problem_is_stressed_with_its_own_programs() {
+    let sandbox = Sandbox::new();
+    for (name, brute) in [("stressed", DOUBLE), ("stressed-twin", WRONG_FROM_TEN)] {
+        sandbox.add(name, WRONG_FROM_TEN);
+        sandbox.write(&format!("problems/{name}/src/bin/brute.rs"), brute);
+        sandbox.write(&format!("problems/{name}/src/bin/gen.rs"), GENERATOR);
+    }
+    let stress = |name| sandbox.upsolve(&["stress", name, "--seed", "0", "--runs", "8"]);
+    stress("stressed").fails().shows("the smallest found, 3 bytes");
+    let saved =
+        ["in", "ans"].map(|end| sandbox.read(&format!("problems/stressed/cases/stress-1.{end}")));
+    assert_eq!(saved, ["10\n", "20\n"]);
+    stress("stressed-twin")
+        .passes()
+        .shows("tried 8 inputs, 4 of them distinct; the largest had 5 bytes");
+
+    sandbox.write("problems/stressed-twin/src/bin/brute.rs", "fn main() { missing() }");
+    stress("stressed-twin")
+        .fails()
+        .shows("FAIL")
+        .shows("the brute force, src/bin/brute.rs")
+        .shows("`missing`");
+    sandbox.script("my brute", "echo gave up >&2; exit 3");
+    let report =
+        sandbox.upsolve(&["stress", "stressed", "--brute", "my brute"]).fails().shows("FAIL run 1");
+    report.shows("gave up").shows("make stress P=stressed BRUTE='my brute' SEED=");
+}
+
+#[test]
+#[ignore = "needs Python and a C++ compiler; .ci/run runs it"]
+fn sources_are_built_when_they_change_and_a_missing_compiler_is_named() {
+    let sandbox = Sandbox::new();
+    sandbox.add("foreign", "fn main() { broken }");
+    sandbox.write("problems/foreign/spec.rs", r#"fn main() { judge::Spec::new().external_checker(judge::External::Testlib("check.py")).run() }"#);
+    sandbox.write(
+        "problems/foreign/check.py",
+        "import sys\nsys.exit(open(sys.argv[2]).read() != open(sys.argv[3]).read())",
+    );
+    sandbox.write(
+        "problems/foreign/a b.cpp",
+        "#include <cstdio>\n#include \"the answer.h\"\nint main() { std::puts(ANSWER); }",
+    );
+    let mut test = sandbox.command(&["test", "foreign", "--program", "a b.cpp"]);
+    for (answer, code, verdict) in
+        [("\"42\"", 0, "1 AC"), ("\"41\"", 1, "1 WA"), ("oops", 1, "CE   foreign (a b.cpp)")]
+    {
+        sandbox.write("problems/foreign/the answer.h", &format!("#define ANSWER {answer}"));
+        finish(&mut test).exits_with(code).shows(verdict);
+    }
+    finish(test.env("CXX", "no-such-compiler"))
+        .fails()
+        .shows("C++ needs `no-such-compiler`, which is not installed");
+}
