@@ -123,7 +123,7 @@ fn each_kind_of_line_has_its_call() {
         out.yes_no(false);
         out.text(b"881");
         out.text("dé".chars().rev());
-        out.text(&vec!['#', '.']);
+        out.text(['#', '.'].iter());
         out.display(std::net::Ipv4Addr::LOCALHOST);
         out.empty_line();
         out.line((BTreeSet::from([2, 1]), VecDeque::from([4, 3]), HashSet::from([5])));

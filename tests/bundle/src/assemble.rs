@@ -44,7 +44,7 @@ pub struct Bundle {
     pub left_out: Vec<String>,
     /// Whether it holds a library from the user's workspace.
     pub holds_own_library: bool,
-    /// The files and folders that it was made from.
+    /// The files and folders that it was made from, less the lock file.
     pub inputs: Vec<PathBuf>,
 }
 
@@ -85,7 +85,6 @@ pub fn bundle_for(graph: &Graph, destination: &Destination) -> Result<Bundle> {
         .flat_map(|krate| [krate.folder().into(), krate.package.manifest_path.clone().into()]);
     let licences =
         flat.crates.values().flat_map(|pasted| &pasted.licence).flat_map(|licence| &licence.files);
-    let workspace = ["Cargo.toml", "Cargo.lock"].map(|name| graph.workspace.join(name));
     Ok(Bundle {
         paste,
         left_out: flat.left_out.iter().map(describe).collect(),
@@ -100,7 +99,7 @@ pub fn bundle_for(graph: &Graph, destination: &Destination) -> Result<Bundle> {
             .chain(licences)
             .cloned()
             .chain(manifests)
-            .chain(workspace)
+            .chain([graph.workspace.join("Cargo.toml")])
             .collect(),
         rustc,
     })

@@ -233,7 +233,7 @@ mod tests {
     use std::collections::BTreeSet;
 
     fn runs() -> impl Iterator<Item = Draw> {
-        (0..1000).map(|run| Draw::seeded(run))
+        (0..1000).map(Draw::seeded)
     }
 
     #[test]

@@ -3,7 +3,7 @@ use common::{Input, Output};
 use itertools::Itertools;
 
 fn main() {
-    common::run(solve);
+    common::run(solve); // or run_cases, or run_numbered
 }
 
 fn solve(input: &mut Input, out: &mut Output) {

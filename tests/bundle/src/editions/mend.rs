@@ -56,7 +56,6 @@ pub struct Finding<'a> {
     pub lint: &'a str,
     pub warning: &'a Diagnostic,
     pub place: Range<usize>,
-    pub text: &'a str,
     pub tokens: &'a [Token],
 }
 

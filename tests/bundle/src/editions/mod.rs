@@ -211,8 +211,7 @@ impl Migration<'_> {
                 }) else {
                     continue;
                 };
-                let finding =
-                    mend::Finding { lint, warning, place: place.clone(), text: &draft.0, tokens };
+                let finding = mend::Finding { lint, warning, place: place.clone(), tokens };
                 let is_mended = finding.is_harmless(draft.solution())
                     || if stranger.edition < target {
                         finding.keep_older_meaning(edits)

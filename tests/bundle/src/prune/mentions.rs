@@ -47,9 +47,8 @@ impl<'s> Scanner<'s> {
                 Kind::Literal if self.in_macro => found.extend(captures(token)),
                 Kind::Word if before == "$" => {}
                 Kind::Word if before == "." => {
-                    if matches!(next, "(" | "::" | "$") || self.in_macro {
-                        found.push(Mention::Member(token.name()));
-                    }
+                    let may_be_call = matches!(next, "(" | "::" | "$") || self.in_macro;
+                    found.extend(may_be_call.then(|| Mention::Member(token.name())));
                 }
                 Kind::Word if before == "fn" && !self.in_macro => {
                     found.extend((!is_outermost).then(|| Mention::Override(token.name())));

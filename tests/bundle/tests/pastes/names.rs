@@ -157,7 +157,7 @@ use itertools::Itertools;
 fn main() { let mut words = vec!["a", "a"]; words.dedup(); println!("{}", words.join("+")); }"#,
     )
     .prints("a");
-    assert!(paste.starts_with("fn main") && paste.trim().lines().count() == 1, "{paste}");
+    assert!(paste.trim().starts_with("fn main") && paste.trim().lines().count() == 1, "{paste}");
 }
 
 #[test]

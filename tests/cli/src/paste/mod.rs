@@ -75,7 +75,11 @@ impl<'a> PasteFiles<'a> {
         let destination = destination(self.problem, &settings, judge)?;
         let proof =
             Proof::plan(judge, wishes.judge_rustc.as_deref().map(Path::new), &self.problem.root)?;
-        let recipe = (format!("{destination:?} {proof:?}"), solution.metadata()?.modified()?);
+        // The lock's other lines change with every new problem.
+        let lock = fs::read_to_string(self.problem.root.join("Cargo.lock"))?;
+        let is_pin = |line: &&str| line.starts_with("checksum") || line.starts_with("source");
+        let pins: Vec<_> = lock.lines().filter(is_pin).collect();
+        let recipe = (format!("{destination:?} {proof:?}"), solution.metadata()?.modified()?, pins);
         let stamp = self.stamp("paste", recipe);
         if let Some(written) = stamp.load() {
             return Ok(written);

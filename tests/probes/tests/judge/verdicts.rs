@@ -195,10 +195,6 @@ fn a_full_disk_is_no_wrong_answer_and_leaves_no_half_case() {
         .command("echo 1", Task::Stress { seed: Some(1), runs: Some(5), command: String::new() });
     let fill = r#"head -c 1044480 /dev/zero > "$0/filler"; "$1"; ls -A "$0"; exit;"#;
     let report = on_small_disk(&problem, "cases", fill, judge).unwrap();
-    assert!(
-        report.contains("cannot be saved")
-            && !report.contains("stress-1")
-            && !report.contains(".tmp"),
-        "{report}"
-    );
+    let is_case_file = |line: &str| line.starts_with("stress-1") || line.starts_with(".tmp");
+    assert!(report.contains("cannot be saved") && !report.lines().any(is_case_file), "{report}");
 }

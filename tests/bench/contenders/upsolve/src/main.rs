@@ -15,7 +15,9 @@ fn solve(input: &mut Input, out: &mut Output) {
         "wide" => return out.lines((0..n).map(|_| input.read::<i128>() + input.read::<i128>())),
         "write" => return out.lines(spread(n)),
         "fixed" => return out.lines(fractions(n).map(|value| common::fixed(value, 9))),
-        "formatted" => return (1..).zip(spread(n)).for_each(|(case, x)| writeln!(out, "Case #{case}: {x}")),
+        "formatted" => {
+            return (1..).zip(spread(n)).for_each(|(case, x)| writeln!(out, "Case #{case}: {x}"))
+        }
         "digits" => checksum((0..n).map(|_| input.read::<u8>().into())),
         "indices" => checksum((0..n).map(|_| (input.index() ^ input.index()) as u64)),
         "singles" => checksum((0..n).map(|_| input.read::<f32>().to_bits().into())),

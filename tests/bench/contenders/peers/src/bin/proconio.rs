@@ -19,7 +19,11 @@ fn main() -> io::Result<()> {
         }
         "write" => return spread(n).try_for_each(|value| writeln!(out, "{value}")),
         "fixed" => return fractions(n).try_for_each(|value| writeln!(out, "{value:.9}")),
-        "formatted" => return (1..).zip(spread(n)).try_for_each(|(case, x)| writeln!(out, "Case #{case}: {x}")),
+        "formatted" => {
+            return (1..)
+                .zip(spread(n))
+                .try_for_each(|(case, x)| writeln!(out, "Case #{case}: {x}"))
+        }
         "digits" => checksum((0..n).map(|_| read_value!(u8).into())),
         "indices" => checksum((0..n).map(|_| (read_value!(Usize1) ^ read_value!(Usize1)) as u64)),
         "singles" => checksum((0..n).map(|_| read_value!(f32).to_bits().into())),

@@ -38,9 +38,15 @@ fn main() -> io::Result<()> {
         }
         "write" => return spread(n).try_for_each(|value| writeln!(out, "{value}")),
         "fixed" => return fractions(n).try_for_each(|value| writeln!(out, "{value:.9}")),
-        "formatted" => return (1..).zip(spread(n)).try_for_each(|(case, x)| writeln!(out, "Case #{case}: {x}")),
+        "formatted" => {
+            return (1..)
+                .zip(spread(n))
+                .try_for_each(|(case, x)| writeln!(out, "Case #{case}: {x}"))
+        }
         "digits" => checksum((0..n).map(|_| input.parse::<u8>().into())),
-        "indices" => checksum((0..n).map(|_| ((input.parse::<usize>() - 1) ^ (input.parse::<usize>() - 1)) as u64)),
+        "indices" => checksum(
+            (0..n).map(|_| ((input.parse::<usize>() - 1) ^ (input.parse::<usize>() - 1)) as u64),
+        ),
         "singles" => checksum((0..n).map(|_| input.parse::<f32>().to_bits().into())),
         "lines" => checksum(text.lines().skip(1).map(|line| digest(black_box(line.to_owned())))),
         "signed" => checksum((0..n).map(|_| input.parse::<i64>() as u64)),
