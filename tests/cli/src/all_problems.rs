@@ -81,5 +81,5 @@ fn judge_both(problem: &Problem, target_folder: &Path) -> Result<Option<Outcome>
         }
     }
     options.left_out_is_known = true;
-    Ok(paste.judge(&built, options).map(|answer| answer.outcome))
+    paste.judge(&built, options).map(Some)
 }

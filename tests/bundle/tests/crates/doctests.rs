@@ -8,18 +8,10 @@ use std::process::Command;
 use std::sync::Mutex;
 use std::{fs, thread};
 
-/// The quick test takes one doctest in this many.
-const SAMPLE_STEP: usize = 70;
-
 struct Doctest {
     place: String,
     flags: String,
     code: String,
-}
-
-#[test]
-fn a_sample_of_the_doctests_of_itertools_passes() {
-    assert_all_pass("itertools", "itertools = '0.16'", 200, SAMPLE_STEP);
 }
 
 #[test]
@@ -33,18 +25,14 @@ fn every_doctest_passes() {
         ("fixedbitset", "fixedbitset = '0.5'", 1),
         ("superslice", "superslice = '1'", 10),
     ] {
-        assert_all_pass(name, dependencies, at_least, 1);
+        assert_all_pass(name, dependencies, at_least);
     }
 }
 
-fn assert_all_pass(name: &str, dependencies: &str, at_least: usize, step: usize) {
-    let graph = Graph::of(&package(
-        &format!("doctests-{name}-{step}"),
-        "2021",
-        dependencies,
-        "fn main() {}",
-    ))
-    .unwrap();
+fn assert_all_pass(name: &str, dependencies: &str, at_least: usize) {
+    let graph =
+        Graph::of(&package(&format!("doctests-{name}"), "2021", dependencies, "fn main() {}"))
+            .unwrap();
     let library = graph.crates.iter().find(|library| library.name == name).unwrap();
     let files =
         walkdir::WalkDir::new(library.source.parent().unwrap()).sort_by_file_name().into_iter();
@@ -52,7 +40,7 @@ fn assert_all_pass(name: &str, dependencies: &str, at_least: usize, step: usize)
     let doctests: Vec<_> = files.flat_map(|path| doctests(&path)).collect();
     assert!(doctests.len() >= at_least, "only {} doctests of {name} were found", doctests.len());
 
-    let queue = Mutex::new(doctests.iter().step_by(step));
+    let queue = Mutex::new(doctests.iter());
     let (sizes, failures) = (Mutex::new(Vec::new()), Mutex::new(Vec::new()));
     let next = || queue.lock().unwrap().next();
     thread::scope(|scope| {

@@ -127,19 +127,9 @@ impl<'a> PasteFiles<'a> {
         Stamp::new(path, (recipe, &self.problem.folder))
     }
 
-    /// Judges the paste's build.
-    pub fn judge(&self, built: &Built, mut options: Options) -> Option<Answer> {
-        options.origin = Origin::Paste;
-        let (folder, program) = (self.problem.folder.clone(), self.executable.clone());
-        workspace::judge(
-            built,
-            &Job { folder, label: self.label(), program, task: Task::Test },
-            &options,
-        )
-    }
-
-    /// Judges it unless it has passed, and neither it, the spec nor a file of the problem has changed.
-    fn judge_if_stale(&self, built: &Built) -> Result<Outcome> {
+    /// Judges the paste's build, unless it has passed and neither it, the spec nor a file of the
+    /// problem has changed.
+    pub fn judge(&self, built: &Built, mut options: Options) -> Result<Outcome> {
         let Some(spec) = built.spec() else { return Ok(Outcome::Failed) };
         let stamp = self.stamp("verdict", ());
         if let Some(mut answer) = stamp.load::<Answer>() {
@@ -147,7 +137,10 @@ impl<'a> PasteFiles<'a> {
             answer.show();
             return Ok(Outcome::Passed);
         }
-        let Some(answer) = self.judge(built, Options::default()) else {
+        options.origin = Origin::Paste;
+        let (folder, program) = (self.problem.folder.clone(), self.executable.clone());
+        let job = Job { folder, label: self.label(), program, task: Task::Test };
+        let Some(answer) = workspace::judge(built, &job, &options) else {
             return Ok(Outcome::Failed);
         };
         // A checker elsewhere may include files that are not known here.
@@ -200,7 +193,7 @@ pub fn bundle(problem: &Problem, wishes: &Wishes, refusal: &str) -> Result<PathB
         bail!("the crate does not compile, so there is no paste");
     };
     let written = paste.write(solution, wishes)?;
-    let outcome = paste.judge_if_stale(&built)?;
+    let outcome = paste.judge(&built, Options::default())?;
     written.warnings.iter().for_each(|warning| eprintln!("warning: {warning}"));
     written.notes.iter().for_each(print);
     print(format_args!("{}: {}", shown(&paste.source), written.size));

@@ -2,6 +2,7 @@ use crate::{DOUBLE, Running, Sandbox, WRONG, finish};
 use std::fs;
 
 #[test]
+#[ignore = "takes a while; .ci/run runs it"]
 fn all_problems_are_judged_whatever_is_wrong_with_some() {
     let sandbox = Sandbox::new();
     sandbox.add("all-good", DOUBLE);
@@ -52,6 +53,7 @@ fn all_problems_are_judged_whatever_is_wrong_with_some() {
 }
 
 #[test]
+#[ignore = "takes a while; .ci/run runs it"]
 fn every_save_is_judged_even_by_renaming() {
     let sandbox = Sandbox::new();
     sandbox.add("watched", "fn main() { oops }");

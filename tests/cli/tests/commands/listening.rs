@@ -97,6 +97,7 @@ fn a_problem_becomes_a_crate_and_sending_it_again_keeps_the_users_work() {
 }
 
 #[test]
+#[ignore = "takes a while; .ci/run runs it"]
 fn any_title_gets_a_working_crate_and_stays_text() {
     let listener = Listener::start();
     let hostile = "../x\"]\n[patch]\r*/ compile_error!(\"\u{202E}\u{1B}\");";

@@ -66,6 +66,7 @@ fn submitting_opens_a_web_page_and_nothing_else() {
 }
 
 #[test]
+#[ignore = "takes a while; .ci/run runs it"]
 fn a_paste_is_proved_as_its_judge_builds_it_and_afresh_when_that_changes() {
     let sandbox = Sandbox::new();
     // It names this machine's compiler, so that rustup is not asked for the old one.

@@ -6,6 +6,7 @@ const WRONG_FROM_TEN: &str = "fn main() { common::run(|input, out| { let n: u32 
 const GENERATOR: &str = "fn main() { println!(\"{}\", 1000 / 10u32.pow(std::env::args().nth(1).unwrap().parse::<u32>().unwrap() % 4)) }";
 
 #[test]
+#[ignore = "takes a while; .ci/run runs it"]
 fn each_problem_is_stressed_with_its_own_programs() {
     let sandbox = Sandbox::new();
     for (name, brute) in [("stressed", DOUBLE), ("stressed-twin", WRONG_FROM_TEN)] {
