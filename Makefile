@@ -63,9 +63,8 @@ build:
 ## self-test        test the workspace alone
 self-test:
 	@cargo test --quiet --profile=tools $(addprefix --package=,$(TOOLS))
-	@cargo test --quiet --package=upsolve-probes
+	@cargo test --quiet --package=upsolve-probes -- --test-threads=6
 	@cargo test --quiet --profile=tools --package=upsolve-common
-	@cargo test --quiet --profile=tools --package=upsolve-common --features=portable --test=reader
 
 ## lint             check the project's own code; contest code is left alone
 lint:

@@ -153,7 +153,8 @@ fn both_ends(mut stream: impl Read, mut copy: Option<File>, room: u64) -> (Strin
         }
         kept.extend_from_slice(&buffer[..len]);
         if kept.len() > 3 * STDERR_BYTES {
-            kept.splice(STDERR_BYTES..kept.len() - STDERR_BYTES, "\n…\n".bytes());
+            let (start, end) = (&kept[..STDERR_BYTES], &kept[kept.len() - STDERR_BYTES..]);
+            kept = [start, "\n…\n".as_bytes(), end].concat();
         }
     }
     (String::from_utf8_lossy(&kept).into_owned(), total)
