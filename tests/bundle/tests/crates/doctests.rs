@@ -21,7 +21,8 @@ fn every_doctest_passes() {
         ("itertools", "itertools = '0.16'", 200),
         ("ac_library", "ac-library-rs = '0.2'\nproconio = '0.5'", 20),
         ("num_integer", "num-integer = '0.1'\nnum-traits = '0.2'", 20),
-        ("num_rational", "num-rational = '0.4'\nnum-traits = '0.2'", 1),
+        // It has none as of 0.4.2.
+        ("num_rational", "num-rational = '0.4'\nnum-traits = '0.2'", 0),
         ("fixedbitset", "fixedbitset = '0.5'", 1),
         ("superslice", "superslice = '1'", 10),
     ] {
@@ -39,6 +40,9 @@ fn assert_all_pass(name: &str, dependencies: &str, at_least: usize) {
     let files = files.map(|entry| entry.unwrap().into_path()).filter(|path| path.is_file());
     let doctests: Vec<_> = files.flat_map(|path| doctests(&path)).collect();
     assert!(doctests.len() >= at_least, "only {} doctests of {name} were found", doctests.len());
+    if doctests.is_empty() {
+        return println!("{name} has no doctests");
+    }
 
     let queue = Mutex::new(doctests.iter());
     let (sizes, failures) = (Mutex::new(Vec::new()), Mutex::new(Vec::new()));
@@ -100,11 +104,13 @@ fn doctests(path: &Path) -> Vec<Doctest> {
     });
     let mut found = Vec::new();
     while let Some((number, flags)) =
-        docs.find_map(|(number, line)| Some((number, line?.strip_prefix("```")?)))
+        docs.find_map(|(number, line)| Some((number, after_fence(line?)?)))
     {
         // The end of the comment closes a block too.
-        let lines =
-            docs.by_ref().map_while(|(_, line)| line).take_while(|line| !line.starts_with("```"));
+        let lines = docs
+            .by_ref()
+            .map_while(|(_, line)| line)
+            .take_while(|line| after_fence(line).is_none());
         let body: Vec<_> = lines
             .map(|line| line.strip_prefix("# ").unwrap_or(if line == "#" { "" } else { line }))
             .collect();
@@ -114,6 +120,10 @@ fn doctests(path: &Path) -> Vec<Doctest> {
         }
     }
     found
+}
+
+fn after_fence(line: &str) -> Option<&str> {
+    line.strip_prefix("```").or(line.strip_prefix("~~~"))
 }
 
 /// Wraps an example as rustdoc does.
