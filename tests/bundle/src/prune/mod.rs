@@ -3,6 +3,7 @@
 //! Names are followed without types, which errs on the side of keeping. The compiler's [`Facts`]
 //! then remove what never runs, except where an undecided `cfg` can reach.
 
+mod bounds;
 mod conditions;
 mod expansion;
 mod facts;
@@ -106,7 +107,7 @@ impl<'a> Pruner<'a> {
     /// For each unit, whether code may call it when nothing is known of that code's types.
     fn reach_by_names(&self, roots: &[UnitId]) -> Vec<bool> {
         let bounds: BTreeSet<_> =
-            roots.iter().flat_map(|&id| undecided::bounds(&self.index, id)).collect();
+            roots.iter().flat_map(|&id| bounds::of(&self.index, id)).collect();
         // A macro's rules are read where it is called.
         let calls = self.index.ids().filter(|&id| self.expands_to_any(id, roots));
         let roots: Vec<_> = roots.iter().copied().chain(calls).collect();

@@ -1,30 +1,17 @@
 //! The code that may call other things on the judge than it does here, for an undecided `cfg`.
 //!
 //! That is code with such a `cfg` in or around it, and code that uses a name whose type may differ
-//! for one: an alias, a constant, a macro, or a function that takes or gives such a thing.
+//! for one: an alias, a constant, a macro, or a function that takes or gives such a thing. So is
+//! code that hands a closure to any of these, which may call it only there.
 
+use super::bounds;
+use super::facts::head;
 use super::mentions::Mention;
+use super::resolve::{Hit, Namespace};
 use super::units::{Index, ROOT, Role, UnitId};
 use crate::flatten::{Config, Truth, is_undecided};
 use crate::syntax::{Item, Token, Tokens, inner_attributes};
 use std::collections::{BTreeSet, HashMap};
-
-/// Foreign traits whose bounds let code call another's methods, and that other.
-const IMPLIED: [(&str, &[&str]); 13] = [
-    ("BufRead", &["Read"]),
-    ("Copy", &["Clone"]),
-    ("DerefMut", &["Deref"]),
-    ("DoubleEndedIterator", &["Iterator"]),
-    ("Eq", &["PartialEq"]),
-    ("Error", &["Debug", "Display"]),
-    ("ExactSizeIterator", &["Iterator"]),
-    ("Into", &["From"]),
-    ("IntoIterator", &["Iterator"]),
-    ("Ord", &["PartialEq", "PartialOrd"]),
-    ("PartialOrd", &["PartialEq"]),
-    ("ToString", &["Display"]),
-    ("TryInto", &["From", "TryFrom"]),
-];
 
 /// How far it shows that a unit's type may differ.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -48,6 +35,7 @@ pub fn varying(index: &Index, live: &[bool]) -> Vec<UnitId> {
         selected: index.ids().map(has_cfg).collect(),
         leaks: vec![Leak::None; live.len()],
         by_name: HashMap::new(),
+        chosen_methods: HashMap::new(),
     };
     let units: Vec<_> = index.ids().filter(|&id| live[id]).collect();
     for &id in units
@@ -56,39 +44,11 @@ pub fn varying(index: &Index, live: &[bool]) -> Vec<UnitId> {
     {
         analysis.by_name.entry(index[id].name()).or_default().push(id);
     }
+    for module in units.iter().map(|&id| index[id].module).collect::<BTreeSet<_>>() {
+        analysis.chosen_methods.insert(module, analysis.methods_of_chosen_traits(module));
+    }
     while analysis.spread(&units) {}
     units.into_iter().filter(|&id| analysis.varies(id)).collect()
-}
-
-/// The names of the traits through which a unit may call the impls of types that it never names.
-pub fn bounds<'a>(index: &Index<'a>, id: UnitId) -> BTreeSet<&'a str> {
-    let is_generic = |item: &Item| match item.keyword {
-        "fn" | "impl" => {
-            item.core[1..item.core.len() - 1].has("<") || item.signature()[1..].has("impl")
-        }
-        keyword => keyword == "trait",
-    };
-    let owners = index.ancestors(id).filter_map(|outer| index[outer].item).filter(is_generic);
-    let mut pending: Vec<_> =
-        owners.flat_map(|item| item.signature().words()).map(Token::name).collect();
-    let mut found = BTreeSet::new();
-    while let Some(name) = pending.pop() {
-        if found.insert(name) {
-            pending.extend(
-                IMPLIED.iter().filter(|(bound, _)| *bound == name).flat_map(|(_, others)| *others),
-            );
-            // A trait of the library's has supertraits, and bounds on its associated types.
-            let own = index
-                .ids()
-                .filter(|&id| matches!(index[id].role, Role::Trait) && index[id].name() == name);
-            for mention in own.flat_map(|id| &index[id].mentions) {
-                if let Mention::Path(path, _) = mention {
-                    pending.extend(path.last());
-                }
-            }
-        }
-    }
-    found
 }
 
 /// Whether the compiler may have passed over a unit, with the `cfg`s that it has `here`.
@@ -142,6 +102,8 @@ struct Analysis<'a, 'tokens> {
     selected: Vec<bool>,
     leaks: Vec<Leak>,
     by_name: HashMap<&'tokens str, Vec<UnitId>>,
+    /// For each module, the methods of the traits that a `cfg` brings into its scope.
+    chosen_methods: HashMap<UnitId, BTreeSet<&'tokens str>>,
 }
 
 impl<'tokens> Analysis<'_, 'tokens> {
@@ -169,6 +131,33 @@ impl<'tokens> Analysis<'_, 'tokens> {
             .is_some_and(|own| rivals.all(|&other| signature(other).as_ref() == Some(&own)))
     }
 
+    /// Whether another method may be called in this one's place where a `cfg` takes it away: a
+    /// trait's default, say. If its type goes with it, its callers vary for that.
+    fn has_fallback(&self, id: UnitId) -> bool {
+        let index = self.index;
+        let is_method = |id: UnitId| matches!(index[id].role, Role::Method | Role::Override);
+        if !is_method(id) || !self.is_under_cfg(id) {
+            return false;
+        }
+        let owner = index[index[id].parent].item.filter(|item| item.keyword == "impl");
+        let own_type = owner.map_or("", |item| head(item.impl_header().2));
+        let types = index.targets(index[id].module, &[own_type], Namespace::Item);
+        let is_stand_in = |other: UnitId| {
+            is_method(other) && index[other].name() == index[id].name() && !self.is_under_cfg(other)
+        };
+        !types.iter().any(|&id| self.is_under_cfg(id)) && index.ids().any(is_stand_in)
+    }
+
+    fn methods_of_chosen_traits(&self, module: UnitId) -> BTreeSet<&'tokens str> {
+        let index = self.index;
+        let names = index.visible_names(module).into_iter();
+        let hits = names.flat_map(|name| index.resolve(module, &[name], Namespace::Item).to_vec());
+        let chosen = hits.filter(|hit| hit.route.iter().any(|&step| self.selected[step]));
+        let traits =
+            chosen.filter_map(|hit| hit.target).filter(|&id| matches!(index[id].role, Role::Trait));
+        traits.flat_map(|id| &index[id].children).map(|&method| index[method].name()).collect()
+    }
+
     /// One round over the units. Tells whether any has come to leak further.
     fn spread(&mut self, units: &[UnitId]) -> bool {
         let index = self.index;
@@ -185,8 +174,10 @@ impl<'tokens> Analysis<'_, 'tokens> {
                     .skip_while(|token| token.text != "->")
                     .any(|token| token.text == "impl");
             let is_open = (self.is_under_cfg(id) && !self.is_like_its_namesakes(id))
+                || self.has_fallback(id)
                 || holds_cfg(index, own_text, true)
-                || ((hides_its_type || item.prefix().has("const")) && self.varies(id));
+                || ((hides_its_type || item.prefix().has("const")) && self.varies(id))
+                || (item.keyword == "fn" && self.varies(id) && bounds::takes_callbacks(index, id));
             let parent = Some(index[id].parent)
                 .filter(|&parent| !matches!(index[parent].role, Role::Module));
             let mut leak = match is_open {
@@ -231,27 +222,20 @@ impl<'tokens> Analysis<'_, 'tokens> {
             let visible = methods.filter(|&method| {
                 !matches!(index[method].role, Role::Function) && index.sees(id, method)
             });
-            visible.map(seen).max().unwrap_or(Leak::None)
+            match self.chosen_methods[&index[id].module].contains(name) {
+                true => Leak::Anywhere,
+                false => visible.map(seen).max().unwrap_or(Leak::None),
+            }
         };
         let of_mention = |mention: &Mention<'tokens>| match mention {
             Mention::Member(name) => of_member(name),
             Mention::Override(_) => Leak::None,
             Mention::Path(path, namespace) => {
                 let hits = index.resolve(index[id].module, path, *namespace);
-                let of_hit = hits.iter().map(|hit| {
-                    let is_by_chance = hit.route.iter().any(|&step| {
-                        self.selected[step] && (hit.target.is_some() || index[step].name() != "*")
-                    });
-                    match hit.target {
-                        target
-                            if is_by_chance
-                                && !target.is_some_and(|id| self.is_like_its_namesakes(id)) =>
-                        {
-                            Leak::Anywhere
-                        }
-                        target => target.map_or(Leak::None, seen),
-                    }
-                });
+                if self.is_chosen_by_cfg(path, &hits) {
+                    return Leak::Anywhere;
+                }
+                let of_hit = hits.iter().filter_map(|hit| hit.target).map(seen);
                 let members = hits.iter().map(|hit| hit.members).max().unwrap_or(path.len() - 1);
                 of_hit
                     .chain(path[path.len() - members..].iter().map(|name| of_member(name)))
@@ -260,6 +244,27 @@ impl<'tokens> Analysis<'_, 'tokens> {
             }
         };
         mentions.iter().map(of_mention).max().unwrap_or(Leak::None)
+    }
+
+    /// Whether a `cfg` decides what a path names. Twins do not count: each is under a `cfg` itself,
+    /// and their callers are checked alike.
+    fn is_chosen_by_cfg(&self, path: &[&str], hits: &[Hit]) -> bool {
+        let is_conditional = |hit: &Hit| {
+            let is_opaque_glob =
+                |step: UnitId| hit.target.is_none() && self.index[step].name() == "*";
+            hit.route.iter().any(|&step| self.selected[step] && !is_opaque_glob(step))
+                || hit.target.is_some_and(|id| self.is_function_under_cfg(id))
+        };
+        let is_twin = |id: UnitId| {
+            self.is_function_under_cfg(id)
+                && path.last() == Some(&self.index[id].name())
+                && self.is_like_its_namesakes(id)
+        };
+        hits.iter().any(is_conditional) && !hits.iter().all(|hit| hit.target.is_some_and(is_twin))
+    }
+
+    fn is_function_under_cfg(&self, id: UnitId) -> bool {
+        matches!(self.index[id].role, Role::Function) && self.is_under_cfg(id)
     }
 
     fn varies(&self, id: UnitId) -> bool {

@@ -6,7 +6,7 @@ use std::process::Command;
 
 /// Items for a module of the library, and an expression for the solution. `HOME` is that module,
 /// `N` a number, and `CFG` a predicate that the bundler cannot decide.
-const INGREDIENTS: [(&str, &str); 14] = [
+const INGREDIENTS: [(&str, &str); 25] = [
     (
         "pub struct A; pub struct B;\nimpl A { pub fn get(&self) -> u8 { N } }\nimpl B { pub fn get(&self) -> u8 { 0 } }\n\
          #[cfg(CFG)] pub use A as Picked;\n#[cfg(not(CFG))] pub use B as Picked;",
@@ -16,6 +16,61 @@ const INGREDIENTS: [(&str, &str); 14] = [
         "mod a { pub fn get() -> u8 { super::helper() } }\nmod b { pub fn get() -> u8 { 0 } }\nfn helper() -> u8 { N }\n\
          #[cfg(CFG)] use a as chosen;\n#[cfg(not(CFG))] use b as chosen;\npub fn get() -> u8 { chosen::get() }",
         "HOME::get()",
+    ),
+    (
+        "mod far {\npub fn get() -> u8 { N }\n}\nuse far::*;\n#[cfg(not(CFG))] fn get() -> u8 { 0 }\npub fn call() -> u8 { get() }",
+        "HOME::call()",
+    ),
+    (
+        "#[cfg(CFG)] mod a { pub fn wide() -> u64 { N } }\n#[cfg(not(CFG))] mod b { pub fn narrow() -> u8 { N } }\n\
+         #[cfg(CFG)] use a::wide as word;\n#[cfg(not(CFG))] use b::narrow as word;\npub fn call() -> u8 { Bits::bits(&word()) }\n\
+         trait Bits { fn bits(&self) -> u8; }\nimpl Bits for u8 { fn bits(&self) -> u8 { 8 } }\nimpl Bits for u64 { fn bits(&self) -> u8 { 64 } }",
+        "HOME::call()",
+    ),
+    (
+        "fn helper() -> u8 { N }\npub trait Get {\nfn get(&self) -> u8 { helper() }\n}\npub struct V;\n\
+         impl Get for V {\n#[cfg(not(CFG))] fn get(&self) -> u8 { 0 }\n}",
+        "HOME::Get::get(&HOME::V)",
+    ),
+    (
+        "pub struct V;\nimpl V {\n#[cfg(not(CFG))] fn get(&self) -> u8 { 0 }\n}\n\
+         trait Get { fn get(&self) -> u8; }\nimpl Get for V {\nfn get(&self) -> u8 { N }\n}\npub fn call() -> u8 { V.get() }",
+        "HOME::call()",
+    ),
+    (
+        "pub struct V;\npub trait Get { fn get(&self) -> u8; }\n#[cfg(not(CFG))] impl Get for V {\nfn get(&self) -> u8 { 0 }\n}\n\
+         impl Get for &V {\nfn get(&self) -> u8 { N }\n}\npub fn call() -> u8 { (&V).get() }",
+        "HOME::call()",
+    ),
+    (
+        "pub struct V;\nmod a { pub trait A { fn get(&self) -> u8; }\nimpl A for super::V {\nfn get(&self) -> u8 { N }\n} }\n\
+         mod b { pub trait B { fn get(&self) -> u8; }\nimpl B for super::V {\nfn get(&self) -> u8 { 0 }\n} }\n\
+         #[cfg(CFG)] use a::A;\n#[cfg(not(CFG))] use b::B;\npub fn call() -> u8 { V.get() }",
+        "HOME::call()",
+    ),
+    (
+        "fn a() -> u8 { N }\nfn b() -> u8 { 0 }\n#[cfg(CFG)] macro_rules! get { () => { a() } }\n\
+         #[cfg(not(CFG))] macro_rules! get { () => { b() } }\npub fn call() -> u8 { get!() }",
+        "HOME::call()",
+    ),
+    (
+        "fn say() { print!(\"N \") }\npub struct V;\n#[cfg(CFG)] impl Drop for V { fn drop(&mut self) { say() } }",
+        "{ let _v = HOME::V; }",
+    ),
+    (
+        "pub fn far() -> u8 { N }\nfn maybe(_f: impl Fn() -> u8) -> u8 {\n#[cfg(CFG)] return _f();\n0 }\n\
+         pub fn relay(f: impl Fn() -> u8) -> u8 { maybe(f) }",
+        "HOME::relay(HOME::far)",
+    ),
+    (
+        "pub struct V;\nimpl V {\npub fn far(&self) -> u8 { N }\n}\n#[cfg(CFG)] pub fn total(all: impl Iterator<Item = u8>) -> u8 { all.sum() }\n\
+         #[cfg(not(CFG))] pub fn total(_all: impl Iterator<Item = u8>) -> u8 { 0 }",
+        "HOME::total((0..2).map(|_| HOME::V.far()))",
+    ),
+    (
+        "fn far() -> u8 { N }\npub struct Later<F>(F);\npub fn later() -> Later<impl Fn() -> u8> { Later(|| far()) }\n\
+         impl<F: Fn() -> u8> Later<F> {\npub fn force(&self) -> u8 {\n#[cfg(CFG)] return (self.0)();\n0 }\n}",
+        "HOME::later().force()",
     ),
     (
         "pub fn a() -> u8 { N }\npub fn b() -> u8 { 0 }\n\
@@ -72,76 +127,90 @@ const INGREDIENTS: [(&str, &str); 14] = [
     ),
 ];
 
+const CFGS: [&str; 3] = ["ONLINE_JUDGE", "windows", "not(debug_assertions)"];
+
 #[test]
 fn a_few_random_libraries_print_as_their_crates_do() {
-    check(0..2);
+    check((0..2).map(Library::random));
 }
 
 #[test]
 #[ignore = "takes minutes; .ci/run runs it"]
 fn many_random_libraries_print_as_their_crates_do() {
-    check(2..60);
+    check((2..60).map(Library::random));
 }
 
-fn check(seeds: std::ops::Range<u64>) {
+/// In a mixture, the names of one may keep what another lacks.
+#[test]
+#[ignore = "takes a while; .ci/run runs it"]
+fn each_ingredient_prints_as_its_crate_does_alone() {
+    let alone = |ingredient| {
+        let mut library = Library { is_tight: true, ..Library::default() };
+        library.add(1, ingredient, CFGS[0], true);
+        library
+    };
+    check(INGREDIENTS.into_iter().map(alone));
+}
+
+#[derive(Debug, Default)]
+struct Library {
+    modules: String,
+    calls: String,
+    /// For the solution and for the library, whether the edition is 2024 rather than 2021.
+    is_2024: [bool; 2],
+    /// Whether the limit leaves no room to spare.
+    is_tight: bool,
+}
+
+impl Library {
+    fn random(seed: u64) -> Self {
+        let (mut rng, mut library) = (fastrand::Rng::with_seed(seed), Library::default());
+        for number in 1..=rng.u8(2..=7) {
+            let (ingredient, cfg) = (rng.choice(INGREDIENTS).unwrap(), rng.choice(CFGS).unwrap());
+            library.add(number, ingredient, cfg, rng.u8(..4) > 0);
+        }
+        Library { is_2024: [rng.bool(), rng.bool()], is_tight: rng.bool(), ..library }
+    }
+
+    fn add(&mut self, number: u8, (items, call): (&str, &str), cfg: &str, is_called: bool) {
+        let is_other = |letter: char| !letter.is_alphabetic();
+        let fill_word = |word: &str| match word.trim_end_matches(is_other) {
+            "N" => word.replace('N', &number.to_string()),
+            "HOME" => word.replace("HOME", &format!("shelf::m{number}")),
+            "CFG" => word.replace("CFG", cfg),
+            _ => word.into(),
+        };
+        let fill = |text: &str| text.split_inclusive(is_other).map(fill_word).collect::<String>();
+        self.modules += &format!("pub mod m{number} {{\n{}\n}}\n", fill(items));
+        if is_called {
+            self.calls += &format!("println!(\"{{:?}}\", {});\n", fill(call));
+        }
+    }
+}
+
+fn check(libraries: impl Iterator<Item = Library>) {
     let fixture = Fixture::new("--- app/src/main.rs\nfn main() {}").editions("2021", "2021");
     let mut graph = Graph::of(&fixture.root.join("app")).unwrap();
-    for seed in seeds {
-        let mut rng = fastrand::Rng::with_seed(seed);
-        let (solution, library) = sources(&mut rng);
+    for library in libraries {
+        let Library { modules, calls, is_2024, is_tight } = &library;
+        let solution = format!("#![allow(warnings)]\nfn main() {{\nshelf::ballast();\n{calls}}}\n");
         fixture.write("app/src/main.rs", &solution);
-        fixture.write("shelf/src/lib.rs", &library);
-        graph
-            .crates
-            .iter_mut()
-            .for_each(|krate| krate.edition = ["2021", "2024"][rng.usize(..2)].into());
+        fixture.write("shelf/src/lib.rs", &format!("#![allow(warnings)]\n{}{modules}", ballast()));
+        for (krate, is_2024) in graph.crates.iter_mut().zip(is_2024) {
+            krate.edition = if *is_2024 { "2024" } else { "2021" }.into();
+        }
         let [app, shelf] = [0, 1].map(|id| format!("--edition={}", graph.crates[id].edition));
 
         let roomy = bundle::bundle(&graph, usize::MAX).unwrap();
         let paste =
-            if rng.bool() { bundle::bundle(&graph, roomy.text.len() - 1).unwrap() } else { roomy };
+            if *is_tight { bundle::bundle(&graph, roomy.text.len() - 1).unwrap() } else { roomy };
         for cfg in OTHER_CFGS.into_iter().chain(["-Cdebug-assertions=on"]) {
-            fixture.rustc(&[
-                "shelf/src/lib.rs",
-                "--crate-type=lib",
-                "--crate-name=shelf",
-                &shelf,
-                cfg,
-            ]);
+            let as_library = ["--crate-type=lib", "--crate-name=shelf"];
+            fixture.rustc(&[["shelf/src/lib.rs", &shelf, cfg].as_slice(), &as_library].concat());
             fixture.rustc(&["app/src/main.rs", "--extern=shelf=libshelf.rlib", &app, cfg]);
             let expected = stdout(&mut Command::new(fixture.root.join("main")));
-            assert_eq!(
-                fixture.run_with(&paste.text, &[&app, cfg]),
-                expected,
-                "seed {seed}, with {cfg}:\n{}",
-                paste.text
-            );
+            let found = fixture.run_with(&paste.text, &[&app, cfg]);
+            assert_eq!(found, expected, "with {cfg}, {library:?} gave:\n{}", paste.text);
         }
     }
-}
-
-/// Some ingredients are in the library and never used.
-fn sources(rng: &mut fastrand::Rng) -> (String, String) {
-    let (mut calls, mut library) = (String::new(), format!("#![allow(warnings)]\n{}", ballast()));
-    for number in 1..=rng.u8(2..=7) {
-        let (items, call) = rng.choice(INGREDIENTS).unwrap();
-        let cfg = rng.choice(["ONLINE_JUDGE", "windows", "not(debug_assertions)"]).unwrap();
-        let fill = |text: &str| {
-            let words = text.split_inclusive(|letter: char| !letter.is_alphabetic());
-            let filled = words.map(|word| {
-                match word.trim_end_matches(|letter: char| !letter.is_alphabetic()) {
-                    "N" => word.replace('N', &number.to_string()),
-                    "HOME" => word.replace("HOME", &format!("shelf::m{number}")),
-                    "CFG" => word.replace("CFG", cfg),
-                    _ => word.into(),
-                }
-            });
-            filled.collect::<String>()
-        };
-        library += &format!("pub mod m{number} {{\n{}\n}}\n", fill(items));
-        if rng.u8(..4) > 0 {
-            calls += &format!("println!(\"{{:?}}\", {});\n", fill(call));
-        }
-    }
-    (format!("#![allow(warnings)]\nfn main() {{\nshelf::ballast();\n{calls}}}\n"), library)
 }
