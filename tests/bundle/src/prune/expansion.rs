@@ -3,13 +3,14 @@
 use super::resolve::Namespace;
 use super::units::{Index, UnitId};
 use crate::syntax::{Item, Kind, Token, Tokens};
+use std::collections::BTreeSet;
 
 #[derive(Default)]
 pub struct Expansion<'a> {
     pub names: Vec<&'a str>,
     pub impls: Vec<Item<'a>>,
     /// The methods of the traits that it defines. They may be named by the arguments.
-    pub trait_methods: Vec<&'a str>,
+    pub trait_methods: BTreeSet<&'a str>,
     /// Whether a struct, enum, union or trait is among them.
     pub defines_types: bool,
     /// The rules that it may go through.

@@ -270,7 +270,7 @@ impl<'tokens> Liveness<'_, 'tokens> {
         }
         let index = self.index;
         let offers = |id: UnitId| match &index[id].role {
-            Role::MacroCall(expansion) => expansion.trait_methods.contains(&name),
+            Role::MacroCall(expansion) => expansion.trait_methods.contains(name),
             Role::Trait => {
                 let is_method =
                     |&child: &UnitId| index[child].name() == name && self.admits(child, need);
