@@ -16,9 +16,14 @@ struct Doctest {
 
 #[test]
 #[ignore = "takes minutes, and downloads crates; .ci/run runs it"]
-fn every_doctest_passes() {
+fn every_doctest_of_itertools_passes() {
+    assert_all_pass("itertools", "itertools = '0.16'", 200);
+}
+
+#[test]
+#[ignore = "takes minutes, and downloads crates; .ci/run runs it"]
+fn every_doctest_of_other_crates_passes() {
     for (name, dependencies, at_least) in [
-        ("itertools", "itertools = '0.16'", 200),
         ("ac_library", "ac-library-rs = '0.2'\nproconio = '0.5'", 20),
         ("num_integer", "num-integer = '0.1'\nnum-traits = '0.2'", 20),
         // It has none as of 0.4.2.
@@ -114,7 +119,9 @@ fn doctests(path: &Path) -> Vec<Doctest> {
         let body: Vec<_> = lines
             .map(|line| line.strip_prefix("# ").unwrap_or(if line == "#" { "" } else { line }))
             .collect();
-        if !["text", "toml", "ignore", "compile_fail"].iter().any(|other| flags.contains(other)) {
+        // With any other tag, rustdoc does not expect a block to build.
+        let is_known = |tag: &str| ["", "rust", "no_run", "should_panic"].contains(&tag.trim());
+        if flags.split(',').all(is_known) {
             let place = format!("{}:{number}", path.file_name().unwrap().display());
             found.push(Doctest { place, flags: flags.into(), code: program(&body.join("\n")) });
         }
