@@ -41,8 +41,8 @@ fn every_recipe_of_the_manual_works_as_it_says() {
 
         // A new release of a crate may move its size a little.
         let stated: usize = cells[4].trim_end_matches(" KB").parse().unwrap();
-        let (text, output) =
-            paste(&folder, &Destination::within(if stated <= 50 { 50_000 } else { 1100 * stated }));
+        let (text, output) = paste(&folder, &Destination::within(50_000.max(1100 * stated)));
+        assert!(text.len() <= 1100 * stated, "{need} takes {} bytes", text.len());
         let promised: Vec<_> =
             code.lines().filter_map(|line| Some(line.split_once("// prints ")?.1)).collect();
         assert_eq!(output.lines().collect::<Vec<_>>(), promised, "{need}");
