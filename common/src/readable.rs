@@ -55,7 +55,8 @@ macro_rules! numbers {
     )*};
 }
 
-numbers!(decimal::unsigned, "a ": u8, u16, u32, u64, usize);
+numbers!(decimal::byte, "a ": u8);
+numbers!(decimal::unsigned, "a ": u16, u32, u64, usize);
 numbers!(decimal::signed, "an ": i8, i16, i32, i64, isize);
 numbers!(decimal::wide, "a ": u128);
 numbers!(decimal::wide, "an ": i128);
