@@ -142,10 +142,15 @@ impl<'tokens> Analysis<'_, 'tokens> {
         let owner = index[index[id].parent].item.filter(|item| item.keyword == "impl");
         let own_type = owner.map_or("", |item| head(item.impl_header().2));
         let types = index.targets(index[id].module, &[own_type], Namespace::Item);
-        let is_stand_in = |other: UnitId| {
-            is_method(other) && index[other].name() == index[id].name() && !self.is_under_cfg(other)
+        if types.iter().any(|&id| self.is_under_cfg(id)) {
+            return false;
+        }
+        let is_namesake = |&other: &UnitId| {
+            other != id && is_method(other) && index[other].name() == index[id].name()
         };
-        !types.iter().any(|&id| self.is_under_cfg(id)) && index.ids().any(is_stand_in)
+        let namesakes: Vec<_> = index.ids().filter(is_namesake).collect();
+        // With none, it is the standard library's that stands in.
+        namesakes.is_empty() || namesakes.iter().any(|&other| !self.is_under_cfg(other))
     }
 
     fn methods_of_chosen_traits(&self, module: UnitId) -> BTreeSet<&'tokens str> {
@@ -260,7 +265,8 @@ impl<'tokens> Analysis<'_, 'tokens> {
                 && path.last() == Some(&self.index[id].name())
                 && self.is_like_its_namesakes(id)
         };
-        hits.iter().any(is_conditional) && !hits.iter().all(|hit| hit.target.is_some_and(is_twin))
+        let are_twins = hits.len() > 1 && hits.iter().all(|hit| hit.target.is_some_and(is_twin));
+        hits.iter().any(is_conditional) && !are_twins
     }
 
     fn is_function_under_cfg(&self, id: UnitId) -> bool {

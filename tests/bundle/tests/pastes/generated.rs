@@ -6,7 +6,7 @@ use std::process::Command;
 
 /// Items for a module of the library, and an expression for the solution. `HOME` is that module,
 /// `N` a number, and `CFG` a predicate that the bundler cannot decide.
-const INGREDIENTS: [(&str, &str); 25] = [
+const INGREDIENTS: [(&str, &str); 28] = [
     (
         "pub struct A; pub struct B;\nimpl A { pub fn get(&self) -> u8 { N } }\nimpl B { pub fn get(&self) -> u8 { 0 } }\n\
          #[cfg(CFG)] pub use A as Picked;\n#[cfg(not(CFG))] pub use B as Picked;",
@@ -71,6 +71,21 @@ const INGREDIENTS: [(&str, &str); 25] = [
         "fn far() -> u8 { N }\npub struct Later<F>(F);\npub fn later() -> Later<impl Fn() -> u8> { Later(|| far()) }\n\
          impl<F: Fn() -> u8> Later<F> {\npub fn force(&self) -> u8 {\n#[cfg(CFG)] return (self.0)();\n0 }\n}",
         "HOME::later().force()",
+    ),
+    (
+        "pub struct V;\nimpl V {\n#[cfg(not(CFG))] fn len(&self) -> usize { 0 }\n}\npub fn call() -> usize { V.len() }\n\
+         impl std::ops::Deref for V { type Target = str;\nfn deref(&self) -> &str { \"N\" }\n}",
+        "HOME::call()",
+    ),
+    (
+        "pub struct V;\nimpl Clone for V {\nfn clone(&self) -> V { print!(\"N \"); V }\n}\n#[cfg_attr(CFG, derive(Clone))] pub struct W(pub V);\n\
+         #[cfg(not(CFG))] impl Clone for W {\nfn clone(&self) -> W { W(V) }\n}",
+        "vec![HOME::W(HOME::V); 2].len()",
+    ),
+    (
+        "pub struct V;\nimpl Default for V {\nfn default() -> V { print!(\"N \"); V }\n}\n\
+         #[derive(Default)] pub struct W { #[cfg(CFG)] v: V }",
+        "{ let _w: HOME::W = Default::default(); }",
     ),
     (
         "pub fn a() -> u8 { N }\npub fn b() -> u8 { 0 }\n\
