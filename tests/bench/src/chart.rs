@@ -1,7 +1,7 @@
 //! A bar chart of the input and output races, as SVG.
 
 use crate::contenders::{BASELINE, OURS};
-use crate::race::{Standings, speedup};
+use crate::race::Standings;
 use crate::workloads::Workload;
 
 /// The contenders that get a bar: name, legend and colour.
@@ -20,7 +20,7 @@ const GAP: f64 = 12.0;
 
 pub fn draw(rows: &[(&Workload, Standings)]) -> String {
     let ratios = |standings: &Standings| -> Vec<_> {
-        let ratio = |name| Some(speedup(standings.of(name)?, standings.of(BASELINE)?));
+        let ratio = |name| standings.speedup(name, BASELINE);
         SERIES.iter().filter_map(|&(name, _, colour)| Some((ratio(name)?, colour))).collect()
     };
     let greatest = rows

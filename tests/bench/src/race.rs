@@ -20,18 +20,27 @@ pub enum Route {
     Disk,
 }
 
-/// For each contender by name, its median CPU time and its peak memory.
-pub struct Standings(pub Vec<(&'static str, Usage)>);
+/// For each contender by name, what it used in each round.
+pub struct Standings(Vec<(&'static str, Vec<Usage>)>);
 
 impl Standings {
+    /// Its median CPU time, and its peak memory.
     pub fn of(&self, name: &str) -> Option<Usage> {
-        self.0.iter().find(|(entrant, _)| *entrant == name).map(|&(_, usage)| usage)
+        self.rounds(name).map(summary)
     }
-}
 
-/// How many times as fast as `baseline`.
-pub fn speedup(usage: Usage, baseline: Usage) -> f64 {
-    baseline.cpu.div_duration_f64(usage.cpu)
+    /// How many times as fast as `baseline`. Taken round by round, so that a machine's drift cancels.
+    pub fn speedup(&self, name: &str, baseline: &str) -> Option<f64> {
+        let pairs = self.rounds(name)?.iter().zip(self.rounds(baseline)?);
+        let mut ratios: Vec<_> =
+            pairs.map(|(own, base)| base.cpu.div_duration_f64(own.cpu)).collect();
+        ratios.sort_by(f64::total_cmp);
+        Some(ratios[ratios.len() / 2])
+    }
+
+    fn rounds(&self, name: &str) -> Option<&[Usage]> {
+        self.0.iter().find(|(entrant, _)| *entrant == name).map(|(_, rounds)| &rounds[..])
+    }
 }
 
 pub struct Track {
@@ -84,23 +93,16 @@ impl Track {
                 }
             }
         }
-        Ok(runs.map(|(_, runs)| {
-            Standings(
-                entrants
-                    .iter()
-                    .map(|entrant| entrant.name)
-                    .zip(runs.into_iter().map(summary))
-                    .collect(),
-            )
-        }))
+        let names = || entrants.iter().map(|entrant| entrant.name);
+        Ok(runs.map(|(_, runs)| Standings(names().zip(runs).collect())))
     }
 
     /// What one program uses with its output discarded, and how many bytes that output has.
     pub fn measure_alone(&mut self, contender: &Contender) -> Result<(Usage, u64)> {
         let output_bytes = self.run(contender, &[], Route::Pipe)?.1;
-        let runs: Result<_> =
+        let runs: Result<Vec<_>> =
             (0..self.rounds.min(3)).map(|_| Ok(self.run(contender, &[], Route::File)?.0)).collect();
-        Ok((summary(runs?), output_bytes))
+        Ok((summary(&runs?), output_bytes))
     }
 
     /// Gives what a run used, and the bytes that came through the pipe, if there was one.
@@ -152,7 +154,8 @@ fn pump(from: &Path, to: &Path) -> io::Result<u64> {
     Ok(total)
 }
 
-fn summary(mut runs: Vec<Usage>) -> Usage {
+fn summary(runs: &[Usage]) -> Usage {
+    let mut runs = runs.to_vec();
     runs.sort_by_key(|usage| usage.cpu);
     Usage { cpu: runs[runs.len() / 2].cpu, ..runs.into_iter().fold(Usage::default(), Usage::max) }
 }

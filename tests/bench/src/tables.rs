@@ -1,7 +1,7 @@
 //! The results, as Markdown on stdout.
 
 use crate::contenders::{BASELINE, Contender, OURS};
-use crate::race::{Standings, speedup};
+use crate::race::Standings;
 use crate::workloads::{Solution, Workload};
 use judge::process::Usage;
 
@@ -9,18 +9,14 @@ pub fn input_and_output(title: &str, contenders: &[Contender], rows: &[(&Workloa
     let headings: Vec<_> =
         ["Workload"].into_iter().chain(contenders.iter().map(|contender| contender.name)).collect();
     let row = |(workload, standings): &(&Workload, Standings)| {
-        let cell =
-            |contender: &Contender| match (standings.of(contender.name), standings.of(BASELINE)) {
-                (Some(usage), Some(baseline)) => {
-                    format!(
-                        "{:.1}×, {}, {}",
-                        speedup(usage, baseline),
-                        milliseconds(usage),
-                        megabytes(usage)
-                    )
-                }
-                _ => String::new(),
+        let cell = |&Contender { name, .. }: &Contender| {
+            let (Some(ratio), Some(usage)) =
+                (standings.speedup(name, BASELINE), standings.of(name))
+            else {
+                return String::new();
             };
+            format!("{ratio:.1}×, {}, {}", milliseconds(usage), megabytes(usage))
+        };
         [workload.title.to_owned()].into_iter().chain(contenders.iter().map(cell)).collect()
     };
     print(title, &headings, rows.iter().map(row));
@@ -32,7 +28,7 @@ pub fn solutions(races: &[(&Solution, [Standings; 3])]) {
             let (ours, usual) = (standings.of(OURS)?, standings.of(solution.problem)?);
             Some(format!(
                 "{:.1}×, {} against {}",
-                speedup(ours, usual),
+                standings.speedup(OURS, solution.problem)?,
                 milliseconds(ours),
                 milliseconds(usual)
             ))
