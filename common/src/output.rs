@@ -6,8 +6,9 @@ use std::fmt;
 use std::io::{self, ErrorKind, Write};
 use std::process;
 
+/// What a pipe holds. A flush of one byte more would always wait for the reader.
 const CAPACITY: usize = 1 << 16;
-/// Room past the capacity, so that a number and its separator need only one check.
+/// Room kept at the end, so that a number and its separator need only one check.
 const SPARE: usize = 64;
 
 /// A 64 KiB buffer, written out when full, flushed or dropped. No call returns an error: a closed
@@ -16,7 +17,7 @@ const SPARE: usize = 64;
 /// Two habits defeat any buffer. `process::exit` loses what is in it: call [`exit`](Self::exit).
 /// `println!` overtakes it: write `writeln!(out, …)`.
 pub struct Output {
-    buffer: [u8; CAPACITY + SPARE],
+    buffer: [u8; CAPACITY],
     len: usize,
     sink: Box<dyn Write + Send>,
     no_yes: [&'static str; 2],
@@ -25,12 +26,7 @@ pub struct Output {
 impl Output {
     /// Writes to `sink`, for a problem that names a file. [`run`](crate::run) supplies stdout.
     pub fn new(sink: impl Write + Send + 'static) -> Self {
-        Output {
-            buffer: [0; CAPACITY + SPARE],
-            len: 0,
-            sink: Box::new(sink),
-            no_yes: ["NO", "YES"],
-        }
+        Output { buffer: [0; CAPACITY], len: 0, sink: Box::new(sink), no_yes: ["NO", "YES"] }
     }
 
     /// Writes a value with nothing after it.
@@ -145,7 +141,7 @@ impl Output {
     #[inline(always)]
     pub(crate) fn fill(&mut self, write: impl FnOnce(&mut [u8; SPARE]) -> usize) {
         let mut len = self.len;
-        if len >= CAPACITY {
+        if len > CAPACITY - SPARE {
             self.flush();
             len = 0;
         }

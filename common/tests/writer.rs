@@ -131,3 +131,16 @@ fn each_kind_of_line_has_its_call() {
     });
     assert_eq!(found, "YES\nNo\n881\néd\n#.\n127.0.0.1\n\n1 2 4 3 5\n56 56 49\n");
 }
+
+#[test]
+fn a_full_buffer_fits_in_a_pipe() {
+    let (taken, chunks) = channel();
+    let mut out = Output::new(Sink { limit: usize::MAX, taken });
+    for number in 0..100_000 {
+        out.line((number, "words"));
+        out.line(i128::MIN);
+    }
+    drop(out);
+    let largest = chunks.into_iter().map(|chunk| chunk.len()).max().unwrap();
+    assert!((65_000..=65_536).contains(&largest), "{largest}");
+}

@@ -11,7 +11,7 @@
 constexpr u64 EACH = ~u64(0) / 255, E4 = 10000, E8 = E4 * E4, E12 = E8 * E4;
 constexpr u64 POWERS[] = {1, 10, 100, 1000, E4, E4 * 10, E4 * 100, E4 * 1000, E8, E8 * 10,
                           E8 * 100, E8 * 1000, E12, E12 * 10, E12 * 100, E12 * 1000};
-static char buffer[(1 << 16) + 64];
+static char buffer[1 << 16];
 static std::uint32_t quads[E4];
 
 #define INLINE __attribute__((always_inline)) inline
@@ -102,7 +102,7 @@ struct Unchecked {
             trimmed(value / E12), put(quads[value % E12 / E8], 4), put(octet(value % E8), 8);
         }
         *out++ = '\n';
-        if (out >= buffer + (1 << 16)) flush();
+        if (out >= buffer + sizeof buffer - 64) flush();
     }
 
     INLINE void line(i64 value) {
@@ -122,7 +122,7 @@ struct Unchecked {
     INLINE void nine_places(double value) {
         out = std::to_chars(out, out + 40, value, std::chars_format::fixed, 9).ptr;
         *out++ = '\n';
-        if (out >= buffer + (1 << 16)) flush();
+        if (out >= buffer + sizeof buffer - 64) flush();
     }
 
     INLINE void numbered(u64 number, i64 value) {
