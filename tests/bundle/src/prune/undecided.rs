@@ -173,15 +173,10 @@ impl<'tokens> Analysis<'_, 'tokens> {
                 continue;
             };
             let own_text = if item.keyword == "fn" { item.signature() } else { item.tokens };
-            let hides_its_type = item.keyword == "fn"
-                && own_text
-                    .iter()
-                    .skip_while(|token| token.text != "->")
-                    .any(|token| token.text == "impl");
             let is_open = (self.is_under_cfg(id) && !self.is_like_its_namesakes(id))
                 || self.has_fallback(id)
                 || holds_cfg(index, own_text, true)
-                || ((hides_its_type || item.prefix().has("const")) && self.varies(id))
+                || ((item.returns_opaque() || item.prefix().has("const")) && self.varies(id))
                 || (item.keyword == "fn" && self.varies(id) && bounds::takes_callbacks(index, id));
             let parent = Some(index[id].parent)
                 .filter(|&parent| !matches!(index[parent].role, Role::Module));

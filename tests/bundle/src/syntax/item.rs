@@ -114,6 +114,12 @@ impl<'a> Item<'a> {
         &self.core[..self.core.len() - 1]
     }
 
+    /// Whether it is a function with `impl Trait` anywhere in its result, whose type only its body tells.
+    pub fn returns_opaque(&self) -> bool {
+        let mut result = self.signature().split(|token| token.text == "->").skip(1);
+        self.keyword == "fn" && result.any(|part| part.has("impl"))
+    }
+
     /// For an `impl`: its generic parameters, its trait if it has one, and its type.
     pub fn impl_header(&self) -> (&'a [Token], Option<&'a [Token]>, &'a [Token]) {
         let header = &self.core[1..self.core.len() - 1];

@@ -6,7 +6,7 @@ use std::process::Command;
 
 /// Items for a module of the library, and an expression for the solution. `HOME` is that module,
 /// `N` a number, and `CFG` a predicate that the bundler cannot decide.
-const INGREDIENTS: [(&str, &str); 28] = [
+const INGREDIENTS: [(&str, &str); 29] = [
     (
         "pub struct A; pub struct B;\nimpl A { pub fn get(&self) -> u8 { N } }\nimpl B { pub fn get(&self) -> u8 { 0 } }\n\
          #[cfg(CFG)] pub use A as Picked;\n#[cfg(not(CFG))] pub use B as Picked;",
@@ -139,6 +139,11 @@ const INGREDIENTS: [(&str, &str); 28] = [
     (
         "macro_rules! constant { (#[$doc:meta] $name:ident) => { #[$doc] pub const $name: std::ops::Range<f64> = 0. ..N.; } }\nconstant!(#[doc = \"A range.\"] RANGE);",
         "HOME::RANGE",
+    ),
+    (
+        "pub trait Get { fn get(&self) -> u8; }\nstruct A; struct B;\nimpl Get for A {\nfn get(&self) -> u8 { N }\n}\nimpl Get for B {\nfn get(&self) -> u8 { 0 }\n}\n\
+         fn pick() -> (impl Get, u8) {\n#[cfg(CFG)] return (A, 0);\n#[cfg(not(CFG))] (B, 0) }\npub fn call() -> u8 { pick().0.get() }",
+        "HOME::call()",
     ),
 ];
 

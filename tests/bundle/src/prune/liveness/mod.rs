@@ -170,12 +170,7 @@ impl<'tokens> Liveness<'_, 'tokens> {
     fn can_be_emptied(&self, id: UnitId) -> bool {
         let unit = &self.index[id];
         // A hidden type is taken from the body, and an impl in it holds everywhere.
-        let returns_opaque = unit.item.is_some_and(|item| {
-            item.core
-                .iter()
-                .skip_while(|token| token.text != "->")
-                .any(|token| token.text == "impl" || (token.text != "{" && token.inner.has("impl")))
-        });
+        let returns_opaque = unit.item.is_some_and(|item| item.returns_opaque());
         self.premises.facts.is_some_and(|facts| facts.empties)
             && self.is_idle(id)
             && unit.body().is_some()
