@@ -99,7 +99,7 @@ pub fn bundle_for(graph: &Graph, destination: &Destination) -> Result<Bundle> {
             .chain(licences)
             .cloned()
             .chain(manifests)
-            .chain([graph.workspace.join("Cargo.toml")])
+            .chain([graph.solution().workspace.join("Cargo.toml")])
             .collect(),
         rustc,
     })

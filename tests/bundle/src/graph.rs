@@ -14,7 +14,6 @@ pub(crate) type CrateId = usize;
 pub struct Graph {
     /// The solution comes first.
     pub crates: Vec<Crate>,
-    pub(crate) workspace: PathBuf,
 }
 
 /// One crate of a [`Graph`].
@@ -27,6 +26,8 @@ pub struct Crate {
     /// Its edition, such as `2021`.
     pub edition: String,
     pub(crate) package: Package,
+    /// The root of the workspace that it was built for.
+    pub(crate) workspace: PathBuf,
     pub(crate) features: BTreeSet<String>,
     /// What its build script set, each as `name` or `name="value"`.
     pub(crate) script_cfgs: BTreeSet<String>,
@@ -46,8 +47,7 @@ impl Graph {
         let solution =
             build.solution().map_err(|errors| anyhow!("the crate does not compile:\n{errors}"))?;
         let metadata = driver::resolved_packages(folder)?;
-        let mut graph =
-            Graph { crates: Vec::new(), workspace: metadata.workspace_root.clone().into() };
+        let mut graph = Graph { crates: Vec::new() };
         graph.add(solution, &metadata, &build);
         Ok(graph)
     }
@@ -63,7 +63,7 @@ impl Graph {
             return id;
         }
         let (id, package) = (self.crates.len(), &artifact.package_id);
-        self.crates.push(Crate::new(artifact, &metadata[package], build));
+        self.crates.push(Crate::new(artifact, metadata, build));
         if artifact.target.is_proc_macro() {
             return id;
         }
@@ -90,7 +90,8 @@ impl Graph {
 }
 
 impl Crate {
-    fn new(artifact: &Artifact, package: &Package, build: &Build) -> Self {
+    fn new(artifact: &Artifact, metadata: &Metadata, build: &Build) -> Self {
+        let package = &metadata[&artifact.package_id];
         let script = build.scripts.iter().find(|script| script.package_id == package.id);
         let mut environment = BTreeMap::from([
             ("CARGO_MANIFEST_DIR".into(), folder(package).display().to_string()),
@@ -106,6 +107,7 @@ impl Crate {
             source: artifact.target.src_path.clone().into(),
             edition: artifact.target.edition.to_string(),
             package: package.clone(),
+            workspace: metadata.workspace_root.clone().into(),
             features: artifact.features.iter().cloned().collect(),
             script_cfgs: script
                 .iter()

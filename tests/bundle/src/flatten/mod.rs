@@ -150,7 +150,7 @@ pub fn flatten(graph: &Graph, offered: &BTreeSet<CrateId>) -> Result<Flat> {
             id,
             licence: Licence::of(&krate.package, krate.folder())?
                 .filter(|_| library.stand_ins.is_empty()),
-            is_own: krate.package.source.is_none() && krate.folder().starts_with(&graph.workspace),
+            is_own: krate.package.source.is_none() && krate.folder().starts_with(&krate.workspace),
             stand_ins: library.stand_ins,
             sees: graph.below(id).into_iter().map(|below| homes[below].top().clone()).collect(),
         };

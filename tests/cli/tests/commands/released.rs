@@ -32,4 +32,6 @@ fn the_public_types_keep_their_fields() {
         template_checksum: _,
     } = Metadata::default();
     assert_eq!(source_limit_bytes, 50_000);
+    let _ = |bundle::Graph { crates }| bundle::Graph { crates };
+    let _ = |bundle::Paste { text, density, warnings }| bundle::Paste { text, density, warnings };
 }
