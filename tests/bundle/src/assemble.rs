@@ -11,6 +11,7 @@ use crate::graph::{CrateId, Graph};
 use crate::layout::{self, Density};
 use crate::prune::Sight;
 use crate::rustc::Rustc;
+use crate::syntax::words_in;
 use anyhow::{Context, Result, anyhow, bail};
 use std::collections::BTreeSet;
 use std::path::PathBuf;
@@ -51,10 +52,7 @@ pub struct Bundle {
 impl Bundle {
     /// Whether the paste holds this word, in its code or elsewhere.
     pub fn has_word(&self, word: &str) -> bool {
-        self.paste
-            .text
-            .split(|letter: char| !letter.is_alphanumeric() && letter != '_')
-            .any(|own| own == word)
+        words_in(&self.paste.text).any(|own| own == word)
     }
 }
 

@@ -1,6 +1,6 @@
 //! What is known of the judge that a paste is for.
 
-use crate::graph::{Crate, CrateId, Graph};
+use crate::graph::{CrateId, Graph};
 use cargo_metadata::semver::{Version, VersionReq};
 use serde::Deserialize;
 use std::collections::{BTreeMap, BTreeSet};
@@ -58,7 +58,7 @@ impl Destination {
             let krate = &graph.crates[id];
             self.offers
                 .get(krate.package.name.as_str())
-                .is_some_and(|offer| offer.serves(graph, id, krate))
+                .is_some_and(|offer| offer.serves(graph, id))
         };
         (1..graph.crates.len()).filter(is_offered).collect()
     }
@@ -70,7 +70,8 @@ impl Offer {
         version
     }
 
-    fn serves(&self, graph: &Graph, id: CrateId, krate: &Crate) -> bool {
+    fn serves(&self, graph: &Graph, id: CrateId) -> bool {
+        let krate = &graph.crates[id];
         let is_compatible = |(older, newer): (&Version, &Version)| {
             VersionReq::parse(&format!("^{older}")).is_ok_and(|wanted| wanted.matches(newer))
         };

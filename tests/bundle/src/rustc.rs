@@ -38,6 +38,12 @@ impl Report {
         driver::first_errors(&self.errors)
     }
 
+    /// Fails with the first errors, under `heading`, if there are any.
+    fn ensure_no_errors(&self, heading: &str) -> Result<()> {
+        ensure!(self.errors.is_empty(), "{heading}:\n{}", self.rendered_errors());
+        Ok(())
+    }
+
     /// The warnings of one lint.
     pub fn lint(&self, name: &str) -> impl Iterator<Item = &Diagnostic> {
         self.warnings
@@ -89,33 +95,19 @@ impl Rustc {
                 .run("", &["--crate-type=rlib", "--crate-name=namesake"])
         });
         let namesake = namesake.transpose()?;
-        for (name, built) in self.namesakes.iter().zip(namesake.iter().cycle()) {
-            arguments.push(
-                format!(
-                    "--extern={name}={}",
-                    built.folder.path().join("libnamesake.rlib").display()
-                )
-                .into(),
-            );
+        if let Some(built) = &namesake {
+            let library = built.folder.path().join("libnamesake.rlib");
+            let externs =
+                self.namesakes.iter().map(|name| format!("--extern={name}={}", library.display()));
+            arguments.extend(externs.map(OsString::from));
         }
-        let report = self.run(text, &arguments)?;
-        ensure!(
-            report.errors.is_empty(),
-            "the paste does not compile:\n{}",
-            report.rendered_errors()
-        );
-        Ok(())
+        self.run(text, &arguments)?.ensure_no_errors("the paste does not compile")
     }
 
     /// Checks `text` for another platform, without building it.
     pub fn check_for(&self, text: &str, target: &str) -> Result<()> {
         let report = self.run(text, &["--emit=metadata", "--target", target])?;
-        ensure!(
-            report.errors.is_empty(),
-            "the paste does not compile for {target}:\n{}",
-            report.rendered_errors()
-        );
-        Ok(())
+        report.ensure_no_errors(&format!("the paste does not compile for {target}"))
     }
 
     /// A line for each use of the standard library that is newer than Rust `version`. `None` means
@@ -137,11 +129,7 @@ impl Rustc {
             text,
             &["--emit=metadata", "--cap-lints=allow", "--force-warn", LINT],
         )?;
-        ensure!(
-            report.errors.is_empty(),
-            "clippy cannot check the paste:\n{}",
-            report.rendered_errors()
-        );
+        report.ensure_no_errors("clippy cannot check the paste")?;
         let line = |said: &Diagnostic| {
             let span = said.spans.first()?;
             let since = said.message.rsplit('`').nth(1)?;

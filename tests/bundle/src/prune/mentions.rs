@@ -1,7 +1,7 @@
 //! The names that some code uses.
 
 use super::resolve::Namespace;
-use crate::syntax::{Item, Kind, Token, Tokens};
+use crate::syntax::{Item, Kind, Token, Tokens, words_in};
 use std::collections::HashSet;
 
 pub enum Mention<'a> {
@@ -95,8 +95,7 @@ impl<'s> Scanner<'s> {
 /// The names that a format string may capture.
 fn captures(literal: &Token) -> impl Iterator<Item = Mention<'_>> {
     let placeholders = literal.text.split('{').skip(1).filter_map(|rest| rest.split('}').next());
-    let words = placeholders
-        .flat_map(|inner| inner.split(|letter: char| !letter.is_alphanumeric() && letter != '_'));
+    let words = placeholders.flat_map(words_in);
     // A width such as `0WIDTH$` has its flag in front.
     words.map(|word| Mention::Path(vec![word.trim_start_matches('0')], Namespace::Item))
 }

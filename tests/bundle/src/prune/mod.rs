@@ -174,8 +174,8 @@ impl<'a> Pruner<'a> {
     /// The text less the crates that the solution imports and never uses, and less those imports.
     pub fn without_idle_crates(&self) -> String {
         let index = &self.index;
-        let mut used =
-            self.spread(Premises { drops_idle_imports: true, ..Premises::default() }, &[ROOT]).live;
+        let premises = Premises { drops_idle_imports: true, ..Premises::default() };
+        let used = self.spread(premises, &[ROOT]).live;
         let leaves = index[ROOT]
             .children
             .iter()
@@ -194,25 +194,19 @@ impl<'a> Pruner<'a> {
         let (mut edits, mut roots) = (Edits::default(), vec![ROOT]);
         for statement in leaves.chunk_by(|&left, &right| range(left) == range(right)) {
             let is_idle = |&id: &UnitId| {
-                Some(crates_of(id))
-                    .is_some_and(|tops| !tops.is_empty() && tops.iter().all(|&top| !used[top]))
+                let tops = crates_of(id);
+                !tops.is_empty() && tops.iter().all(|&top| !used[top])
             };
             if statement.iter().all(is_idle) {
                 let Range { start, end } = range(statement[0]);
-                edits.remove(
-                    start
-                        ..end
-                            + usize::from(
-                                index.text[end..].starts_with('\n')
-                                    && index.text[..start].ends_with('\n'),
-                            ),
-                );
+                let fills_its_lines =
+                    index.text[..start].ends_with('\n') && index.text[end..].starts_with('\n');
+                edits.remove(start..end + usize::from(fills_its_lines));
             } else {
                 roots.extend(statement);
             }
         }
-        used =
-            self.spread(Premises { drops_idle_imports: true, ..Premises::default() }, &roots).live;
+        let used = self.spread(premises, &roots).live;
         let crates =
             index[ROOT].children.iter().filter(|&&id| matches!(index[id].role, Role::Module));
         crates.filter(|&&id| !used[id]).for_each(|&id| edits.remove(range(id)));

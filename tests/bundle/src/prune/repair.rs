@@ -5,7 +5,7 @@ use super::liveness::{Kept, Restored};
 use super::units::{Index, ROOT, Role, UnitId};
 use crate::instances::Instance;
 use crate::rustc::FILE;
-use crate::syntax::{Item, Token, Tokens};
+use crate::syntax::{Item, Token, Tokens, words_in};
 use cargo_metadata::diagnostic::{Diagnostic, DiagnosticLevel, DiagnosticSpan};
 use std::collections::BTreeSet;
 
@@ -63,9 +63,7 @@ impl Complaint {
 }
 
 fn words(text: &str) -> impl Iterator<Item = String> {
-    text.split(|letter: char| !letter.is_alphanumeric() && letter != '_')
-        .filter(|word| !word.is_empty())
-        .map(String::from)
+    words_in(text).map(String::from)
 }
 
 /// How wide a net is cast for what a complaint lacks. Each is tried only if those before find nothing.
@@ -100,21 +98,16 @@ impl Repair<'_, '_> {
     /// Restores what each complaint asks for with the first of `nets` that finds anything. Tells
     /// whether anything was found.
     pub fn restore(&self, complaints: &[Complaint], nets: &[Net], restored: &mut Restored) -> bool {
-        let mut has_found = false;
-        for &net in nets {
-            // One error often follows from another, so none gets a wide net while a narrow one helps.
-            if has_found {
-                break;
+        // One error often follows from another, so none gets a wide net while a narrow one helps.
+        nets.iter().any(|&net| {
+            let caught: Vec<_> =
+                complaints.iter().flat_map(|complaint| self.catch(complaint, net)).collect();
+            restored.units.extend(&caught);
+            if net >= Net::Item {
+                restored.bodies.extend(&caught);
             }
-            for complaint in complaints {
-                for id in self.catch(complaint, net) {
-                    has_found = true;
-                    restored.units.insert(id);
-                    restored.bodies.extend((net >= Net::Item).then_some(id));
-                }
-            }
-        }
-        has_found
+            !caught.is_empty()
+        })
     }
 
     fn catch(&self, complaint: &Complaint, net: Net) -> Vec<UnitId> {

@@ -54,7 +54,7 @@ pub fn varying(index: &Index, live: &[bool]) -> Vec<UnitId> {
 /// Whether the compiler may have passed over a unit, with the `cfg`s that it has `here`.
 pub fn may_be_hidden(index: &Index, id: UnitId, here: &Config) -> bool {
     let may_be_off = |item: Item| {
-        let inner = item.body().map_or(&[][..], |body| inner_attributes(&body.inner));
+        let inner = inner_attributes(item.contents());
         let attributes = item.prefix().iter().chain(inner).map(|brackets| &brackets.inner[..]);
         let mut conditions =
             attributes.filter(|content| content.text(0) == "cfg" && content.len() == 2);
@@ -76,7 +76,7 @@ pub fn has_cfg(index: &Index, id: UnitId) -> bool {
 
 /// Whether an item is there under some `cfg`s only.
 fn is_selected(index: &Index, item: &Item) -> bool {
-    let inner = item.body().map_or(&[][..], |body| inner_attributes(&body.inner));
+    let inner = inner_attributes(item.contents());
     holds_cfg(index, item.prefix(), true) || holds_cfg(index, inner, true)
 }
 

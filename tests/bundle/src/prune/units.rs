@@ -69,6 +69,10 @@ impl<'a> Unit<'a> {
         }
     }
 
+    pub fn contents(&self) -> &'a [Token] {
+        self.item.map_or(&[], |item| item.contents())
+    }
+
     /// For a function that has one.
     pub fn body(&self) -> Option<&'a Token> {
         let function = self.item.filter(|item| item.keyword == "fn")?;
@@ -179,7 +183,7 @@ impl<'a> Index<'a> {
         all.retain(|&id| {
             let is_passed_on = |outer: UnitId| {
                 self[outer].item.is_some_and(|item| {
-                    let inner = item.body().map_or(&[][..], |body| inner_attributes(&body.inner));
+                    let inner = inner_attributes(item.contents());
                     item.prefix().has("macro_use") || inner.has("macro_use")
                 })
             };
@@ -245,7 +249,7 @@ impl<'a> Index<'a> {
             self.bind(id, self[id].name());
         }
 
-        let contents = item.body().map_or(&[][..], |body| &body.inner);
+        let contents = item.contents();
         match self[id].role {
             Role::Module => {
                 return items(contents)

@@ -103,9 +103,14 @@ impl<'a> Item<'a> {
             .find(|token| token.kind == Kind::Group)
     }
 
+    /// What is within its [`body`](Self::body), or nothing.
+    pub fn contents(&self) -> &'a [Token] {
+        self.body().map_or(&[], |body| &body.inner)
+    }
+
     /// For a `macro_rules!`: the pattern and the expansion of each rule.
     pub fn rules(&self) -> impl Iterator<Item = (&'a Token, &'a Token)> + use<'a> {
-        let rows = self.body().into_iter().flat_map(|body| body.inner.windows(3));
+        let rows = self.contents().windows(3);
         rows.filter(|row| row.text(1) == "=>").map(|row| (&row[0], &row[2]))
     }
 

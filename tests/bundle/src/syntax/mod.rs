@@ -6,4 +6,4 @@ mod token;
 
 pub use import::{Import, imports};
 pub use item::{Item, inner_attributes, items};
-pub use token::{Kind, Token, Tokens, lex};
+pub use token::{Kind, Token, Tokens, lex, words_in};

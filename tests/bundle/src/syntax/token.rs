@@ -38,6 +38,12 @@ pub fn lex(text: &str) -> Result<Vec<Token>> {
     Ok(tokens)
 }
 
+/// The runs of letters, digits and `_` in a text that need not be Rust.
+pub fn words_in(text: &str) -> impl Iterator<Item = &str> {
+    text.split(|letter: char| !letter.is_alphanumeric() && letter != '_')
+        .filter(|word| !word.is_empty())
+}
+
 /// Where each character of each line starts. `Span::byte_range` would double the lexer's time.
 struct Offsets(Vec<Vec<usize>>);
 

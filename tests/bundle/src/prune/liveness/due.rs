@@ -33,9 +33,7 @@ impl Liveness<'_, '_> {
             }
             // Macros may add methods that cannot be seen.
             (Role::InherentImpl, _) => {
-                let contents =
-                    unit.item.and_then(|item| item.body()).map_or(&[][..], |body| &body.inner);
-                contents.iter().any(|token| matches!(token.text.as_str(), "!" | "$"))
+                unit.contents().iter().any(|token| matches!(token.text.as_str(), "!" | "$"))
                     && self.holds(id)
             }
             (Role::TraitImpl | Role::MacroCall(_), _) => !self.is_idle(id) && self.holds(id),

@@ -269,8 +269,7 @@ impl<'tokens> Liveness<'_, 'tokens> {
             Role::Trait => {
                 let is_method =
                     |&child: &UnitId| index[child].name() == name && self.admits(child, need);
-                let contents =
-                    index[id].item.and_then(|item| item.body()).map_or(&[][..], |body| &body.inner);
+                let contents = index[id].contents();
                 // Its constants and what its macro calls define are not units.
                 let is_other = |at: usize| {
                     (contents.text(at) == name && contents.before(at) != "fn")
