@@ -10,4 +10,4 @@ pub use build::{Build, first_errors};
 pub use cargo::{cargo, resolved_packages, workspace_packages};
 pub use manifest::{Names, SOLUTION, read_toml};
 pub use program::executable;
-pub use stamp::{Stamp, write_whole};
+pub use stamp::{Stamp, draft_in, write_whole};

@@ -8,6 +8,7 @@ use std::io::{self, Write};
 use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
+use tempfile::NamedTempFile;
 
 /// A larger file is known by its size and its time of change.
 const LARGEST_HASHED_BYTES: u64 = 1 << 18;
@@ -62,11 +63,16 @@ impl Stamp {
 pub fn write_whole(path: &Path, bytes: &[u8]) -> io::Result<()> {
     let folder = path.with_file_name("");
     fs::create_dir_all(&folder)?;
+    draft_in(&folder, bytes)?.persist(path)?;
+    Ok(())
+}
+
+/// A hidden file of `bytes` with the usual permissions, which is removed unless it is given a name.
+pub fn draft_in(folder: &Path, bytes: &[u8]) -> io::Result<NamedTempFile> {
     let mut builder = tempfile::Builder::new();
     let mut draft = builder.permissions(fs::Permissions::from_mode(0o666)).tempfile_in(folder)?;
     draft.write_all(bytes)?;
-    draft.persist(path)?;
-    Ok(())
+    Ok(draft)
 }
 
 pub(crate) fn hash(value: impl Hash) -> u64 {

@@ -1,5 +1,4 @@
 use crate::{Sandbox, finish};
-use std::process::Command;
 
 const CRASHING: &str = "fn main() {\n    common::run(solve);\n}\n\n\
     fn solve(input: &mut common::Input, out: &mut common::Output) {\n    let at: usize = input.read();\n    out.line(pick(at));\n}\n\n\
@@ -35,11 +34,6 @@ fn a_type_that_cannot_be_read_or_written_names_the_call_to_use() {
     let sandbox = Sandbox::new();
     let solution = "fn main() { common::run(|input, out| { let _: Vec<u8> = input.read(); out.line(std::net::Ipv4Addr::LOCALHOST) }) }";
     sandbox.add("mistyped", solution);
-    let build = finish(
-        Command::new("cargo")
-            .arg("check")
-            .current_dir(&sandbox.root)
-            .env("CARGO_TARGET_DIR", &sandbox.target),
-    );
+    let build = finish(&mut sandbox.program("cargo", &["check"]));
     build.shows("use `input.vec(n)`").shows("use `out.display(value)`").lacks("(A, B");
 }

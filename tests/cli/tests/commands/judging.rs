@@ -1,5 +1,6 @@
-use crate::{DOUBLE, Running, Sandbox, WRONG, finish};
+use crate::{DOUBLE, Running, Sandbox, WRONG, appears, finish};
 use std::fs;
+use std::time::Duration;
 
 #[test]
 #[ignore = "takes a while; .ci/run runs it"]
@@ -72,12 +73,7 @@ fn every_save_is_judged_even_by_renaming() {
 #[test]
 fn a_watch_follows_path_dependencies_and_prepares_the_paste() {
     let sandbox = Sandbox::new();
-    sandbox.add("follower", "fn main() { println!(\"{}\", shelf::ANSWER) }");
-    sandbox.edit(
-        "problems/follower/Cargo.toml",
-        "common.workspace = true",
-        "shelf.path = '../../shelf'",
-    );
+    sandbox.add_on_shelf("follower");
     sandbox.write(
         "shelf/Cargo.toml",
         "[package]\nname = 'shelf'\nedition = '2021'\n[lib]\ncrate-type = ['rlib']",
@@ -90,11 +86,7 @@ fn a_watch_follows_path_dependencies_and_prepares_the_paste() {
     watch.awaits("cannot find value `oops`");
     sandbox.write("shelf/src/lib.rs", "pub const ANSWER: u8 = 42;");
     watch.awaits("1 AC");
-    let is_there = |_| {
-        std::thread::sleep(std::time::Duration::from_millis(100));
-        paste.exists()
-    };
-    assert!((0..3000).any(is_there));
+    assert!(appears(&paste, Duration::from_secs(300)));
     sandbox.upsolve(&["bundle", "follower"]).passes().shows("nothing has changed since");
 }
 

@@ -16,7 +16,7 @@ use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
 use std::process::{Child, Command, Stdio};
 use std::sync::mpsc::{self, Receiver};
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 const DOUBLE: &str = "fn main() { common::run(|input, out| out.line(2 * input.read::<u32>())); }\n";
 const WRONG: &str = "fn main() { println!(\"41\"); }\n";
@@ -115,6 +115,13 @@ impl Sandbox {
         self.write(&format!("problems/{name}/cases/1.ans"), "42\n");
     }
 
+    /// Adds a problem that prints the `ANSWER` of a path dependency, `shelf/`, for the test to write.
+    fn add_on_shelf(&self, name: &str) {
+        self.add(name, "fn main() { println!(\"{}\", shelf::ANSWER) }");
+        let manifest = format!("problems/{name}/Cargo.toml");
+        self.edit(&manifest, "common.workspace = true", "shelf.path = '../../shelf'");
+    }
+
     fn command(&self, arguments: &[&str]) -> Command {
         self.program(env!("CARGO_BIN_EXE_upsolve"), arguments)
     }
@@ -130,6 +137,15 @@ impl Sandbox {
     fn upsolve(&self, arguments: &[&str]) -> Finished {
         finish(&mut self.command(arguments))
     }
+}
+
+/// Whether a file that another process writes is there within `patience`.
+fn appears(file: &Path, patience: Duration) -> bool {
+    let deadline = Instant::now() + patience;
+    while !file.exists() && Instant::now() < deadline {
+        std::thread::sleep(Duration::from_millis(10));
+    }
+    file.exists()
 }
 
 struct Finished {

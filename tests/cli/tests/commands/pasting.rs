@@ -1,6 +1,7 @@
-use crate::{DOUBLE, Sandbox, WRONG, finish};
+use crate::{DOUBLE, Sandbox, WRONG, appears, finish};
 use std::fs;
 use std::process::Command;
+use std::time::Duration;
 
 #[test]
 fn a_paste_is_kept_after_a_failed_case_and_removed_when_it_cannot_be_made() {
@@ -35,7 +36,7 @@ fn a_copied_paste_outlasts_the_command() {
     let sandbox = Sandbox::new();
     sandbox.add("copied", &format!("// Größe\n{DOUBLE}"));
     sandbox.upsolve(&["copy", "copied"]).passes().shows("copied to the clipboard");
-    std::thread::sleep(std::time::Duration::from_millis(1500));
+    std::thread::sleep(Duration::from_millis(1500));
     let clipboard =
         finish(Command::new("xclip").args(["-out", "-selection", "clipboard"])).passes().stdout;
     assert_eq!(clipboard, fs::read_to_string(sandbox.target.join("bundle/copied.rs")).unwrap());
@@ -54,11 +55,7 @@ fn submitting_opens_a_web_page_and_nothing_else() {
     finish(&mut submit).fails().shows("only http and https");
     sandbox.edit(manifest, "file://", "https://atcoder.jp");
     finish(&mut submit).passes().shows("copied to the clipboard");
-    let is_there = |_| {
-        std::thread::sleep(std::time::Duration::from_millis(10));
-        log.exists()
-    };
-    assert!((0..3000).any(is_there));
+    assert!(appears(&log, Duration::from_secs(30)));
     assert_eq!(
         sandbox.read("browser.log"),
         "https://atcoder.jp/contests/abc1/submit?taskScreenName=abc1_a\n"
@@ -132,13 +129,8 @@ fn the_judges_own_compiler_finds_what_clippy_cannot() {
 #[ignore = "takes a while; .ci/run runs it"]
 fn a_judge_that_asks_for_the_repository_gets_it_or_a_warning() {
     let sandbox = Sandbox::new();
-    sandbox.add("published", "fn main() { println!(\"{}\", shelf::ANSWER) }");
+    sandbox.add_on_shelf("published");
     sandbox.edit("problems/published/Cargo.toml", "time-limit-ms = 2000", "judge = 'atcoder'");
-    sandbox.edit(
-        "problems/published/Cargo.toml",
-        "common.workspace = true",
-        "shelf.path = '../../shelf'",
-    );
     sandbox.write("shelf/Cargo.toml", "[package]\nname = 'shelf'\nedition = '2021'");
     sandbox.write("shelf/src/lib.rs", "pub const ANSWER: u8 = 42;");
     sandbox.upsolve(&["bundle", "published"]).passes().shows("set `repository`");

@@ -8,10 +8,8 @@ pub use text::{copy_as_plain_text, copy_with_line_feeds};
 use anyhow::Result;
 use names::{Label, Side};
 use std::collections::BTreeMap;
-use std::fs;
-use std::io::{self, Write};
-use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
+use std::{fs, io};
 use walkdir::{DirEntry, WalkDir};
 
 /// Folders of a Kattis package that test its validators, and hold no cases.
@@ -116,12 +114,7 @@ fn visible_files(root: &Path) -> Result<Vec<PathBuf>> {
 pub fn save(folder: &Path, input: &[u8], answer: Option<&[u8]>) -> io::Result<PathBuf> {
     let cases = folder.join("cases");
     fs::create_dir_all(&cases)?;
-    let draft = |bytes| {
-        let mut builder = tempfile::Builder::new();
-        let mut file =
-            builder.permissions(fs::Permissions::from_mode(0o666)).tempfile_in(&cases)?;
-        file.write_all(bytes).map(|()| file)
-    };
+    let draft = |bytes| driver::draft_in(&cases, bytes);
     for number in 1.. {
         let name = PathBuf::from(format!("cases/stress-{number}.in"));
         let path = folder.join(&name);
