@@ -1,6 +1,7 @@
 #!/bin/sh
 # Builds the pastes of the problems named, as Rust 1.63 for this system and for Windows and as
-# edition 2024, and judges each build. OLD_RUSTC names a rustc 1.63 other than Debian's.
+# edition 2024, and judges each build. It checks `common` as edition 2018 too.
+# OLD_RUSTC names a rustc 1.63 other than Debian's.
 set -eu
 
 old_rustc=${OLD_RUSTC:-/usr/bin/rustc}
@@ -27,6 +28,9 @@ trap 'exit 130' INT TERM
 mkdir "$WINEPREFIX"
 wineserver --persistent
 wine wineboot --init >/dev/null 2>&1 || need "a working wine" "wine and wine64"
+
+# Rust 1.63 finds needless an `unsafe` block that edition 2024 asks for.
+"$old_rustc" -A unused-unsafe -D warnings --edition 2018 --crate-type lib --emit metadata --out-dir "$builds" common/src/lib.rs
 
 for problem; do
     paste=${CARGO_TARGET_DIR:-target}/bundle/$problem.rs
