@@ -33,7 +33,7 @@ run:
 	@: $(NAMED); $(LAUNCH) run
 
 ## test P=name      judge a solution; CASE=text shows cases whole [PROGRAM=path]
-## test             judge every problem and its paste, and test the workspace
+## test             judge every problem and its bundle, and test the workspace
 test:
 	@$(if $(P)$(CASE)$(PROGRAM),: $(NAMED); $(LAUNCH) verdict,$(UPSOLVE) test; judged=$$?; $(MAKE) self-test && exit $$judged)
 
@@ -79,6 +79,6 @@ lint:
 bench:
 	@cargo run --profile=tools --package=upsolve-bench -- $(call flag,rounds,ROUNDS) $(call flag,only,ONLY)
 
-## portability      judge the shipped pastes as built by Rust 1.63, and for Windows
+## portability      judge the shipped bundles as built by Rust 1.63, and for Windows
 portability:
 	@sh tests/portability.sh $(SHIPPED)

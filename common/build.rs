@@ -10,6 +10,6 @@ fn main() {
 }
 
 fn minor_version() -> Option<u32> {
-    let said = Command::new(std::env::var_os("RUSTC")?).arg("-V").output().ok()?;
-    String::from_utf8(said.stdout).ok()?.split('.').nth(1)?.parse().ok()
+    let output = Command::new(std::env::var_os("RUSTC")?).arg("-V").output().ok()?;
+    String::from_utf8(output.stdout).ok()?.split('.').nth(1)?.parse().ok()
 }

@@ -8,12 +8,12 @@ set -u
 # Cargo refuses the whole workspace for one folder's sake, and then no tool can be built to say so.
 explain() {
     folders=$(printf '%s\n' "$1" | sed -nE 's#.*(problems/[^`]*)/(Cargo\.toml|src/\.\.).*#\1#p' |
-        grep -v '\*' | sed 's#/src/\.\.$##' | sort -u | paste -s -d '&' - | sed 's/&/ and /g')
+        grep -v '\*' | sed 's#/src/\.\.$##' | sort -u | bundle -s -d '&' - | sed 's/&/ and /g')
     case ${folders:+$1} in
     *"two packages named"*)
         echo "error: $folders have one package name: change \`name\` in the copy's Cargo.toml, or remove the copy and use \`make new P=copy FROM=original\`" ;;
     *manifest*)
-        echo "error: $folders has no Cargo.toml that can be loaded: mend it, or move the folder out of problems/" ;;
+        echo "error: $folders has no Cargo.toml that can be loaded: fix it, or move the folder out of problems/" ;;
     esac
     printf '%s\n' "$1"
     exit 1

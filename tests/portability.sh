@@ -1,12 +1,12 @@
 #!/bin/sh
-# Builds the pastes of the problems named, as Rust 1.63 for this system and for Windows and as
+# Builds the bundles of the problems named, as Rust 1.63 for this system and for Windows and as
 # edition 2024, and judges each build. It checks `common` as edition 2018 too.
 # OLD_RUSTC names a rustc 1.63 other than Debian's.
 set -eu
 
 old_rustc=${OLD_RUSTC:-/usr/bin/rustc}
 windows=x86_64-pc-windows-gnu
-largest_paste=25000
+largest_bundle=25000
 
 need() {
     echo "error: $1 is missing; on Debian 12, install $2" >&2
@@ -33,16 +33,16 @@ wine wineboot --init >/dev/null 2>&1 || need "a working wine" "wine and wine64"
 "$old_rustc" -A unused-unsafe -D warnings --edition 2018 --crate-type lib --emit metadata --out-dir "$builds" common/src/lib.rs
 
 for problem; do
-    paste=${CARGO_TARGET_DIR:-target}/bundle/$problem.rs
+    bundle=${CARGO_TARGET_DIR:-target}/bundle/$problem.rs
     upsolve bundle "$problem"
-    if [ "$(wc -c <"$paste")" -gt $largest_paste ]; then
-        echo "error: $paste is over $largest_paste bytes" >&2
+    if [ "$(wc -c <"$bundle")" -gt $largest_bundle ]; then
+        echo "error: $bundle is over $largest_bundle bytes" >&2
         exit 1
     fi
 
-    "$old_rustc" -O -D warnings --edition 2021 "$paste" -o "$builds/rust-1.63"
-    "$old_rustc" -O -D warnings --edition 2021 "$paste" -o "$builds/windows.exe" --target $windows
-    rustc -O -D warnings --edition 2024 "$paste" -o "$builds/edition-2024"
+    "$old_rustc" -O -D warnings --edition 2021 "$bundle" -o "$builds/rust-1.63"
+    "$old_rustc" -O -D warnings --edition 2021 "$bundle" -o "$builds/windows.exe" --target $windows
+    rustc -O -D warnings --edition 2024 "$bundle" -o "$builds/edition-2024"
     printf '#!/bin/sh\nexec wine "$0.exe"\n' >"$builds/windows"
     chmod +x "$builds/windows"
     for build in rust-1.63 edition-2024 windows; do

@@ -1,7 +1,7 @@
 //! What a solution reads with.
 
 use crate::readable::Readable;
-use crate::scanner::{is_blank, Scanner};
+use crate::scanner::{is_whitespace, Scanner};
 use std::fmt::Debug;
 use std::io::Read;
 use std::ops::{Range, RangeBounds};
@@ -9,7 +9,7 @@ use std::str::FromStr;
 
 /// A stream of tokens and lines, read 64 KiB at a time.
 ///
-/// Blanks separate tokens: space, tab, line feed, vertical tab, form feed and carriage return. No
+/// Whitespace separates tokens: space, tab, line feed, vertical tab, form feed and carriage return. No
 /// read waits for a byte past its token's delimiter, so the same calls serve interactive problems.
 ///
 /// A read that fails prints one line on stderr and unwinds with [`BadInput`], which
@@ -74,7 +74,7 @@ impl Input {
         in_batches(len, |values, batch| values.extend((0..batch).map(|_| read(self))))
     }
 
-    /// Reads `height` rows of `width` values. A grid of `char` needs no blanks between its cells.
+    /// Reads `height` rows of `width` values. A grid of `char` needs no whitespace between its cells.
     pub fn grid<T: Readable>(&mut self, height: usize, width: usize) -> Vec<Vec<T>> {
         self.vec_with(height, |input| input.vec(width))
     }
@@ -106,7 +106,7 @@ impl Input {
     /// Reads a line of UTF-8, without its LF or CRLF.
     ///
     /// After a token it gives the rest of that token's line, from the first byte that is not
-    /// blank; if only blanks are left, it gives the next line whole. An empty input is one empty
+    /// blank; if only whitespace are left, it gives the next line whole. An empty input is one empty
     /// line, and reading past the last line is an error.
     ///
     /// ```
@@ -130,7 +130,7 @@ impl Input {
             line.extend(self.scanner.through_line_feed());
         }
         if follows_token {
-            match line.iter().position(|byte| !is_blank(byte)) {
+            match line.iter().position(|byte| !is_whitespace(byte)) {
                 Some(start) => drop(line.drain(..start)),
                 None => return self.line_bytes(),
             }
@@ -139,11 +139,11 @@ impl Input {
         line
     }
 
-    /// Whether a token remains. It consumes nothing, short of 64 KiB of blanks in a row, so
+    /// Whether a token remains. It consumes nothing, short of 64 KiB of whitespace in a row, so
     /// [`line`](Self::line) still sees blank lines and indentation.
     #[inline]
     pub fn has_next(&mut self) -> bool {
-        while self.scanner.unread().iter().all(is_blank) {
+        while self.scanner.unread().iter().all(is_whitespace) {
             if !self.refill() {
                 return false;
             }
@@ -154,7 +154,7 @@ impl Input {
     /// Refuses the token just read, saying what was `expected` in its place: `"an odd K"`.
     #[cold]
     pub fn reject(&self, expected: &str) -> ! {
-        let mut tokens = self.scanner.consumed().0.rsplit(is_blank);
+        let mut tokens = self.scanner.consumed().0.rsplit(is_whitespace);
         let last = tokens.find(|token| !token.is_empty());
         self.refuse(expected, last.unwrap_or(&[]))
     }
@@ -190,7 +190,7 @@ impl Input {
             } else if let Some(byte) = self.scanner.visible_byte().filter(|_| bytes.len() < 4) {
                 bytes.push(byte);
             } else if bytes.is_empty() {
-                self.scanner.through_blank();
+                self.scanner.through_whitespace();
             } else {
                 self.refuse("UTF-8 text", &bytes);
             }
@@ -202,7 +202,7 @@ impl Input {
     fn split_token(&mut self, expected: &str) -> Vec<u8> {
         let mut token = Vec::new();
         loop {
-            if let Some(span) = self.scanner.through_blank() {
+            if let Some(span) = self.scanner.through_whitespace() {
                 token.extend(self.scanner.bytes(span));
                 if !token.is_empty() {
                     return token;
@@ -231,7 +231,7 @@ impl Input {
     #[cold]
     fn refuse(&self, expected: &str, found: &[u8]) -> ! {
         let (consumed, origin) = self.scanner.consumed();
-        let end = consumed.iter().rposition(|byte| !is_blank(byte));
+        let end = consumed.iter().rposition(|byte| !is_whitespace(byte));
         let place = origin.after(&consumed[..end.map_or(consumed.len(), |last| last + 1)]);
         let column = place.column.saturating_sub(found.len()) + 1;
         let place = format!("line {}, column {column}", place.line);

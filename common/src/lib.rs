@@ -15,7 +15,7 @@
 //! ```
 //!
 //! To add an algorithm of your own, save it as `src/dsu.rs`, say, and declare `pub mod dsu;` below.
-//! A paste carries only the items that its solution uses.
+//! A bundle carries only the items that its solution uses.
 
 #![deny(unsafe_code)]
 

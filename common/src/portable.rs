@@ -7,7 +7,7 @@ const TOPS: u64 = EACH * 128;
 
 /// Sets bit `i` where byte `i` is blank.
 #[inline(always)]
-pub fn blanks(block: &[u8; 64]) -> u64 {
+pub fn whitespace(block: &[u8; 64]) -> u64 {
     let mut mask = 0;
     for (index, bytes) in block.chunks_exact(8).enumerate() {
         let word = word(bytes);

@@ -1,4 +1,4 @@
-//! A fixed window on the input, and the search for blanks in it.
+//! A fixed window on the input, and the search for whitespace in it.
 
 use crate::kernel;
 use crate::place::Place;
@@ -9,13 +9,13 @@ use std::ops::Range;
 /// Bytes kept before the unread ones, so that a load may end at any token.
 const HISTORY: usize = 64;
 const CAPACITY: usize = 1 << 16;
-/// Bytes that one mask of blanks covers.
+/// Bytes that one mask of whitespace covers.
 const BLOCK: usize = 64;
 const BYTE_ORDER_MARK: &[u8] = b"\xEF\xBB\xBF";
 
 /// Space, tab, line feed, vertical tab, form feed or carriage return.
 #[inline(always)]
-pub fn is_blank(byte: &u8) -> bool {
+pub fn is_whitespace(byte: &u8) -> bool {
     matches!(byte, 9..=13 | b' ')
 }
 
@@ -25,10 +25,10 @@ pub struct Scanner {
     /// The first unread byte.
     position: usize,
     len: usize,
-    /// The blanks of each block, a bit each.
+    /// The whitespace of each block, a bit each.
     masks: [u64; CAPACITY / BLOCK],
     /// What is unread of the mask for the block that starts at `block`.
-    blanks: u64,
+    mask: u64,
     block: usize,
     /// Where the first byte of the history stands in the input.
     origin: Place,
@@ -49,7 +49,7 @@ impl Scanner {
             position: 0,
             len: 0,
             masks: [0; CAPACITY / BLOCK],
-            blanks: 0,
+            mask: 0,
             block: 0,
             origin: Place { line: 0, column: 0 },
             source,
@@ -62,16 +62,16 @@ impl Scanner {
     /// Consumes the buffer through its next blank, and gives the offsets of what came before that.
     /// With no blank left, it consumes nothing.
     #[inline(always)]
-    pub fn through_blank(&mut self) -> Option<Range<usize>> {
-        while self.blanks == 0 {
+    pub fn through_whitespace(&mut self) -> Option<Range<usize>> {
+        while self.mask == 0 {
             let next = self.block + BLOCK;
             if next >= self.len {
                 return None;
             }
-            (self.block, self.blanks) = (next, self.masks[next % CAPACITY / BLOCK]);
+            (self.block, self.mask) = (next, self.masks[next % CAPACITY / BLOCK]);
         }
-        let end = self.block + self.blanks.trailing_zeros() as usize;
-        self.blanks &= self.blanks - 1;
+        let end = self.block + self.mask.trailing_zeros() as usize;
+        self.mask &= self.mask - 1;
         Some(std::mem::replace(&mut self.position, end + 1)..end)
     }
 
@@ -79,7 +79,7 @@ impl Scanner {
     #[inline(always)]
     pub fn token(&mut self) -> Option<Range<usize>> {
         loop {
-            let span = self.through_blank()?;
+            let span = self.through_whitespace()?;
             if span.start != span.end {
                 return Some(span);
             }
@@ -98,7 +98,7 @@ impl Scanner {
             return self.drain();
         }
         (self.position, self.block) = (end, end - end % BLOCK);
-        self.blanks = self.masks[end % CAPACITY / BLOCK] & u64::MAX << (end % BLOCK);
+        self.mask = self.masks[end % CAPACITY / BLOCK] & u64::MAX << (end % BLOCK);
         self.bytes(start..end)
     }
 
@@ -106,7 +106,7 @@ impl Scanner {
     #[inline(always)]
     pub fn visible_byte(&mut self) -> Option<u8> {
         let [byte] = *self.window(self.position, 0);
-        if self.position >= self.len || is_blank(&byte) {
+        if self.position >= self.len || is_whitespace(&byte) {
             return None;
         }
         self.position += 1;
@@ -146,7 +146,7 @@ impl Scanner {
 
     /// Consumes the rest of the buffer.
     pub fn drain(&mut self) -> &[u8] {
-        (self.block, self.blanks) = (self.len, 0);
+        (self.block, self.mask) = (self.len, 0);
         let start = std::mem::replace(&mut self.position, self.len);
         self.bytes(start..self.len)
     }
@@ -173,12 +173,12 @@ impl Scanner {
             }
             self.started = true;
         }
-        // Stale blanks past the end must not show in the last mask.
+        // Stale whitespace past the end must not show in the last mask.
         self.buffer[HISTORY + self.len..][..BLOCK].fill(0);
         for block in 0..self.masks.len().min(self.len / BLOCK + 1) {
-            self.masks[block] = kernel::blanks(self.window(block * BLOCK, 0));
+            self.masks[block] = kernel::whitespace(self.window(block * BLOCK, 0));
         }
-        (self.block, self.blanks) = (0, self.masks[0]);
+        (self.block, self.mask) = (0, self.masks[0]);
         Ok(self.len > kept || !self.ended)
     }
 

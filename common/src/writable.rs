@@ -37,7 +37,7 @@ macro_rules! integers {
     )*};
 }
 
-// Rare types have a line of their own here and below, so that a paste can leave them out.
+// Rare types have a line of their own here and below, so that a bundle can leave them out.
 integers!(digits::narrow: u8, u16, u32, u64, usize, i8, i16, i32, i64, isize);
 integers!(digits::wide: u128, i128);
 

@@ -5,7 +5,7 @@ use std::arch::x86_64::*;
 
 /// Sets bit `i` where byte `i` is blank.
 #[inline(always)]
-pub fn blanks(block: &[u8; 64]) -> u64 {
+pub fn whitespace(block: &[u8; 64]) -> u64 {
     let mut mask = 0;
     for offset in [0, 16, 32, 48] {
         let bytes = load(&block[offset..]);
@@ -130,12 +130,12 @@ mod tests {
     use crate::portable;
 
     #[test]
-    fn blanks_match_the_safe_twin_for_every_byte_in_every_lane() {
+    fn whitespace_masks_match_the_safe_twin_for_every_byte_in_every_lane() {
         for filler in [b'7', b' ', 0xFF] {
             for (lane, byte) in (0..64).flat_map(|lane| (0..=255).map(move |byte| (lane, byte))) {
                 let mut block = [filler; 64];
                 block[lane] = byte;
-                assert_eq!(super::blanks(&block), portable::blanks(&block), "{block:?}");
+                assert_eq!(super::whitespace(&block), portable::whitespace(&block), "{block:?}");
                 assert_eq!(super::line_feeds(&block), portable::line_feeds(&block), "{block:?}");
             }
         }

@@ -22,7 +22,7 @@ fn sizes() -> impl Strategy<Value = Vec<usize>> {
     vec(prop_oneof![0..4usize, 0..200usize, Just(usize::MAX)], 0..5)
 }
 
-fn blanks() -> impl Strategy<Value = &'static str> {
+fn whitespace() -> impl Strategy<Value = &'static str> {
     select(&[" ", "\n", "\r\n", "\t", " \n\n ", "\x0B\x0C"][..])
 }
 
@@ -47,7 +47,7 @@ proptest! {
     })]
 
     #[test]
-    fn numbers_equal_parse(before in number(), gap in blanks(), token in number(), sizes in sizes()) {
+    fn numbers_equal_parse(before in number(), gap in whitespace(), token in number(), sizes in sizes()) {
         let text = format!("x{before}{gap}{token}\n");
         for step in NUMBERS {
             check(text.as_bytes(), &sizes, [TEXTS[1], step]);
@@ -56,7 +56,7 @@ proptest! {
 
     #[test]
     fn runs_of_integers_follow_the_model_between_other_calls(
-        tokens in vec((prop_oneof![30 => "-?[0-9]{1,16}", 9 => "[0-9]", 1 => number()], blanks()), 0..60),
+        tokens in vec((prop_oneof![30 => "-?[0-9]{1,16}", 9 => "[0-9]", 1 => number()], whitespace()), 0..60),
         steps in vec(prop_oneof![9 => Just(NUMBERS[9]), 1 => select(&TEXTS[..])], 60),
         sizes in sizes(),
     ) {
@@ -67,7 +67,7 @@ proptest! {
     #[test]
     fn any_mix_of_calls_follows_the_model(
         mark in select(&["", "\u{FEFF}"][..]),
-        pieces in vec(prop_oneof![blanks().prop_map(String::from), "[a1é€😀]{1,3}", "x{60,140}"], 0..40),
+        pieces in vec(prop_oneof![whitespace().prop_map(String::from), "[a1é€😀]{1,3}", "x{60,140}"], 0..40),
         steps in vec(select(&TEXTS[..]), 0..40),
         sizes in sizes(),
     ) {

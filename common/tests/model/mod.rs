@@ -37,7 +37,7 @@ pub fn attempt<T>(read: impl FnOnce() -> T) -> Result<T, String> {
         .map_err(|cause| cause.downcast::<BadInput>().expect("a refusal, not a panic").0)
 }
 
-fn is_blank(byte: &u8) -> bool {
+fn is_whitespace(byte: &u8) -> bool {
     byte.is_ascii() && char::from(*byte).is_whitespace()
 }
 
@@ -77,7 +77,7 @@ pub const TEXTS: [Step; 7] = [
         agree(attempt(|| twins.input.vec::<char>(5)), (0..5).map(|_| twins.character()).collect())
     },
     |twins| agree(attempt(|| twins.input.line_bytes()), twins.line()),
-    |twins| agree(Ok(twins.input.has_next()), Some(!twins.rest().iter().all(is_blank))),
+    |twins| agree(Ok(twins.input.has_next()), Some(!twins.rest().iter().all(is_whitespace))),
 ];
 
 /// Takes `steps` until one fails, and panics where the twins disagree.
@@ -103,7 +103,7 @@ impl Twins {
     }
 
     fn skip_blanks(&mut self) -> Option<()> {
-        self.position += self.rest().iter().position(|byte| !is_blank(byte))?;
+        self.position += self.rest().iter().position(|byte| !is_whitespace(byte))?;
         Some(())
     }
 
@@ -115,7 +115,7 @@ impl Twins {
 
     fn token(&mut self) -> Option<Vec<u8>> {
         self.skip_blanks()?;
-        self.through(is_blank)
+        self.through(is_whitespace)
     }
 
     fn character(&mut self) -> Option<char> {
@@ -130,7 +130,7 @@ impl Twins {
         let mid_line = self.position > 0 && self.text[self.position - 1] != b'\n';
         let mut line = self.through(|&byte| byte == b'\n')?;
         if mid_line {
-            match line.iter().position(|byte| !is_blank(byte)) {
+            match line.iter().position(|byte| !is_whitespace(byte)) {
                 Some(start) => line = line.split_off(start),
                 None => return self.line(),
             }

@@ -62,7 +62,7 @@ impl Workshop {
             skips,
         };
         let mut contenders = vec![
-            self.paste(&self.sources.join("upsolve"))?,
+            self.build_bundle(&self.sources.join("upsolve"))?,
             peer(BASELINE, &[]),
             // It has no way to read a line.
             peer("proconio", &["lines"]),
@@ -94,13 +94,13 @@ impl Workshop {
         &self,
         problem: &'static str,
     ) -> Result<(Contender, Option<Contender>)> {
-        Ok((self.paste(&self.root.join("problems").join(problem))?, self.cpp(problem, &[])?))
+        Ok((self.build_bundle(&self.root.join("problems").join(problem))?, self.cpp(problem, &[])?))
     }
 
-    /// Ours always races as a judge would get it: pasted, and built by bare `rustc -O`.
-    fn paste(&self, package: &Path) -> Result<Contender> {
+    /// Ours always races as a judge would get it: bundled, and built by bare `rustc -O`.
+    fn build_bundle(&self, package: &Path) -> Result<Contender> {
         let graph = Graph::of(package)?;
-        let program = self.folder.join(format!("{}-paste", graph.solution().name));
+        let program = self.folder.join(format!("{}-bundle", graph.solution().name));
         bundle::compile(
             &bundle::bundle(&graph, usize::MAX)?.text,
             &graph.solution().edition,

@@ -1,11 +1,11 @@
-//! What is known of the judge that a paste is for.
+//! What is known of the judge that a bundle is for.
 
 use crate::graph::{CrateId, Graph};
 use cargo_metadata::semver::{Version, VersionReq};
 use serde::Deserialize;
 use std::collections::{BTreeMap, BTreeSet};
 
-/// Where a paste is going.
+/// Where a bundle is going.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Destination {
@@ -46,7 +46,7 @@ impl Destination {
         Destination { limit, editions, flags: vec!["-O".into()], offers, repository: None }
     }
 
-    /// The edition that the paste is compiled as: the solution's, if the judge has it.
+    /// The edition that the bundle is compiled as: the solution's, if the judge has it.
     pub(crate) fn edition<'a>(&'a self, graph: &'a Graph) -> &'a str {
         let own = &graph.solution().edition;
         if self.editions.contains(own) { own } else { self.editions.iter().max().unwrap_or(own) }
@@ -76,12 +76,12 @@ impl Offer {
             VersionReq::parse(&format!("^{older}")).is_ok_and(|wanted| wanted.matches(newer))
         };
         let (here, there) = (&krate.package.version, self.version());
-        let mut wishes = graph
+        let mut dependencies = graph
             .solution()
             .package
             .dependencies
             .iter()
-            .filter(|wish| wish.name == *krate.package.name);
+            .filter(|dependency| dependency.name == *krate.package.name);
         let is_direct = graph.solution().dependencies.values().any(|&direct| direct == id);
 
         let mut on_judge = vec!["default"];
@@ -91,12 +91,12 @@ impl Offer {
         let on_judge = crate::features::implied(&krate.package, on_judge);
 
         let asked: Vec<_> = match is_direct {
-            true => wishes.clone().flat_map(|wish| &wish.features).collect(),
+            true => dependencies.clone().flat_map(|dependency| &dependency.features).collect(),
             false => krate.features.iter().collect(),
         };
         krate.package.source.as_ref().is_some_and(|source| source.is_crates_io())
             && is_compatible((here.min(there), here.max(there)))
-            && (!is_direct || wishes.any(|wish| wish.req.matches(there)))
+            && (!is_direct || dependencies.any(|dependency| dependency.req.matches(there)))
             && asked.iter().all(|feature| on_judge.contains(feature.as_str()))
     }
 }

@@ -1,7 +1,7 @@
-//! A paste on its way: the solution, and an unformatted library below it.
+//! A bundle on its way: the solution, and an unformatted library below it.
 
 use crate::edits::Edits;
-use crate::prune::{Pruner, Sight, Source};
+use crate::prune::{Pruner, Source, Visibility};
 use crate::rustc::FILE;
 use crate::syntax::{Tokens, items, lex};
 use anyhow::Result;
@@ -9,22 +9,22 @@ use cargo_metadata::diagnostic::DiagnosticSpan;
 use std::ops::Range;
 
 /// Stands between the two parts, and outlasts any edit to either.
-const SEAM: &str = "/* The library starts here. */";
+const SEPARATOR: &str = "/* The library starts here. */";
 
 #[derive(Clone, PartialEq)]
 pub struct Draft(pub String);
 
 impl Draft {
     pub fn new(solution: &str, library: &str) -> Self {
-        Draft(format!("{solution}{SEAM}{library}"))
+        Draft(format!("{solution}{SEPARATOR}{library}"))
     }
 
     pub fn solution(&self) -> &str {
-        self.0.rsplit_once(SEAM).map_or(&self.0, |(solution, _)| solution)
+        self.0.rsplit_once(SEPARATOR).map_or(&self.0, |(solution, _)| solution)
     }
 
     pub fn library(&self) -> &str {
-        &self.0[self.solution().len() + SEAM.len()..]
+        &self.0[self.solution().len() + SEPARATOR.len()..]
     }
 
     pub fn edited(&self, edits: &Edits) -> Self {
@@ -34,10 +34,10 @@ impl Draft {
     /// Lends `work` a pruner of this text.
     pub fn with_pruner<T>(
         &self,
-        sight: &Sight,
+        visibility: &Visibility,
         work: impl FnOnce(&Pruner) -> Result<T>,
     ) -> Result<T> {
-        work(&Pruner::new(&Source::new(&self.0, self.solution().len())?, sight))
+        work(&Pruner::new(&Source::new(&self.0, self.solution().len())?, visibility))
     }
 
     /// Each top-level module of the library, by its name and its place in the text.

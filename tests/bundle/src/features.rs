@@ -1,4 +1,4 @@
-//! Which features bring which crates into a paste, and the manifest line that does without them.
+//! Which features bring which crates into a bundle, and the manifest line that does without them.
 
 use crate::graph::{CrateId, Graph};
 use cargo_metadata::Package;
@@ -26,13 +26,17 @@ pub fn advice(graph: &Graph, unwanted: &BTreeSet<CrateId>) -> String {
         let (dropped, kept): (Vec<_>, Vec<_>) =
             features.partition(|feature| brings_in(graph, id, feature, unwanted));
         let package = &krate.package;
-        let wish =
-            graph.solution().package.dependencies.iter().find(|wish| wish.name == *package.name)?;
-        let source = match &wish.path {
+        let dependency = graph
+            .solution()
+            .package
+            .dependencies
+            .iter()
+            .find(|dependency| dependency.name == *package.name)?;
+        let source = match &dependency.path {
             Some(path) => format!("path = {path:?}"),
-            None => format!("version = \"{}\"", wish.req.to_string().trim_start_matches('^')),
+            None => format!("version = \"{}\"", dependency.req.to_string().trim_start_matches('^')),
         };
-        let (key, rename) = match &wish.rename {
+        let (key, rename) = match &dependency.rename {
             Some(key) => (key.as_str(), format!("package = \"{}\", ", package.name)),
             None => (package.name.as_str(), String::new()),
         };
@@ -54,7 +58,7 @@ fn brings_in(graph: &Graph, id: CrateId, feature: &str, unwanted: &BTreeSet<Crat
             .package
             .dependencies
             .iter()
-            .find(|wish| wish.rename.as_ref().unwrap_or(&wish.name) == name);
+            .find(|dependency| dependency.rename.as_ref().unwrap_or(&dependency.name) == name);
         // A weak `x?/y` turns nothing on, and matches no name.
         let Some(declared) = declared else { return false };
         let mut below = krate.dependencies.values().copied();

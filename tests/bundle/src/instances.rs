@@ -1,96 +1,100 @@
-//! The compiler's list of the functions that a paste instantiates: all that can run.
+//! The second cut: what never runs goes, and comes back only as far as types need it.
 
-use crate::rustc::{FILE, Report, Rustc};
+use crate::draft::Draft;
+use crate::flatten::Config;
+use crate::ir::{self, Instances};
+use crate::prune::{BREADTHS, Failure, Pruner, Restored, Usage, Visibility};
+use crate::rustc::Rustc;
 use anyhow::Result;
-use std::collections::{BTreeSet, HashSet};
-use std::fs;
 
-/// One function of the paste, with its generic arguments filled in.
-#[derive(Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub struct Instance {
-    /// Where it is defined. For one that comes from a macro, that is in the rules.
-    pub line: usize,
-    /// Its own name alone.
-    pub name: String,
-    /// In full, such as `<u8 as main::Digit>::value::<i32>`.
-    pub path: String,
+/// After this many checks a cut is given up.
+const ROUNDS: usize = 24;
+/// Stands in each emptied body while a cut is checked, so that the list shows if one can run.
+const TRIPWIRE: (&str, &str) =
+    ("crate::an_emptied_body()", "\nfn an_emptied_body() -> ! { loop {} }\n");
+
+/// How a draft stands to the limit.
+#[derive(Clone, Copy, PartialEq, PartialOrd)]
+pub enum Fit {
+    Formatted,
+    /// Only with some of its layout given up, if at all.
+    Tight,
+    TooLarge,
 }
 
-pub type Instances = BTreeSet<Instance>;
-
-impl Instance {
-    /// The bare names of the type and the trait of the impl that it is in.
-    pub fn impl_header(&self) -> Vec<&str> {
-        let Some(header) = self.path.strip_prefix('<') else { return Vec::new() };
-        let (mut names, mut depth) = (Vec::new(), 0);
-        for piece in header.split_inclusive(['<', '>']) {
-            if depth == 0 {
-                let paths = piece
-                    .trim_end_matches(['<', '>'])
-                    .split(" as ")
-                    .filter(|path| !path.is_empty());
-                names.extend(paths.filter_map(|path| path.rsplit([':', '&', ' ']).next()));
+/// Gives the first cut that fits formatted, or else the smallest: bodies are emptied only when
+/// removing things will not do. A cut that starts out worse than `worst` is not pursued.
+pub fn cut(
+    draft: &Draft,
+    visibility: &Visibility,
+    rustc: &Rustc,
+    worst: Fit,
+    fit: impl Fn(&Draft) -> Result<Fit>,
+) -> Result<Draft> {
+    let (report, before) = ir::list(rustc, &draft.0)?;
+    let here = Config::exactly(rustc.unoptimised().cfgs()?);
+    // With other `cfg`s than the judge's it may not compile, and then there are no facts.
+    if !report.errors.is_empty() {
+        return Ok(draft.clone());
+    }
+    let shadows_unreachable = draft.0.contains("macro_rules! unreachable");
+    let filler = if shadows_unreachable { "::std::unreachable!()" } else { "unreachable!()" };
+    draft.with_pruner(visibility, |pruner| {
+        let cutter = Cutter { pruner, rustc, before: &before, filler };
+        let mut facts = pruner.usage(&before, &here);
+        let mut best = draft.clone();
+        for empties in [false, true] {
+            facts.empties = empties;
+            // Restoring only adds, so a cut that starts out too large stays so.
+            let is_worth_settling =
+                |draft: &Draft| Ok(fit(draft)? <= if empties { worst } else { Fit::Formatted });
+            if let Some(cut) = cutter.settle(&facts, is_worth_settling)? {
+                best = cut;
+                if fit(&best)? == Fit::Formatted {
+                    break;
+                }
             }
-            depth += if piece.ends_with('<') { 1 } else { -i32::from(!piece.ends_with("->")) };
-            if depth < 0 {
+        }
+        Ok(best)
+    })
+}
+
+struct Cutter<'a, 'tokens> {
+    pruner: &'a Pruner<'tokens>,
+    rustc: &'a Rustc,
+    before: &'a Instances,
+    filler: &'a str,
+}
+
+impl Cutter<'_, '_> {
+    /// A cut that compiles, and instantiates just what the uncut text does.
+    fn settle(
+        &self,
+        facts: &Usage,
+        is_worth_settling: impl Fn(&Draft) -> Result<bool>,
+    ) -> Result<Option<Draft>> {
+        let (everything, mut restored) = (self.pruner.everything(), Restored::default());
+        for _ in 0..ROUNDS {
+            let mut kept = self.pruner.keep(Some(facts), &restored);
+            if !is_worth_settling(&Draft(self.pruner.render(&kept, self.filler)))? {
+                break;
+            }
+            let text = self.pruner.render(&kept, TRIPWIRE.0) + TRIPWIRE.1;
+            let (report, after) = ir::list(self.rustc, &text)?;
+            let failures: Vec<_> = match report.errors.is_empty() {
+                true => {
+                    self.before.symmetric_difference(&after).map(Failure::of_instance).collect()
+                }
+                false => report.errors.iter().map(Failure::of_error).collect(),
+            };
+            if failures.is_empty() {
+                self.pruner.drop_unused_imports(&mut kept, facts, &report);
+                return Ok(Some(Draft(self.pruner.render(&kept, self.filler))));
+            }
+            if !self.pruner.repair(&kept, &everything, &failures, &BREADTHS, &mut restored) {
                 break;
             }
         }
-        names
-    }
-}
-
-/// Compiles `text` as far as LLVM's input. There are no instances if the report has errors.
-pub fn list(rustc: &Rustc, text: &str) -> Result<(Report, Instances)> {
-    let arguments = [
-        "--emit=llvm-ir",
-        "-Cdebuginfo=1",
-        "-Cno-prepopulate-passes",
-        "-Ccodegen-units=1",
-        "-Ccollapse-macro-debuginfo=no",
-        "-Csymbol-mangling-version=v0",
-        "--cap-lints=allow",
-        "--force-warn=unused_imports",
-    ];
-    let report = rustc.unoptimised().run(text, &arguments)?;
-    let ir = if report.errors.is_empty() {
-        fs::read(report.folder.path().join("main.ll"))?
-    } else {
-        Vec::new()
-    };
-    Ok((report, parse(&String::from_utf8_lossy(&ir))))
-}
-
-fn parse(ir: &str) -> Instances {
-    let nodes = || {
-        ir.lines().filter(|line| line.starts_with('!')).filter_map(|line| line.split_once(" = "))
-    };
-    let own_file = format!("!DIFile(filename: \"{FILE}\"");
-    let files: HashSet<_> =
-        nodes().filter(|(_, node)| node.starts_with(&own_file)).map(|(id, _)| id).collect();
-    let instance = |(_, node): (&str, &str)| {
-        let (name, fields) =
-            node.strip_prefix("distinct !DISubprogram(name: \"")?.split_once("\", ")?;
-        let field = |key: &str| fields.split(", ").find_map(|field| field.strip_prefix(key));
-        files.get(field("file: ")?)?;
-        let symbol = field("linkageName: ").map_or(name, |symbol| symbol.trim_matches('"'));
-        let (name, path) =
-            (name.split('<').next()?.into(), format!("{:#}", rustc_demangle::demangle(symbol)));
-        Some(Instance { line: field("line: ")?.parse().ok()?, name, path })
-    };
-    nodes().filter_map(instance).collect()
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn only_what_is_instantiated_is_listed() {
-        let text = "fn main() { id(1u8); (&vec![1]).f() }\nfn id<T>(_: T) {}\nfn idle() {}\ntrait F<T> { fn f(self); }\n\
-                    macro_rules! make { ($t:ty) => { impl F<u8> for $t { fn f(self) {} } } }\nmake!(&Vec<i32>); make!(u8);";
-        let (_, found) = list(&Rustc::new("2021", vec!["-O".into()]), text).unwrap();
-        let found: Vec<_> = found.iter().map(|it| (it.line, &*it.name, it.impl_header())).collect();
-        assert_eq!(found, [(1, "main", vec![]), (2, "id", vec![]), (5, "f", vec!["Vec", "F"])]);
+        Ok(None)
     }
 }

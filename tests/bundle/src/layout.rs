@@ -34,8 +34,8 @@ pub fn format(flat: &Flat, library: &str, repository: Option<&str>) -> Result<St
     for module in items(&lex(library)?) {
         let name = module.core[1].name();
         let mut notice = format!("What the solution uses of the crate `{name}`.");
-        let (name, pasted) = flat.crates.get_key_value(name).expect("a module is a crate");
-        if let Some(licence) = &pasted.licence {
+        let (name, bundled) = flat.crates.get_key_value(name).expect("a module is a crate");
+        if let Some(licence) = &bundled.licence {
             notice = match quoted_licences
                 .iter()
                 .find(|(_, text)| *text == licence.text && !text.is_empty())
@@ -48,7 +48,7 @@ pub fn format(flat: &Flat, library: &str, repository: Option<&str>) -> Result<St
             };
             quoted_licences.push((name, &licence.text));
         }
-        if let Some(repository) = repository.filter(|_| pasted.is_own) {
+        if let Some(repository) = repository.filter(|_| bundled.is_own) {
             notice += &format!("\nPublished at {repository}");
         }
         result.push('\n');
@@ -233,7 +233,7 @@ fn can_touch(left: &str, right: &str) -> bool {
         || (is_operator(last) != is_operator(first) && !joins_number)
 }
 
-/// A table of what takes the most room in a paste whose first `solution_len` bytes are the solution.
+/// A table of what takes the most room in a bundle whose first `solution_len` bytes are the solution.
 pub fn largest_parts(text: &str, solution_len: usize) -> Result<String> {
     let library = &text[solution_len..];
     let mut parts = vec![(solution_len, "the solution".to_owned())];

@@ -2,15 +2,12 @@
 //!
 //! 1. [`Graph`] asks Cargo for the crates, their features, editions and build scripts.
 //! 2. `flatten` makes each crate one text, and each library a module below the solution.
-//! 3. `by_names` keeps what the solution can reach by name, and `editions` keeps its meaning.
-//! 4. `by_facts` removes what the compiler's list of instances shows never to run.
+//! 3. `reachability` keeps what the solution can reach by name, and `editions` keeps its meaning.
+//! 4. `instances` removes what the compiler's list of instances shows never to run.
 //! 5. `layout` formats the library part as well as the size limit allows.
 //!
 //! All of it works on tokens, so a solution may use any syntax, and macro bodies are covered.
 
-mod assemble;
-mod by_facts;
-mod by_names;
 mod destination;
 mod draft;
 mod editions;
@@ -19,14 +16,20 @@ mod features;
 mod flatten;
 mod graph;
 mod instances;
+mod ir;
 mod layout;
 mod licence;
+mod pipeline;
 mod prune;
+mod reachability;
 mod rustc;
 mod syntax;
 
-pub use assemble::{Bundle, Paste, bundle, bundle_for};
 pub use destination::{Destination, Offer};
 pub use graph::{Crate, Graph};
 pub use layout::Density;
+pub use pipeline::{Bundle, BundleText, bundle, bundle_for};
 pub use rustc::{Rustc, compile};
+
+/// An alias of [`BundleText`].
+pub type Paste = BundleText;

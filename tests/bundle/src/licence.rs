@@ -1,4 +1,4 @@
-//! The notices that other people's crates carry into a paste.
+//! The notices that other people's crates carry into a bundle.
 
 use anyhow::{Context, Result};
 use cargo_metadata::Package;

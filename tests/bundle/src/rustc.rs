@@ -12,7 +12,7 @@ use tempfile::TempDir;
 /// What the text is called in diagnostics.
 pub const FILE: &str = "main.rs";
 
-/// How a paste is compiled.
+/// How a bundle is compiled.
 #[derive(Clone, Debug)]
 pub struct Rustc {
     program: PathBuf,
@@ -21,11 +21,11 @@ pub struct Rustc {
     flags: Vec<String>,
     /// What lets it use the crates that the judge has.
     externs: Vec<String>,
-    /// Crates that the judge has in another version, and that the paste must not mistake for its own.
-    namesakes: Vec<String>,
+    /// Crates that the judge has in another version, and that the bundle must not mistake for its own.
+    other_versions: Vec<String>,
 }
 
-/// What rustc said of a text.
+/// What rustc diagnostic of a text.
 pub(crate) struct Report {
     pub errors: Vec<Diagnostic>,
     pub warnings: Vec<Diagnostic>,
@@ -46,9 +46,9 @@ impl Report {
 
     /// The warnings of one lint.
     pub fn lint(&self, name: &str) -> impl Iterator<Item = &Diagnostic> {
-        self.warnings
-            .iter()
-            .filter(move |said| said.code.as_ref().is_some_and(|lint| lint.code == name))
+        self.warnings.iter().filter(move |diagnostic| {
+            diagnostic.code.as_ref().is_some_and(|lint| lint.code == name)
+        })
     }
 }
 
@@ -59,8 +59,8 @@ pub fn compile(text: &str, edition: &str, executable: &Path) -> Result<()> {
 
 impl Rustc {
     pub(crate) fn new(edition: &str, flags: Vec<String>) -> Self {
-        let (externs, namesakes) = Default::default();
-        Rustc { program: "rustc".into(), edition: edition.into(), flags, externs, namesakes }
+        let (externs, other_versions) = Default::default();
+        Rustc { program: "rustc".into(), edition: edition.into(), flags, externs, other_versions }
     }
 
     pub(crate) fn add_extern(&mut self, name: &str, library: &Path) {
@@ -68,8 +68,8 @@ impl Rustc {
         self.externs.push(format!("-Ldependency={}", library.with_file_name("").display()));
     }
 
-    pub(crate) fn add_namesake(&mut self, name: &str) {
-        self.namesakes.push(name.into());
+    pub(crate) fn add_other_version(&mut self, name: &str) {
+        self.other_versions.push(name.into());
     }
 
     /// The edition that it compiles as.
@@ -89,25 +89,27 @@ impl Rustc {
     /// Builds `text` into `executable`, with the judge's flags.
     pub fn compile(&self, text: &str, executable: &Path) -> Result<()> {
         let mut arguments: Vec<OsString> = vec!["-o".into(), path::absolute(executable)?.into()];
-        let namesake = (!self.namesakes.is_empty()).then(|| {
+        let other_version = (!self.other_versions.is_empty()).then(|| {
             Rustc::new(&self.edition, Vec::new())
                 .with_program(&self.program)
-                .run("", &["--crate-type=rlib", "--crate-name=namesake"])
+                .run("", &["--crate-type=rlib", "--crate-name=other_version"])
         });
-        let namesake = namesake.transpose()?;
-        if let Some(built) = &namesake {
+        let other_version = other_version.transpose()?;
+        if let Some(built) = &other_version {
             let library = built.folder.path().join("libnamesake.rlib");
-            let externs =
-                self.namesakes.iter().map(|name| format!("--extern={name}={}", library.display()));
+            let externs = self
+                .other_versions
+                .iter()
+                .map(|name| format!("--extern={name}={}", library.display()));
             arguments.extend(externs.map(OsString::from));
         }
-        self.run(text, &arguments)?.ensure_no_errors("the paste does not compile")
+        self.run(text, &arguments)?.ensure_no_errors("the bundle does not compile")
     }
 
     /// Checks `text` for another platform, without building it.
     pub fn check_for(&self, text: &str, target: &str) -> Result<()> {
         let report = self.run(text, &["--emit=metadata", "--target", target])?;
-        report.ensure_no_errors(&format!("the paste does not compile for {target}"))
+        report.ensure_no_errors(&format!("the bundle does not compile for {target}"))
     }
 
     /// A line for each use of the standard library that is newer than Rust `version`. `None` means
@@ -118,7 +120,7 @@ impl Rustc {
         if !Command::new(&clippy.program)
             .arg("--version")
             .output()
-            .is_ok_and(|said| said.status.success())
+            .is_ok_and(|diagnostic| diagnostic.status.success())
         {
             return Ok(None);
         }
@@ -129,15 +131,20 @@ impl Rustc {
             text,
             &["--emit=metadata", "--cap-lints=allow", "--force-warn", LINT],
         )?;
-        report.ensure_no_errors("clippy cannot check the paste")?;
-        let line = |said: &Diagnostic| {
-            let span = said.spans.first()?;
-            let since = said.message.rsplit('`').nth(1)?;
+        report.ensure_no_errors("clippy cannot check the bundle")?;
+        let line = |diagnostic: &Diagnostic| {
+            let span = diagnostic.spans.first()?;
+            let since = diagnostic.message.rsplit('`').nth(1)?;
             let name =
                 text.get(span.byte_start as usize..span.byte_end as usize)?.lines().next()?;
             Some(format!("  line {}: `{name}` needs Rust {since}", span.line_start))
         };
-        Ok(Some(report.lint(LINT).map(|said| line(said).unwrap_or(said.message.clone())).collect()))
+        Ok(Some(
+            report
+                .lint(LINT)
+                .map(|diagnostic| line(diagnostic).unwrap_or(diagnostic.message.clone()))
+                .collect(),
+        ))
     }
 
     /// Checks `text` without building it. Only these lints are heard.

@@ -1,6 +1,6 @@
-//! Judges every problem, as a crate and as a paste.
+//! Judges every problem, as a crate and as a bundle.
 
-use crate::paste::{PasteFiles, Wishes};
+use crate::bundling::{BundleFiles, BundleOptions};
 use crate::template;
 use anyhow::Result;
 use judge::report::{self, print};
@@ -59,7 +59,7 @@ pub fn judge_all(workspace: &Workspace) -> Result<Outcome> {
     Ok(if failed.is_empty() { Outcome::Passed } else { Outcome::Failed })
 }
 
-/// The paste is judged once the crate has passed. `None` is a failure before any case.
+/// The bundle is judged once the crate has passed. `None` is a failure before any case.
 fn judge_both(problem: &Problem, target_folder: &Path) -> Result<Option<Outcome>> {
     let built = Built::of(problem)?;
     let Some(solution) = built.solution() else { return Ok(None) };
@@ -72,14 +72,14 @@ fn judge_both(problem: &Problem, target_folder: &Path) -> Result<Option<Outcome>
         return Ok(outcome);
     }
 
-    let paste = PasteFiles::of(problem, target_folder)?;
-    match paste.write(solution, &Wishes::default()) {
+    let files = BundleFiles::of(problem, target_folder)?;
+    match files.write(solution, &BundleOptions::default()) {
         Ok(written) => written.warnings.iter().for_each(|warning| eprintln!("warning: {warning}")),
         Err(error) => {
-            report::row(Verdict::CompileError, &paste.label(), &format!("{error:#}"));
+            report::row(Verdict::CompileError, &files.label(), &format!("{error:#}"));
             return Ok(None);
         }
     }
     options.left_out_is_known = true;
-    paste.judge(&built, options).map(Some)
+    files.judge(&built, options).map(Some)
 }

@@ -1,11 +1,11 @@
 //! The `upsolve` command, which the Makefile's targets call.
 
 mod all_problems;
+mod bundling;
 mod clipboard;
 mod companion;
 mod judges;
 mod name;
-mod paste;
 mod running;
 mod samples;
 mod submit;
@@ -47,7 +47,7 @@ enum Command {
     },
     /// Run a solution on stdin
     Run(Named),
-    /// Judge a problem; at the workspace's root and with no name, all of them and their pastes
+    /// Judge a problem; at the workspace's root and with no name, all of them and their bundles
     Test {
         #[command(flatten)]
         subject: Subject,
@@ -65,7 +65,7 @@ enum Command {
     },
     /// Judge a problem on every save
     Watch(Named),
-    /// Hunt for an input that the solution fails, and shrink it
+    /// Search for an input that the solution fails, and shrink it
     Stress {
         #[command(flatten)]
         subject: Subject,
@@ -75,7 +75,7 @@ enum Command {
         /// A generator, as a source or an executable; its first argument is a seed
         #[arg(long = "gen", value_name = "PATH")]
         generator: Option<PathBuf>,
-        /// Repeat an earlier hunt
+        /// Repeat an earlier stress run
         #[arg(long)]
         seed: Option<u64>,
         /// How many inputs to try [default: 1000, or as many as fit in 30 s]
@@ -83,11 +83,11 @@ enum Command {
         runs: Option<u32>,
     },
     /// Write one file to paste into a judge, and judge it here first
-    Bundle(Pasting),
+    Bundle(Bundling),
     /// Bundle, and put the file on the clipboard
-    Copy(Pasting),
+    Copy(Bundling),
     /// Copy, and open the judge's submit page
-    Submit(Pasting),
+    Submit(Bundling),
     /// Build release binaries: of the problem named, or else of all
     Build { problem: Option<String> },
     /// Print a completion script for a shell
@@ -112,11 +112,11 @@ struct Subject {
 }
 
 #[derive(clap::Args)]
-struct Pasting {
+struct Bundling {
     #[command(flatten)]
     named: Named,
     #[command(flatten)]
-    wishes: paste::Wishes,
+    bundle_options: bundling::BundleOptions,
 }
 
 impl Named {
@@ -151,11 +151,19 @@ fn perform(command: Command) -> Result<Outcome> {
             let request = Request { program, brute_force: brute, generator };
             return request.stress(&named.find()?, seed, runs);
         }
-        Command::Bundle(Pasting { named, wishes }) => {
-            paste::bundle(&named.find()?, &wishes, "FORCE=1 (--force) takes it all the same")?;
+        Command::Bundle(Bundling { named, bundle_options }) => {
+            bundling::bundle(
+                &named.find()?,
+                &bundle_options,
+                "FORCE=1 (--force) takes it all the same",
+            )?;
         }
-        Command::Copy(Pasting { named, wishes }) => submit::copy(&named.find()?, &wishes)?,
-        Command::Submit(Pasting { named, wishes }) => submit::submit(&named.find()?, &wishes)?,
+        Command::Copy(Bundling { named, bundle_options }) => {
+            submit::copy(&named.find()?, &bundle_options)?
+        }
+        Command::Submit(Bundling { named, bundle_options }) => {
+            submit::submit(&named.find()?, &bundle_options)?
+        }
         Command::Build { problem } => return running::build(&Workspace::find()?, problem),
         Command::Completions { shell } => {
             let (mut command, mut stdout) = (Command::command(), std::io::stdout());

@@ -1,26 +1,26 @@
-//! From a paste to the clipboard, and to the judge's page.
+//! From a bundle to the clipboard, and to the judge's page.
 
 use crate::judges::Judges;
 use crate::url::Url;
-use crate::{clipboard, paste};
+use crate::{bundling, clipboard};
 use anyhow::{Context, Result, ensure};
 use judge::Settings;
 use judge::report::print;
 use std::env;
 use workspace::{Problem, shown};
 
-pub fn copy(problem: &Problem, wishes: &paste::Wishes) -> Result<()> {
+pub fn copy(problem: &Problem, bundle_options: &bundling::BundleOptions) -> Result<()> {
     let refusal = "the clipboard is as it was; FORCE=1 (--force) copies it all the same";
-    let file = paste::bundle(problem, wishes, refusal)?;
+    let file = bundling::bundle(problem, bundle_options, refusal)?;
     clipboard::copy(&file).with_context(|| {
-        format!("there is no clipboard to copy to; the paste is {}", shown(&file))
+        format!("there is no clipboard to copy to; the bundle is {}", shown(&file))
     })?;
     print("copied to the clipboard");
     Ok(())
 }
 
-pub fn submit(problem: &Problem, wishes: &paste::Wishes) -> Result<()> {
-    copy(problem, wishes)?;
+pub fn submit(problem: &Problem, bundle_options: &bundling::BundleOptions) -> Result<()> {
+    copy(problem, bundle_options)?;
     let page = page(problem)?;
     print(format_args!("opening {page}"));
     let opened = match env::var("BROWSER").ok().filter(|browser| !browser.is_empty()) {

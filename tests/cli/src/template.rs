@@ -15,7 +15,7 @@ const TEMPLATE: &str = "tests/template";
 
 /// What a new problem has beyond its original.
 #[derive(Default)]
-pub struct Filling {
+pub struct Contents {
     /// Keys of `[package.metadata.judge]`.
     pub metadata: Vec<(&'static str, Value)>,
     pub judge: Option<Judge>,
@@ -24,7 +24,7 @@ pub struct Filling {
     pub samples: Vec<Sample>,
 }
 
-impl Filling {
+impl Contents {
     pub fn setting(&self, key: &str) -> Option<&Value> {
         self.metadata.iter().find(|(own, _)| *own == key).map(|(_, setting)| setting)
     }
@@ -41,7 +41,7 @@ pub fn start(
         judge.map(|name| Judges::read(&workspace.root)?.named(&name).cloned()).transpose()?;
     let original = from.map(|name| workspace.problem(Some(&name))).transpose()?;
     let path = path.strip_prefix("problems/").unwrap_or(path);
-    instantiate(workspace, path, original.as_ref(), &Filling { judge, ..Filling::default() })
+    instantiate(workspace, path, original.as_ref(), &Contents { judge, ..Contents::default() })
 }
 
 /// Creates a problem whole, or not at all.
@@ -49,10 +49,10 @@ pub fn instantiate(
     workspace: &Workspace,
     path: &str,
     original: Option<&Problem>,
-    filling: &Filling,
+    contents: &Contents,
 ) -> Result<Problem> {
     name::check_path(path)?;
-    if let Some(existing) = rival(workspace, path) {
+    if let Some(existing) = conflict(workspace, path) {
         bail!("{} exists already", shown(&existing));
     }
     let problem = Problem::at(&workspace.root, path);
@@ -64,12 +64,12 @@ pub fn instantiate(
     let source = original.map_or(workspace.root.join(TEMPLATE), |original| original.folder.clone());
     let source_name = source.strip_prefix(&workspace.root).unwrap_or(&source).display();
     // A half-made folder under `problems/` would break every Cargo command.
-    judge::process::outlast_interrupts(|| {
+    judge::process::defer_interrupts(|| {
         let stage = tempfile::Builder::new().prefix(".new-").tempdir_in(&workspace.root)?;
         let draft = Problem { folder: stage.path().join("draft"), ..problem.clone() };
         copy_tree(&source, &draft.folder).with_context(|| format!("cannot copy {source_name}"))?;
         let from_root = source.strip_prefix(&workspace.root)?;
-        fill(&draft, from_root, original.is_some(), filling)
+        fill(&draft, from_root, original.is_some(), contents)
             .with_context(|| format!("cannot use {source_name}"))?;
         fs::create_dir_all(problem.folder.with_file_name(""))?;
         anyhow::Ok(fs::rename(&draft.folder, &problem.folder)?)
@@ -78,8 +78,8 @@ pub fn instantiate(
 }
 
 /// What already has this path or this package's name, in any letter case, as macOS would see it.
-/// An empty folder is no rival.
-pub fn rival(workspace: &Workspace, path: &str) -> Option<PathBuf> {
+/// An empty folder is no conflict.
+pub fn conflict(workspace: &Workspace, path: &str) -> Option<PathBuf> {
     let wanted = Problem::at(&workspace.root, path);
     let siblings = fs::read_dir(wanted.folder.with_file_name("")).into_iter().flatten().flatten();
     let mut namesakes = siblings
@@ -136,10 +136,10 @@ fn copy_tree(from: &Path, to: &Path) -> Result<()> {
 }
 
 /// `source` is the original's path from the workspace's root.
-fn fill(draft: &Problem, source: &Path, is_copy: bool, filling: &Filling) -> Result<()> {
+fn fill(draft: &Problem, source: &Path, is_copy: bool, contents: &Contents) -> Result<()> {
     let original = fs::read_to_string(draft.solution())?;
     let solution =
-        filling.header.clone() + &with_files(original.trim_start_matches('\u{FEFF}'), filling);
+        contents.header.clone() + &with_files(original.trim_start_matches('\u{FEFF}'), contents);
     fs::write(draft.solution(), &solution)?;
 
     let old_binary = driver::Names::read(&draft.folder)?.binary;
@@ -154,23 +154,23 @@ fn fill(draft: &Problem, source: &Path, is_copy: bool, filling: &Filling) -> Res
     } else {
         ("template-checksum", checksum(solution.as_bytes()).into())
     });
-    if let Some(judge) = &filling.judge {
+    if let Some(judge) = &contents.judge {
         settings.push(("judge", judge.name.as_str().into()));
         manifest["package"]["edition"] = value(judge.newest_edition());
         manifest["package"]["rust-version"] = judge.rust.as_ref().map_or(Item::None, value);
     }
-    for (key, setting) in settings.iter().chain(&filling.metadata) {
+    for (key, setting) in settings.iter().chain(&contents.metadata) {
         manifest["package"]["metadata"]["judge"][key] = value(setting.clone());
     }
     fs::write(draft.manifest(), manifest.to_string())?;
-    samples::add(&draft.folder, &filling.samples)?;
+    samples::add(&draft.folder, &contents.samples)?;
     Ok(())
 }
 
 /// Has the solution run on the problem's named files, if it has any.
-fn with_files(solution: &str, filling: &Filling) -> String {
+fn with_files(solution: &str, contents: &Contents) -> String {
     let files =
-        ["input-file", "output-file"].map(|key| filling.setting(key).and_then(Value::as_str));
+        ["input-file", "output-file"].map(|key| contents.setting(key).and_then(Value::as_str));
     let [input, output] = files.map(|file| file.map_or("None".into(), |name| format!("{name:?}")));
     match files {
         [None, None] => solution.into(),

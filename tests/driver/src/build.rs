@@ -38,8 +38,8 @@ impl Build {
             match message? {
                 Message::CompilerArtifact(artifact) => build.artifacts.push(artifact),
                 Message::BuildScriptExecuted(script) => build.scripts.push(script),
-                Message::CompilerMessage(said) => {
-                    build.diagnostics.push((said.target, said.message));
+                Message::CompilerMessage(diagnostic) => {
+                    build.diagnostics.push((diagnostic.target, diagnostic.message));
                 }
                 _ => {}
             }
@@ -72,10 +72,10 @@ impl Build {
 
     /// The solution's warnings, a line each.
     pub fn warnings(&self) -> impl Iterator<Item = String> {
-        self.diagnostics.iter().filter_map(|(target, said)| {
-            let span = said.spans.iter().find(|span| span.is_primary)?;
-            (self.is_solution(target) && said.level == DiagnosticLevel::Warning).then(|| {
-                format!("{}:{}: warning: {}", span.file_name, span.line_start, said.message)
+        self.diagnostics.iter().filter_map(|(target, diagnostic)| {
+            let span = diagnostic.spans.iter().find(|span| span.is_primary)?;
+            (self.is_solution(target) && diagnostic.level == DiagnosticLevel::Warning).then(|| {
+                format!("{}:{}: warning: {}", span.file_name, span.line_start, diagnostic.message)
             })
         })
     }
@@ -114,7 +114,8 @@ impl Build {
 
     fn errors(&self, is_wanted: impl Fn(&Target) -> bool) -> Option<String> {
         let wanted = self.diagnostics.iter().filter(|(target, _)| is_wanted(target));
-        Some(first_errors(wanted.map(|(_, said)| said))).filter(|errors| !errors.is_empty())
+        Some(first_errors(wanted.map(|(_, diagnostic)| diagnostic)))
+            .filter(|errors| !errors.is_empty())
     }
 }
 
@@ -122,7 +123,9 @@ impl Build {
 pub fn first_errors<'a>(diagnostics: impl IntoIterator<Item = &'a Diagnostic>) -> String {
     let errors: Vec<_> = diagnostics
         .into_iter()
-        .filter(|said| matches!(said.level, DiagnosticLevel::Error | DiagnosticLevel::Ice))
+        .filter(|diagnostic| {
+            matches!(diagnostic.level, DiagnosticLevel::Error | DiagnosticLevel::Ice)
+        })
         .filter(|error| !error.message.starts_with("aborting due to"))
         .filter_map(|error| error.rendered.as_deref())
         .collect();

@@ -37,11 +37,11 @@ pub fn executable(program: &Path, folder: &Path) -> Result<PathBuf> {
     let lock = fs::File::create(home.join("lock"))?;
     lock.lock()?;
     let executable = home.join("program");
-    build(&Order { source: &source, folder, executable: &executable })?;
+    build(&Compilation { source: &source, folder, executable: &executable })?;
     Ok(executable)
 }
 
-struct Order<'a> {
+struct Compilation<'a> {
     source: &'a Path,
     folder: &'a Path,
     executable: &'a Path,
@@ -54,19 +54,19 @@ fn is_executable_script(path: &Path) -> bool {
         && path.metadata().is_ok_and(|file| file.permissions().mode() & 0o100 != 0)
 }
 
-fn rust(order: &Order) -> Result<()> {
-    let metadata = resolved_packages(order.folder)?;
+fn rust(compilation: &Compilation) -> Result<()> {
+    let metadata = resolved_packages(compilation.folder)?;
     let package = metadata.root_package().context("the folder holds no package")?;
     let has_spec = package.targets.iter().any(|target| target.is_test() && target.name == "spec");
-    let build = Build::run(order.folder, if has_spec { &["--test=spec"] } else { &[] })?;
+    let build = Build::run(compilation.folder, if has_spec { &["--test=spec"] } else { &[] })?;
     let mut libraries =
         build.libraries(&metadata, &package.id, |kind| kind != DependencyKind::Build);
     libraries.extend(build.library(&package.id).map(|own| (own.target.name.clone(), own)));
 
     // Cargo would build every problem's `brute` to one path, and only from within a package.
     let mut rustc = Command::new("rustc");
-    rustc.current_dir(order.folder).env("CARGO_MANIFEST_DIR", order.folder);
-    rustc.arg(order.source).args(["--crate-name=program", "--error-format=json"]);
+    rustc.current_dir(compilation.folder).env("CARGO_MANIFEST_DIR", compilation.folder);
+    rustc.arg(compilation.source).args(["--crate-name=program", "--error-format=json"]);
     rustc.args(["-Copt-level=3", "-Cdebug-assertions", "--emit=link,dep-info"]);
     rustc.args(["--edition", package.edition.as_str()]);
     let mut inputs = Vec::new();
@@ -76,50 +76,56 @@ fn rust(order: &Order) -> Result<()> {
         rustc.arg(format!("-Ldependency={}", file.with_file_name("")));
         inputs.push(file.into());
     }
-    compile(order, rustc, "Rust", inputs, |stderr| {
-        let said = stderr.lines().filter_map(|line| serde_json::from_str(line).ok());
-        first_errors(&said.collect::<Vec<Diagnostic>>())
+    compile(compilation, rustc, "Rust", inputs, |stderr| {
+        let diagnostic = stderr.lines().filter_map(|line| serde_json::from_str(line).ok());
+        first_errors(&diagnostic.collect::<Vec<Diagnostic>>())
     })
 }
 
-fn cpp(order: &Order) -> Result<()> {
-    c_family(order, "C++", env::var("CXX").unwrap_or("c++".into()), &["-std=c++20", "-xc++"])
+fn cpp(compilation: &Compilation) -> Result<()> {
+    c_family(compilation, "C++", env::var("CXX").unwrap_or("c++".into()), &["-std=c++20", "-xc++"])
 }
 
-fn c(order: &Order) -> Result<()> {
-    c_family(order, "C", env::var("CC").unwrap_or("cc".into()), &["-xc"])
+fn c(compilation: &Compilation) -> Result<()> {
+    c_family(compilation, "C", env::var("CC").unwrap_or("cc".into()), &["-xc"])
 }
 
-fn c_family(order: &Order, language: &str, compiler: String, flags: &[&str]) -> Result<()> {
+fn c_family(
+    compilation: &Compilation,
+    language: &str,
+    compiler: String,
+    flags: &[&str],
+) -> Result<()> {
     let mut command = Command::new(compiler);
-    command.args(["-O2", "-w", "-MMD", "-MF"]).arg(order.executable.with_extension("d"));
-    command.args(flags).arg(order.source).arg("-lm");
-    compile(order, command, language, Vec::new(), |stderr| {
+    command.args(["-O2", "-w", "-MMD", "-MF"]).arg(compilation.executable.with_extension("d"));
+    command.args(flags).arg(compilation.source).arg("-lm");
+    compile(compilation, command, language, Vec::new(), |stderr| {
         stderr.lines().take(SHOWN_LINES).collect::<Vec<_>>().join("\n")
     })
 }
 
-fn python(order: &Order) -> Result<()> {
+fn python(compilation: &Compilation) -> Result<()> {
     // A launcher such as pyenv's takes longer than a small case, so it is asked only once.
     let mut python = Command::new("python3");
     let found = output(python.args(["-c", "import sys; print(sys.executable)"]), "Python")?;
     let interpreter = String::from_utf8(found.stdout)?;
-    let words = [interpreter.trim_end(), "-B", &order.source.to_string_lossy()].map(String::from);
+    let words =
+        [interpreter.trim_end(), "-B", &compilation.source.to_string_lossy()].map(String::from);
     let line = shlex::try_join(words.iter().map(String::as_str))?;
-    write_whole(order.executable, format!("#!/bin/sh\nexec {line} \"$@\"\n").as_bytes())?;
-    Ok(fs::set_permissions(order.executable, fs::Permissions::from_mode(0o755))?)
+    write_whole(compilation.executable, format!("#!/bin/sh\nexec {line} \"$@\"\n").as_bytes())?;
+    Ok(fs::set_permissions(compilation.executable, fs::Permissions::from_mode(0o755))?)
 }
 
 /// Runs a compiler that lists the files it read beside its output, unless none has changed.
 fn compile(
-    order: &Order,
+    compilation: &Compilation,
     mut compiler: Command,
     language: &str,
     mut inputs: Vec<PathBuf>,
     errors: impl Fn(&str) -> String,
 ) -> Result<()> {
-    compiler.arg("-o").arg(order.executable);
-    let stamp = Stamp::new(order.executable.with_extension("stamp"), format!("{compiler:?}"));
+    compiler.arg("-o").arg(compilation.executable);
+    let stamp = Stamp::new(compilation.executable.with_extension("stamp"), format!("{compiler:?}"));
     if stamp.load::<()>().is_some() {
         return Ok(());
     }
@@ -127,10 +133,10 @@ fn compile(
     if !compiled.status.success() {
         bail!("it does not compile:\n{}", errors(&String::from_utf8_lossy(&compiled.stderr)));
     }
-    let rules = fs::read_to_string(order.executable.with_extension("d"))?;
-    inputs.push(order.source.into());
+    let rules = fs::read_to_string(compilation.executable.with_extension("d"))?;
+    inputs.push(compilation.source.into());
     inputs.extend(prerequisites(&rules));
-    Ok(stamp.store(&inputs, &[order.executable.into()], ())?)
+    Ok(stamp.store(&inputs, &[compilation.executable.into()], ())?)
 }
 
 /// The files that the first rule of a makefile depends on.

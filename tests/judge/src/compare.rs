@@ -10,7 +10,7 @@ use std::path::Path;
 pub enum Compare {
     /// The same tokens, however they are spaced. This is the default.
     Tokens,
-    /// The same lines, apart from blanks at their ends and blank lines at the very end.
+    /// The same lines, apart from whitespace at their ends and blank lines at the very end.
     Lines,
     /// The same tokens in any letter case.
     AnyCase,

@@ -67,7 +67,7 @@ impl Dialogue {
     pub fn send<Shape>(&mut self, line: impl Line<Shape>) {
         let line = line.text() + "\n";
         self.record.lock().add(Speaker::Judge, line.as_bytes());
-        // A solution that has left is judged by what it said before.
+        // A solution that has left is judged by what it message before.
         self.writer.write_all(line.as_bytes()).ok();
     }
 
@@ -148,7 +148,7 @@ impl Transcript {
             let width = if self.is_whole { 10 * line.len() } else { 90 };
             format!("{name} | {}", excerpt::printable(line.trim_ascii_end(), width))
         }));
-        if rows.is_empty() { "(nothing was said)".into() } else { rows.join("\n") }
+        if rows.is_empty() { "(nothing was message)".into() } else { rows.join("\n") }
     }
 }
 

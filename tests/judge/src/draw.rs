@@ -25,13 +25,13 @@ pub struct Draw {
 /// How far an integer strays from its simplest value: by up to `floor`, or by the width of its range
 /// to the power of `growth` if that is more.
 #[derive(Clone, Copy)]
-pub(crate) struct Reach {
+pub(crate) struct Magnitude {
     pub floor: u128,
     pub growth: f64,
 }
 
-impl Reach {
-    pub const WHOLE: Reach = Reach { floor: 2, growth: 1.0 };
+impl Magnitude {
+    pub const WHOLE: Magnitude = Magnitude { floor: 2, growth: 1.0 };
 }
 
 /// What [`Draw::int`] takes: `low..=high` or `low..end`.
@@ -54,7 +54,7 @@ impl<T> IntRange<T> for Range<T> {
 }
 
 enum Source {
-    Random { rng: fastrand::Rng, reach: Reach },
+    Random { rng: fastrand::Rng, reach: Magnitude },
     Replay(Vec<u128>),
 }
 
@@ -79,10 +79,10 @@ pub(crate) struct Drawn {
 impl Draw {
     /// A source for a fixed case: the same values for the same seed, over their whole ranges.
     pub fn seeded(seed: u64) -> Self {
-        Self::random(seed, Reach::WHOLE)
+        Self::random(seed, Magnitude::WHOLE)
     }
 
-    pub(crate) fn random(seed: u64, reach: Reach) -> Self {
+    pub(crate) fn random(seed: u64, reach: Magnitude) -> Self {
         Self::new(Source::Random { rng: fastrand::Rng::with_seed(seed), reach })
     }
 
@@ -197,7 +197,7 @@ impl Draw {
     }
 
     fn distance(&mut self, most: u128) -> u128 {
-        self.record(most, |rng, Reach { floor, growth }| {
+        self.record(most, |rng, Magnitude { floor, growth }| {
             let grown = if growth < 1.0 { (most as f64).powf(growth) as u128 } else { most };
             let reach = grown.max(floor).min(most);
             // Faults gather at the ends of a range.
@@ -212,7 +212,7 @@ impl Draw {
     fn record(
         &mut self,
         most: u128,
-        random: impl FnOnce(&mut fastrand::Rng, Reach) -> u128,
+        random: impl FnOnce(&mut fastrand::Rng, Magnitude) -> u128,
     ) -> u128 {
         let index = self.choices.len();
         let choice = match &mut self.source {
@@ -229,7 +229,7 @@ impl Draw {
 
 #[cfg(test)]
 mod tests {
-    use super::{Draw, Reach};
+    use super::{Draw, Magnitude};
     use std::collections::BTreeSet;
 
     fn runs() -> impl Iterator<Item = Draw> {
@@ -238,7 +238,7 @@ mod tests {
 
     #[test]
     fn integers_start_small_and_reach_both_ends() {
-        let early = |seed| Draw::random(seed, Reach { floor: 2, growth: 0.0 });
+        let early = |seed| Draw::random(seed, Magnitude { floor: 2, growth: 0.0 });
         assert!((0..99).all(|seed| early(seed).int(1..=1_000_000) <= 3));
         assert!(BTreeSet::from_iter(runs().map(|mut draw| draw.int(0..3))).into_iter().eq(0..3));
         for (low, high) in [(-3, 5), (-9, -2), (7, 7), (i128::MIN, i128::MAX)] {

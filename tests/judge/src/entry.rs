@@ -1,9 +1,9 @@
 //! A spec's process: reads the job, runs it, and answers.
 
 use crate::hooks::{BruteForce, Checker, Generator, Hooks, Interactor};
-use crate::job::{Answer, Job, Options, Outcome, Task};
+use crate::job::{Job, JobResult, Options, Outcome, Task};
 use crate::manifest::Settings;
-use crate::referee::Brief;
+use crate::runner::Context;
 use crate::verdict::{Rejection, Result, Verdict};
 use crate::{process, report, stress, suite};
 use anyhow::ensure;
@@ -12,10 +12,10 @@ use std::sync::atomic::{AtomicBool, Ordering};
 
 static HAS_ANSWERED: AtomicBool = AtomicBool::new(false);
 
-/// Serves as a warden if that is what the process is for, and else sees to it that an exit with no
+/// Serves as a supervisor if that is what the process is for, and else sees to it that an exit with no
 /// verdict is no success.
 pub fn begin() {
-    process::serve_if_warden();
+    process::serve_if_supervisor();
     process::at_exit(|| {
         (!HAS_ANSWERED.load(Ordering::Relaxed) && Job::is_told_by_exit_code()).then(|| {
             eprintln!("error: the spec ended with no verdict; its `main` must end in `.run()`");
@@ -27,7 +27,7 @@ pub fn begin() {
 pub fn run(hooks: Hooks) -> ! {
     let answer = perform(hooks).unwrap_or_else(|error| {
         eprintln!("error: {error:#}");
-        Answer::new(Outcome::Failed, String::new())
+        JobResult::new(Outcome::Failed, String::new())
     });
     answer.show();
     if let Err(error) = answer.give() {
@@ -37,27 +37,27 @@ pub fn run(hooks: Hooks) -> ! {
     std::process::exit(answer.outcome as i32)
 }
 
-fn perform(mut hooks: Hooks) -> anyhow::Result<Answer> {
+fn perform(mut hooks: Hooks) -> anyhow::Result<JobResult> {
     let (job, options) = Job::current()?;
     let settings = Settings::read(&job.folder)?;
     ensure!(job.program.is_file(), "cannot run {}: there is no such file", job.program.display());
     if settings.interactive && hooks.interactor.is_none() {
         let summary = format!("{}: interactive, so it needs an interactor in spec.rs", job.label);
-        return Ok(Answer::new(Outcome::NothingToJudge, summary));
+        return Ok(JobResult::new(Outcome::NothingToJudge, summary));
     }
     let programs = match prepare(&mut hooks, &job, &options) {
         Ok(programs) => programs,
         Err(rejection) => {
             report::row(Verdict::Fail, &job.label, &rejection.reason);
-            return Ok(Answer::new(Outcome::Failed, String::new()));
+            return Ok(JobResult::new(Outcome::Failed, String::new()));
         }
     };
-    let brief = Brief { hooks: &hooks, job: &job, options: &options, settings: &settings };
+    let context = Context { hooks: &hooks, job: &job, options: &options, settings: &settings };
     let answer = match &job.task {
-        Task::Test => suite::run(brief)?,
-        Task::Stress { seed, runs, command } => stress::run(brief, *seed, *runs, command)?,
+        Task::Test => suite::run(context)?,
+        Task::Stress { seed, runs, command } => stress::run(context, *seed, *runs, command)?,
     };
-    Ok(Answer { programs, ..answer })
+    Ok(JobResult { programs, ..answer })
 }
 
 /// Refuses hooks that could not tell right from wrong, and builds the programs among them. Gives

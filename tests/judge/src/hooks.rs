@@ -87,7 +87,7 @@ pub struct Hooks {
     pub brute_force: Option<BruteForce>,
     pub generator: Option<Generator>,
     pub computed: Vec<Computed>,
-    pub patience: Duration,
+    pub timeout: Duration,
 }
 
 impl Default for Hooks {
@@ -100,7 +100,7 @@ impl Default for Hooks {
             brute_force: None,
             generator: None,
             computed: Vec::new(),
-            patience: Duration::from_secs(10),
+            timeout: Duration::from_secs(10),
         }
     }
 }

@@ -9,7 +9,7 @@ use std::{env, fs};
 
 const JOB_VARIABLE: &str = "UPSOLVE_JOB";
 const OPTIONS_VARIABLE: &str = "UPSOLVE_OPTIONS";
-const ANSWER_VARIABLE: &str = "UPSOLVE_ANSWER";
+const RESULT_VARIABLE: &str = "UPSOLVE_ANSWER";
 
 /// One request to a spec.
 #[derive(Serialize, Deserialize)]
@@ -29,7 +29,7 @@ pub struct Job {
 pub enum Task {
     /// Judge every case.
     Test,
-    /// Hunt for a failing input.
+    /// StressRun for a failing input.
     Stress {
         /// Decides every input; fresh if absent.
         seed: Option<u64>,
@@ -67,8 +67,8 @@ pub struct Options {
 pub enum Origin {
     /// The problem's crate, built with its checks on.
     Crate,
-    /// Its paste, built as the judge builds it.
-    Paste,
+    /// Its bundle, built as the judge builds it.
+    Bundle,
     /// Anywhere else.
     #[default]
     Other,
@@ -77,7 +77,7 @@ pub enum Origin {
 /// What a spec answers. One that ends with no answer has judged nothing.
 #[derive(Clone, Serialize, Deserialize)]
 #[non_exhaustive]
-pub struct Answer {
+pub struct JobResult {
     /// How the job ended.
     pub outcome: Outcome,
     /// The last line of its report.
@@ -88,9 +88,9 @@ pub struct Answer {
     pub programs: Vec<PathBuf>,
 }
 
-impl Answer {
+impl JobResult {
     pub(crate) fn new(outcome: Outcome, summary: String) -> Self {
-        Answer { outcome, summary, warnings: Vec::new(), programs: Vec::new() }
+        JobResult { outcome, summary, warnings: Vec::new(), programs: Vec::new() }
     }
 
     /// Prints the warnings and the summary.
@@ -103,7 +103,7 @@ impl Answer {
 
     /// Hands it to whoever asked, if anyone did.
     pub(crate) fn give(&self) -> Result<()> {
-        let Some(path) = env::var_os(ANSWER_VARIABLE) else { return Ok(()) };
+        let Some(path) = env::var_os(RESULT_VARIABLE) else { return Ok(()) };
         Ok(fs::write(path, serde_json::to_vec(self)?)?)
     }
 }
@@ -127,17 +127,17 @@ impl Job {
             );
         }
         command.current_dir(&self.folder).env(JOB_VARIABLE, job.to_string());
-        command.env(OPTIONS_VARIABLE, serde_json::to_string(options)?).env_remove(ANSWER_VARIABLE);
+        command.env(OPTIONS_VARIABLE, serde_json::to_string(options)?).env_remove(RESULT_VARIABLE);
         Ok(command)
     }
 
     /// Runs the spec built at `spec` on this job, and gives its answer.
-    pub fn perform(&self, spec: &Path, options: &Options) -> Result<Answer> {
+    pub fn perform(&self, spec: &Path, options: &Options) -> Result<JobResult> {
         // Beside the spec, since the temporary folder may be full.
         let file = tempfile::NamedTempFile::new_in(path::absolute(spec)?.with_file_name(""))?;
         let mut command = self.command_with(spec, options)?;
         let status =
-            command.env(ANSWER_VARIABLE, file.path()).status().context("cannot run the spec")?;
+            command.env(RESULT_VARIABLE, file.path()).status().context("cannot run the spec")?;
         match serde_json::from_slice(&fs::read(&file)?) {
             Ok(answer) => Ok(answer),
             Err(_) if status.code().is_some_and(|code| code <= 1) => {
@@ -163,7 +163,7 @@ impl Job {
 
     /// Whether only this process's exit code will tell how it went.
     pub(crate) fn is_told_by_exit_code() -> bool {
-        env::var_os(ANSWER_VARIABLE).is_none() && Self::current().is_ok()
+        env::var_os(RESULT_VARIABLE).is_none() && Self::current().is_ok()
     }
 }
 

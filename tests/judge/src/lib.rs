@@ -16,6 +16,7 @@
 //! }
 //! ```
 
+mod aliases;
 mod cases;
 mod compare;
 mod dialogue;
@@ -28,18 +29,19 @@ mod job;
 mod manifest;
 pub mod process;
 mod reader;
-mod referee;
 pub mod report;
+mod runner;
 mod spec;
 mod stress;
 mod suite;
 mod verdict;
 
+pub use aliases::Answer;
 pub use compare::Compare;
 pub use dialogue::{Dialogue, Line};
 pub use draw::{Draw, IntRange};
 pub use hooks::External;
-pub use job::{Answer, Job, Options, Origin, Outcome, Task};
+pub use job::{Job, JobResult, Options, Origin, Outcome, Task};
 pub use manifest::{Metadata, Settings};
 pub use reader::{Reader, Token, Tuple};
 pub use spec::Spec;

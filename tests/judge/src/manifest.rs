@@ -21,7 +21,7 @@ pub struct Settings {
     pub time_limit_ms: NonZeroU32,
     /// Peak resident memory, in units of 2^20 bytes.
     pub memory_limit_mb: NonZeroU32,
-    /// The largest paste, in place of its judge's limit.
+    /// The largest bundle, in place of its judge's limit.
     pub source_limit_bytes: Option<usize>,
     /// Whether it can only be judged by an interactor.
     pub interactive: bool,
@@ -51,7 +51,7 @@ impl Default for Settings {
 }
 
 impl Settings {
-    /// The largest paste where neither the problem nor its judge names a limit.
+    /// The largest bundle where neither the problem nor its judge names a limit.
     pub const DEFAULT_SOURCE_LIMIT_BYTES: usize = 50_000;
 
     /// Reads the manifest in `folder`.
@@ -109,7 +109,7 @@ pub struct Metadata {
     pub time_limit_ms: NonZeroU32,
     /// See [`Settings::memory_limit_mb`].
     pub memory_limit_mb: NonZeroU32,
-    /// The manifest's own limit on a paste, or else the default.
+    /// The manifest's own limit on a bundle, or else the default.
     pub source_limit_bytes: usize,
     /// See [`Settings::interactive`].
     pub interactive: bool,

@@ -77,7 +77,7 @@ impl<T: FromStr, const N: usize> Tuple for [T; N] {
     }
 }
 
-pub(crate) fn is_blank(byte: u8) -> bool {
+pub(crate) fn is_whitespace(byte: u8) -> bool {
     matches!(byte, 9..=13 | b' ')
 }
 
@@ -164,9 +164,9 @@ impl Reader {
         Ok(String::from_utf8_lossy(line).into_owned())
     }
 
-    /// Skips blanks, and tells whether a token follows them.
+    /// Skips whitespace, and tells whether a token follows them.
     pub fn has_next(&mut self) -> Result<bool> {
-        self.advance(false, |byte| !is_blank(byte))
+        self.advance(false, |byte| !is_whitespace(byte))
     }
 
     /// Refuses any token that is left.
@@ -179,7 +179,7 @@ impl Reader {
 
     pub(crate) fn next_token(&mut self) -> Result<bool> {
         self.has_next()?;
-        self.take_until(is_blank)?;
+        self.take_until(is_whitespace)?;
         Ok(!self.text.is_empty())
     }
 

@@ -1,7 +1,7 @@
 //! Rows and summaries on stdout, and progress on stderr.
 
 use crate::hooks::Points;
-use crate::job::{Answer, Outcome};
+use crate::job::{JobResult, Outcome};
 use crate::process::Usage;
 use crate::verdict::{Rejection, Verdict};
 use console::{Color, StyledObject, style};
@@ -17,7 +17,7 @@ const UNFOLDED_ROWS: usize = 6;
 const EXPLAINED_FAILURES: usize = 3;
 
 /// What came of one case.
-pub(crate) struct Ruling {
+pub(crate) struct CaseResult {
     pub verdict: Verdict,
     pub points: Points,
     pub is_final: bool,
@@ -28,10 +28,10 @@ pub(crate) struct Ruling {
     pub details: Vec<String>,
 }
 
-impl Ruling {
+impl CaseResult {
     pub fn accepted(points: Points) -> Self {
         let (verdict, details) = (Verdict::Accepted, Vec::new());
-        Ruling { verdict, points, is_final: false, usage: None, stderr_bytes: 0, details }
+        CaseResult { verdict, points, is_final: false, usage: None, stderr_bytes: 0, details }
     }
 
     /// Points are not called AC, since nothing here knows the most that a case can earn.
@@ -57,10 +57,10 @@ impl Ruling {
     }
 }
 
-impl From<Rejection> for Ruling {
+impl From<Rejection> for CaseResult {
     fn from(Rejection { verdict, reason, is_final }: Rejection) -> Self {
         let details = vec![crate::excerpt::message(&reason)];
-        Ruling { verdict, is_final, details, ..Ruling::accepted(None) }
+        CaseResult { verdict, is_final, details, ..CaseResult::accepted(None) }
     }
 }
 
@@ -72,7 +72,7 @@ fn in_points(points: f64) -> String {
 
 /// Prints a row for something that did not run, such as a solution that does not compile.
 pub fn row(verdict: Verdict, name: &str, details: &str) {
-    print(Ruling { verdict, ..Ruling::accepted(None) }.row(name, None, details));
+    print(CaseResult { verdict, ..CaseResult::accepted(None) }.row(name, None, details));
 }
 
 /// Prints a line of results. Nobody may be reading, as after `| head`, and that is no error.
@@ -113,7 +113,7 @@ pub(crate) struct Table {
     /// Whether every row is explained.
     is_whole: bool,
     /// Rows of one family and verdict with nothing to explain, held back in case they fold.
-    held: Vec<(String, Ruling)>,
+    held: Vec<(String, CaseResult)>,
     family: String,
     failures: usize,
     noisy_passes: usize,
@@ -134,17 +134,17 @@ impl Table {
     }
 
     /// Takes a row, and tells whether it is worth going on.
-    pub fn add(&mut self, (name, family): (&str, &str), ruling: Ruling) -> bool {
-        let Ruling { verdict, is_final, .. } = ruling;
-        *self.counts.entry((verdict, ruling.label())).or_default() += 1;
-        self.points = self.points.into_iter().chain(ruling.points).reduce(|sum, more| sum + more);
+    pub fn add(&mut self, (name, family): (&str, &str), result: CaseResult) -> bool {
+        let CaseResult { verdict, is_final, .. } = result;
+        *self.counts.entry((verdict, result.label())).or_default() += 1;
+        self.points = self.points.into_iter().chain(result.points).reduce(|sum, more| sum + more);
         self.bar.inc(1);
         let explain = if verdict.is_failure() {
             self.failures += 1;
             self.failures <= EXPLAINED_FAILURES || is_final
         } else {
-            self.noisy_passes += usize::from(!ruling.details.is_empty());
-            !ruling.details.is_empty()
+            self.noisy_passes += usize::from(!result.details.is_empty());
+            !result.details.is_empty()
                 && (verdict == Verdict::NotJudged || self.noisy_passes <= UNFOLDED_ROWS)
         };
         let explain = explain || self.is_whole;
@@ -155,10 +155,10 @@ impl Table {
             self.release();
         }
         if explain {
-            self.show(ruling.explained_row(name));
+            self.show(result.explained_row(name));
         } else {
             self.family = family.into();
-            self.held.push((name.into(), ruling));
+            self.held.push((name.into(), result));
         }
         !is_final
     }
@@ -166,21 +166,21 @@ impl Table {
     /// Prints the rows held back. A folded row has the greatest time and memory of its cases.
     pub fn release(&mut self) {
         let held = std::mem::take(&mut self.held);
-        let has_points = held.iter().any(|(_, ruling)| ruling.points.is_some());
+        let has_points = held.iter().any(|(_, result)| result.points.is_some());
         match &held[..] {
-            [(first, ruling), .., (last, _)] if held.len() > UNFOLDED_ROWS && !has_points => {
-                let usage = held.iter().filter_map(|(_, ruling)| ruling.usage).reduce(Usage::max);
+            [(first, result), .., (last, _)] if held.len() > UNFOLDED_ROWS && !has_points => {
+                let usage = held.iter().filter_map(|(_, result)| result.usage).reduce(Usage::max);
                 let name = format!("{first} … {last} ({} cases)", held.len());
-                self.show(ruling.row(&name, usage, ""));
+                self.show(result.row(&name, usage, ""));
             }
             _ => {
-                held.iter().for_each(|(name, ruling)| self.show(ruling.row(name, ruling.usage, "")))
+                held.iter().for_each(|(name, result)| self.show(result.row(name, result.usage, "")))
             }
         }
     }
 
     /// Sums up, counting any case that has no row as skipped.
-    pub fn finish(mut self) -> Answer {
+    pub fn finish(mut self) -> JobResult {
         self.release();
         let part = |((verdict, label), count): (&(Verdict, String), _)| {
             coloured(*verdict, format!("{count} {label}")).to_string()
@@ -197,7 +197,7 @@ impl Table {
             true => Outcome::Passed,
             false => Outcome::NothingToJudge,
         };
-        Answer::new(outcome, format!("{}: {}", self.bar.message(), parts.join(", ")))
+        JobResult::new(outcome, format!("{}: {}", self.bar.message(), parts.join(", ")))
     }
 
     fn show(&self, row: String) {

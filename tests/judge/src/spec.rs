@@ -142,8 +142,8 @@ impl Spec {
     }
 
     /// How long a checker, generator or brute force may take before it is FAIL; 10 s by default.
-    pub fn patience(mut self, patience: Duration) -> Self {
-        self.hooks.patience = patience;
+    pub fn timeout(mut self, timeout: Duration) -> Self {
+        self.hooks.timeout = timeout;
         self
     }
 

@@ -4,9 +4,9 @@ use crate::cases::{self, Stored};
 use crate::excerpt::escaped;
 use crate::guard::guarded;
 use crate::hooks::Computed;
-use crate::job::{Answer, Origin, Outcome};
-use crate::referee::{Brief, Referee};
-use crate::report::{self, Ruling, Table};
+use crate::job::{JobResult, Origin, Outcome};
+use crate::report::{self, CaseResult, Table};
+use crate::runner::{CaseRunner, Context};
 use crate::verdict::Result;
 use anyhow::{anyhow, ensure};
 use std::fs;
@@ -15,7 +15,7 @@ use std::time::Duration;
 
 /// Inputs up to this size keep their order. Larger ones follow them, by size.
 const SMALL_BYTES: u64 = 4096;
-/// More than this on stderr, in one case, can cost a paste its time limit.
+/// More than this on stderr, in one case, can cost a bundle its time limit.
 const MUCH_STDERR_BYTES: u64 = 10_000;
 /// How many names an error offers.
 const LISTED_CASES: usize = 10;
@@ -54,20 +54,20 @@ impl Case<'_> {
     }
 
     /// Writes the input to `path`, and gives its size.
-    fn write_input(&self, path: &Path, patience: Duration) -> Result<u64> {
+    fn write_input(&self, path: &Path, timeout: Duration) -> Result<u64> {
         match self {
             Case::Stored(case) => cases::copy_as_plain_text(&case.input, path)?,
             Case::Computed(case) => {
                 let input = case.input.clone();
-                fs::write(path, guarded("generator", patience, move || Ok(input()))?)?;
+                fs::write(path, guarded("generator", timeout, move || Ok(input()))?)?;
             }
         }
         Ok(fs::metadata(path)?.len())
     }
 }
 
-pub fn run(brief: Brief) -> anyhow::Result<Answer> {
-    let Brief { hooks, job, options, .. } = brief;
+pub fn run(context: Context) -> anyhow::Result<JobResult> {
+    let Context { hooks, job, options, .. } = context;
     let listing = cases::find(&job.folder)?;
     for (reason, files) in listing.left_out.iter().filter(|_| !options.left_out_is_known) {
         let files = escaped(files.join(", ").as_bytes());
@@ -77,7 +77,7 @@ pub fn run(brief: Brief) -> anyhow::Result<Answer> {
     let mut cases: Vec<_> = stored.chain(hooks.computed.iter().map(Case::Computed)).collect();
     if cases.is_empty() {
         let summary = format!("{}: no cases; add NAME.in and NAME.ans under cases/", job.label);
-        return Ok(Answer::new(Outcome::NothingToJudge, summary));
+        return Ok(JobResult::new(Outcome::NothingToJudge, summary));
     }
     if let Some(text) = &options.case {
         let names: Vec<_> = cases.iter().take(LISTED_CASES).map(Case::name).collect();
@@ -88,19 +88,19 @@ pub fn run(brief: Brief) -> anyhow::Result<Answer> {
     if let Some(path) = &options.export_to {
         let exact = cases.iter().find(|case| Some(case.name()) == options.case.as_deref());
         let case = exact.unwrap_or(&cases[0]);
-        case.write_input(path, hooks.patience).map_err(|failure| anyhow!(failure.reason))?;
-        return Ok(Answer::new(Outcome::Passed, format!("{}: case {}", job.label, case.name())));
+        case.write_input(path, hooks.timeout).map_err(|failure| anyhow!(failure.reason))?;
+        return Ok(JobResult::new(Outcome::Passed, format!("{}: case {}", job.label, case.name())));
     }
 
-    let mut tally = Tally {
+    let mut totals = Totals {
         table: Table::new(&job.label, cases.len(), options.case.is_some()),
         first_shortened: None,
         noisiest: (0, ""),
     };
-    judge_in_order(brief, &cases, &mut tally)?;
-    let mut answer = tally.table.finish();
+    judge_in_order(context, &cases, &mut totals)?;
+    let mut answer = totals.table.finish();
     if let (Some(name), Some(command), None) =
-        (tally.first_shortened, &options.test_command, &options.case)
+        (totals.first_shortened, &options.test_command, &options.case)
     {
         let name = shlex::try_quote(name)?;
         report::print(format_args!(
@@ -108,58 +108,59 @@ pub fn run(brief: Brief) -> anyhow::Result<Answer> {
             escaped(name.as_bytes())
         ));
     }
-    if let (Origin::Paste, (bytes @ MUCH_STDERR_BYTES.., name)) = (options.origin, tally.noisiest) {
-        answer.warnings.push(format!("the paste writes {bytes} bytes to stderr on {name}, which takes time on a judge; remove `dbg!` and `eprintln!`"));
+    if let (Origin::Bundle, (bytes @ MUCH_STDERR_BYTES.., name)) = (options.origin, totals.noisiest)
+    {
+        answer.warnings.push(format!("the bundle writes {bytes} bytes to stderr on {name}, which takes time on a judge; remove `dbg!` and `eprintln!`"));
     }
     Ok(answer)
 }
 
 /// The table, and the cases that deserve a word below it.
-struct Tally<'a> {
+struct Totals<'a> {
     table: Table,
     first_shortened: Option<&'a str>,
     noisiest: (u64, &'a str),
 }
 
-impl<'a> Tally<'a> {
+impl<'a> Totals<'a> {
     /// Tells whether it is worth going on.
-    fn add(&mut self, case: &'a Case, ruling: Ruling) -> bool {
-        if ruling.verdict.is_failure() || ruling.details.iter().any(|part| part.contains('…')) {
+    fn add(&mut self, case: &'a Case, result: CaseResult) -> bool {
+        if result.verdict.is_failure() || result.details.iter().any(|part| part.contains('…')) {
             self.first_shortened.get_or_insert(case.name());
         }
-        self.noisiest = self.noisiest.max((ruling.stderr_bytes, case.name()));
-        self.table.add((case.name(), case.family()), ruling)
+        self.noisiest = self.noisiest.max((result.stderr_bytes, case.name()));
+        self.table.add((case.name(), case.family()), result)
     }
 }
 
 fn judge_in_order<'a>(
-    brief: Brief,
+    context: Context,
     cases: &'a [Case],
-    tally: &mut Tally<'a>,
+    totals: &mut Totals<'a>,
 ) -> anyhow::Result<()> {
-    let mut referee = Referee::new(brief)?;
+    let mut runner = CaseRunner::new(context)?;
     let mut large = Vec::new();
     for case in cases {
-        let input = referee.next_input().to_owned();
-        let ruling = match case.write_input(&input, brief.hooks.patience) {
-            Ok(..=SMALL_BYTES) => referee.judge(case.name(), case.answer()),
+        let input = runner.next_input().to_owned();
+        let result = match case.write_input(&input, context.hooks.timeout) {
+            Ok(..=SMALL_BYTES) => runner.judge(case.name(), case.answer()),
             Ok(size) => {
-                let waiting = referee.launcher().scratch(&format!("large-{}", large.len()));
+                let waiting = runner.launcher.scratch(&format!("large-{}", large.len()));
                 fs::rename(input, &waiting)?;
                 large.push((size, waiting, case));
                 continue;
             }
             Err(rejection) => rejection.into(),
         };
-        if !tally.add(case, ruling) {
+        if !totals.add(case, result) {
             return Ok(());
         }
     }
-    tally.table.release();
+    totals.table.release();
     large.sort_by_key(|&(size, ..)| size);
     for (_, waiting, case) in large {
-        fs::rename(waiting, referee.next_input())?;
-        if !tally.add(case, referee.judge(case.name(), case.answer())) {
+        fs::rename(waiting, runner.next_input())?;
+        if !totals.add(case, runner.judge(case.name(), case.answer())) {
             break;
         }
     }

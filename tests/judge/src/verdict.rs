@@ -1,4 +1,4 @@
-//! What can be said of one case.
+//! What can be message of one case.
 
 use std::fmt::{self, Display};
 use std::io::ErrorKind;
@@ -84,8 +84,8 @@ impl Rejection {
         Self::new(Verdict::NotJudged, "this input has no answer")
     }
 
-    pub(crate) fn hang(role: &str, patience: std::time::Duration) -> Self {
-        Self::fatal(format!("the {role} did not finish within {patience:?}"))
+    pub(crate) fn hang(role: &str, timeout: std::time::Duration) -> Self {
+        Self::fatal(format!("the {role} did not finish within {timeout:?}"))
     }
 
     /// A FAIL that every later case would repeat.

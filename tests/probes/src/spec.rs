@@ -14,7 +14,7 @@ fn main() {
 
 fn add(spec: Spec, part: &str) -> Spec {
     match part {
-        "impatient" => spec.patience(Duration::from_millis(300)),
+        "short-timeout" => spec.timeout(Duration::from_millis(300)),
         "checker" => spec.checker(check),
         "answer-checker" => spec.checker(|_, output, answer| {
             ensure!(output.read::<u32>()? == answer.read::<u32>()?, "they differ");

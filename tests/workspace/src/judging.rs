@@ -4,7 +4,7 @@ use crate::built::Built;
 use crate::problem::Problem;
 use crate::root::Workspace;
 use anyhow::{Context, Result, ensure};
-use judge::{Answer, Job, Options, Origin, Outcome, Task, Verdict, report};
+use judge::{Job, JobResult, Options, Origin, Outcome, Task, Verdict, report};
 use std::path::{self, Path, PathBuf};
 use std::process::ExitCode;
 
@@ -32,7 +32,7 @@ impl Request {
         self.perform(problem, Task::Test, options)
     }
 
-    /// Hunts for an input that the solution fails.
+    /// Search for an input that the solution fails.
     pub fn stress(
         &self,
         problem: &Problem,
@@ -93,7 +93,7 @@ fn locate(problem: &Problem, program: &Path) -> Result<PathBuf> {
 }
 
 /// The spec's answer to a job. Where it has none to give, a FAIL row says why.
-pub fn judge(built: &Built, job: &Job, options: &Options) -> Option<Answer> {
+pub fn judge(built: &Built, job: &Job, options: &Options) -> Option<JobResult> {
     let answer = job.perform(built.spec()?, options);
     answer.map_err(|error| report::row(Verdict::Fail, &job.label, &format!("{error:#}"))).ok()
 }
@@ -101,10 +101,10 @@ pub fn judge(built: &Built, job: &Job, options: &Options) -> Option<Answer> {
 /// Prints any error, under a line of advice where there is some, and gives the exit code.
 pub fn exit_code(result: Result<Outcome>) -> ExitCode {
     let outcome = result.unwrap_or_else(|error| {
-        let complaint = format!("{error:#}");
-        match Workspace::find().ok().and_then(|workspace| workspace.advice(&complaint)) {
-            Some(advice) => eprintln!("error: {advice}\n{complaint}"),
-            None => eprintln!("error: {complaint}"),
+        let error = format!("{error:#}");
+        match Workspace::find().ok().and_then(|workspace| workspace.advice(&error)) {
+            Some(advice) => eprintln!("error: {advice}\n{error}"),
+            None => eprintln!("error: {error}"),
         }
         Outcome::Failed
     });

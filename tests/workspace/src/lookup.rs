@@ -7,7 +7,7 @@ use anyhow::{Result, bail};
 pub fn find(problems: Vec<Problem>, name: &str) -> Result<Problem> {
     let wanted = words(name);
     let spellings = |problem: &Problem| [words(&problem.path), words(&problem.name)];
-    let likenesses: [&dyn Fn(&Problem) -> bool; 5] = [
+    let rules: [&dyn Fn(&Problem) -> bool; 5] = [
         &|problem| problem.path == name,
         &|problem| problem.name == name || problem.folder.ends_with(name),
         &|problem| spellings(problem).contains(&wanted),
@@ -16,7 +16,7 @@ pub fn find(problems: Vec<Problem>, name: &str) -> Result<Problem> {
             spellings(problem).iter().any(|own| own.windows(wanted.len()).any(|run| run == wanted))
         },
     ];
-    for is_like in likenesses.into_iter().take(if wanted.is_empty() { 1 } else { usize::MAX }) {
+    for is_like in rules.into_iter().take(if wanted.is_empty() { 1 } else { usize::MAX }) {
         match &problems.iter().filter(|problem| is_like(problem)).collect::<Vec<_>>()[..] {
             [] => {}
             [only] => return Ok((*only).clone()),

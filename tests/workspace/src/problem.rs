@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 /// A folder under `problems/`, at any depth.
 #[derive(Clone)]
 pub struct Problem {
-    /// What reports and its paste are called: its folder or, within a group, its binary.
+    /// What reports and its bundle are called: its folder or, within a group, its binary.
     pub name: String,
     /// Its path from `problems/`, which always finds it.
     pub path: String,

@@ -59,23 +59,23 @@ impl Workspace {
     }
 
     /// Where Cargo refuses the workspace for some folders' sake: which, and what to do.
-    pub fn advice(&self, complaint: &str) -> Option<String> {
+    pub fn advice(&self, error: &str) -> Option<String> {
         let is_named = |package: &Problem| {
-            let is_at = |end| complaint.contains(&format!("problems/{}/{end}", package.path));
+            let is_at = |end| error.contains(&format!("problems/{}/{end}", package.path));
             is_at("Cargo.toml") || is_at("src/..")
         };
         let packages = self.packages().into_iter().filter(is_named);
         let folders: Vec<_> = packages.map(|package| shown(&package.folder)).collect();
-        let (names, is_cargos) = (folders.join(" and "), complaint.starts_with("cargo failed"));
-        if folders.is_empty() || !(is_cargos || complaint.contains("Cargo.toml is broken")) {
+        let (names, is_cargos) = (folders.join(" and "), error.starts_with("cargo failed"));
+        if folders.is_empty() || !(is_cargos || error.contains("Cargo.toml is broken")) {
             None
-        } else if complaint.contains("two packages named") {
+        } else if error.contains("two packages named") {
             Some(format!(
                 "{names} have one package name: change `name` in the copy's Cargo.toml, or remove the copy and use `make new P=copy FROM=original`"
             ))
         } else {
             Some(format!(
-                "{names} has no Cargo.toml that can be loaded: mend it, or move the folder out of problems/"
+                "{names} has no Cargo.toml that can be loaded: fix it, or move the folder out of problems/"
             ))
         }
     }

@@ -63,9 +63,9 @@ struct Unchecked {
     template <class T> INLINE T read() {
         const char* start = in;
         if constexpr (std::is_same_v<T, std::string_view>) {
-            u64 blanks;
-            while (!(blanks = ~(load() + EACH * 95) & EACH * 128)) in += 8;
-            in += __builtin_ctzll(blanks) / 8 + 1;
+            u64 whitespace;
+            while (!(whitespace = ~(load() + EACH * 95) & EACH * 128)) in += 8;
+            in += __builtin_ctzll(whitespace) / 8 + 1;
             return T(start, in - start - 1);
         } else if constexpr (std::is_same_v<T, u64>) {
             return digits();

@@ -1,14 +1,14 @@
-//! Keeps each crate's meaning in a paste of another edition.
+//! Keeps each crate's meaning in a bundle of another edition.
 //!
 //! Compiled in the older of two editions, rustc's migration lints name the places where the two
-//! disagree in silence. That serves either way round. What can be mended is, and the rest is marked
-//! as a doubt, which becomes a warning if its code stays in the paste.
+//! disagree in silence. That serves either way round. What can be fixed is, and the rest is marked
+//! as a doubt, which becomes a warning if its code stays in the bundle.
 
+mod fixes;
 mod if_let;
-mod mend;
 mod prelude;
 
-pub use mend::apply_sure_fixes;
+pub use fixes::apply_sure_fixes;
 
 use crate::draft::{self, Draft};
 use crate::edits::Edits;
@@ -37,9 +37,9 @@ const LINTS: [(&str, &str, &str); 10] = [
 
 /// Warnings that hold only while a mark is in the text.
 #[derive(Default)]
-pub struct Doubts(Vec<String>);
+pub struct Warnings(Vec<String>);
 
-impl Doubts {
+impl Warnings {
     fn mark(&mut self, warning: String) -> String {
         self.0.push(warning);
         Self::comment(self.0.len() - 1)
@@ -65,19 +65,19 @@ impl Doubts {
     }
 }
 
-/// A crate whose edition is not the paste's, and its place in the text.
-struct Stranger<'a> {
+/// A crate whose edition is not the bundle's, and its place in the text.
+struct OtherEdition<'a> {
     id: CrateId,
     edition: &'a str,
     range: Range<usize>,
 }
 
-/// Carries the crates of one paste to its edition.
+/// Carries the crates of one bundle to its edition.
 pub struct Migration<'a> {
     pub graph: &'a Graph,
     pub flat: &'a Flat,
     pub rustc: &'a Rustc,
-    pub doubts: &'a mut Doubts,
+    pub doubts: &'a mut Warnings,
 }
 
 impl Migration<'_> {
@@ -90,12 +90,12 @@ impl Migration<'_> {
         insists: bool,
     ) -> Result<Option<Draft>> {
         let (graph, target) = (self.graph, self.rustc.edition());
-        let mut by_older: BTreeMap<&str, Vec<Stranger>> = BTreeMap::new();
+        let mut by_older: BTreeMap<&str, Vec<OtherEdition>> = BTreeMap::new();
         for (id, range) in self.places(draft)? {
             // What edition 2015 has of its own is in its paths, which are rewritten already.
             let edition = graph.crates[id].edition.as_str().max("2018");
             if edition != target {
-                by_older.entry(edition.min(target)).or_default().push(Stranger {
+                by_older.entry(edition.min(target)).or_default().push(OtherEdition {
                     id,
                     edition,
                     range,
@@ -105,7 +105,7 @@ impl Migration<'_> {
         let this = &*self;
         let reports: Result<Vec<_>> = thread::scope(|scope| {
             let lint =
-                |(older, strangers): (&&str, &Vec<Stranger>)| this.lint(draft, older, strangers);
+                |(older, others): (&&str, &Vec<OtherEdition>)| this.lint(draft, older, others);
             let runs: Vec<_> =
                 by_older.iter().map(|group| scope.spawn(move || lint(group))).collect();
             runs.into_iter().map(|run| run.join().expect("a check does not panic")).collect()
@@ -116,50 +116,50 @@ impl Migration<'_> {
         }
 
         let (tokens, mut edits) = (lex(&draft.0)?, Edits::default());
-        for (strangers, (report, has_callers)) in by_older.values().zip(&reports) {
-            for stranger in strangers {
+        for (others, (report, has_callers)) in by_older.values().zip(&reports) {
+            for other in others {
                 let mut unseen = unseen.to_vec();
                 if !report.errors.is_empty() {
-                    unseen.push(stranger.range.clone());
+                    unseen.push(other.range.clone());
                     let cause =
                         format!("its meaning could not be checked: {}", report.errors[0].message);
-                    let end = stranger.range.end - usize::from(stranger.id != 0);
-                    edits.insert(end, self.doubt(stranger, "", &cause));
+                    let end = other.range.end - usize::from(other.id != 0);
+                    edits.insert(end, self.doubt(other, "", &cause));
                 } else if !has_callers {
-                    unseen.extend(mend::macro_ranges(&tokens));
+                    unseen.extend(fixes::macro_ranges(&tokens));
                 }
-                let is_2024 = stranger.edition >= "2024";
+                let is_2024 = other.edition >= "2024";
                 if is_2024 != (target >= "2024") {
-                    if_let::keep_meaning(&draft.0, &tokens, &stranger.range, is_2024, &mut edits);
+                    if_let::keep_meaning(&draft.0, &tokens, &other.range, is_2024, &mut edits);
                 }
-                self.migrate(draft, &tokens, stranger, report, &mut edits);
-                self.doubt_the_unseen(draft, &tokens, stranger, &unseen, &mut edits);
+                self.migrate(draft, &tokens, other, report, &mut edits);
+                self.doubt_the_unseen(draft, &tokens, other, &unseen, &mut edits);
             }
         }
         Ok(Some(draft.edited(&edits)))
     }
 
     /// Gives the lints' report, and whether all of the draft was compiled for it. Newer code that
-    /// the older edition refuses is blanked out, where the strangers can do without it.
-    fn lint(&self, draft: &Draft, older: &str, strangers: &[Stranger]) -> Result<(Report, bool)> {
+    /// the older edition refuses is blanked out, where the others can do without it.
+    fn lint(&self, draft: &Draft, older: &str, others: &[OtherEdition]) -> Result<(Report, bool)> {
         let rustc = self.rustc.with_edition(older);
         let lints: Vec<_> =
             LINTS.iter().filter(|(_, since, _)| *since > older).map(|(lint, ..)| *lint).collect();
         let report = self.check_as_older(&rustc, draft, &draft.0, &lints)?;
         let needed: BTreeSet<_> =
-            strangers.iter().flat_map(|stranger| self.graph.below(stranger.id)).collect();
+            others.iter().flat_map(|other| self.graph.below(other.id)).collect();
         if report.errors.is_empty() || needed.contains(&0) {
             return Ok((report, true));
         }
-        let mut blanks = Edits::default();
+        let mut hidden = Edits::default();
         for (_, range) in self.places(draft)?.into_iter().filter(|(id, _)| !needed.contains(id)) {
-            blanks.replace(range.clone(), " ".repeat(range.len()));
+            hidden.replace(range.clone(), " ".repeat(range.len()));
         }
         Ok((
             self.check_as_older(
                 &rustc,
                 draft,
-                &(blanks.apply(&draft.0) + "\nfn main() {}"),
+                &(hidden.apply(&draft.0) + "\nfn main() {}"),
                 &lints,
             )?,
             false,
@@ -194,35 +194,35 @@ impl Migration<'_> {
         &mut self,
         draft: &Draft,
         tokens: &[Token],
-        stranger: &Stranger,
+        other: &OtherEdition,
         report: &Report,
         edits: &mut Edits,
     ) {
         let target = self.rustc.edition();
         let mut seen = BTreeSet::new();
-        let is_crossed = |since: &str| (stranger.edition < since) != (target < since);
+        let is_crossed = |since: &str| (other.edition < since) != (target < since);
         for (lint, _, change) in LINTS.into_iter().filter(|(_, since, _)| is_crossed(since)) {
             for warning in report.lint(lint) {
                 let place =
                     warning.spans.iter().filter(|span| span.is_primary).find_map(draft::range);
                 // A macro's text is at fault once for each call.
                 let Some(place) = place.filter(|place| {
-                    stranger.range.contains(&place.start) && seen.insert((lint, place.start))
+                    other.range.contains(&place.start) && seen.insert((lint, place.start))
                 }) else {
                     continue;
                 };
-                let finding = mend::Finding { lint, warning, place: place.clone(), tokens };
-                let is_mended = finding.is_harmless(draft.solution())
-                    || if stranger.edition < target {
+                let finding = fixes::Finding { lint, warning, place: place.clone(), tokens };
+                let is_fixed = finding.is_harmless(draft.solution())
+                    || if other.edition < target {
                         finding.keep_older_meaning(edits)
                     } else {
                         finding.keep_newer_meaning(edits)
                     };
-                if !is_mended {
+                if !is_fixed {
                     edits.insert(
                         place.start,
                         self.doubt(
-                            stranger,
+                            other,
                             line_at(&draft.0, place.start),
                             &format!("that may change {change}"),
                         ),
@@ -237,7 +237,7 @@ impl Migration<'_> {
         &mut self,
         draft: &Draft,
         tokens: &[Token],
-        stranger: &Stranger,
+        other: &OtherEdition,
         unseen: &[Range<usize>],
         edits: &mut Edits,
     ) {
@@ -245,17 +245,16 @@ impl Migration<'_> {
             |row: &&[Token]| [row.text(0), row.text(1), row.text(2)] == [".", "into_iter", "("];
         for call in tokens.rows().into_iter().flat_map(|row| row.windows(3)).filter(is_call) {
             let start = call[1].range.start;
-            if stranger.range.contains(&start) && unseen.iter().any(|range| range.contains(&start))
-            {
+            if other.range.contains(&start) && unseen.iter().any(|range| range.contains(&start)) {
                 let cause =
                     "that may change what `into_iter` gives, in code that is not compiled here";
-                edits.insert(start, self.doubt(stranger, line_at(&draft.0, start), cause));
+                edits.insert(start, self.doubt(other, line_at(&draft.0, start), cause));
             }
         }
     }
 
-    fn doubt(&mut self, stranger: &Stranger, line: &str, cause: &str) -> String {
-        let krate = &self.graph.crates[stranger.id];
+    fn doubt(&mut self, other: &OtherEdition, line: &str, cause: &str) -> String {
+        let krate = &self.graph.crates[other.id];
         let in_file = |file: &std::path::PathBuf| {
             let number =
                 fs::read_to_string(file).ok()?.lines().position(|own| own.trim() == line)?;
@@ -268,12 +267,12 @@ impl Migration<'_> {
         let place = match line {
             "" => String::new(),
             _ => {
-                self.flat.files[&stranger.id].iter().find_map(in_file).unwrap_or_default()
+                self.flat.files[&other.id].iter().find_map(in_file).unwrap_or_default()
                     + &format!(", in `{line}`")
             }
         };
         self.doubts.mark(format!(
-            "`{}` is edition {} and is pasted as {}, and {cause}{place}",
+            "`{}` is edition {} and is bundled as {}, and {cause}{place}",
             krate.package.name,
             krate.edition,
             self.rustc.edition()

@@ -33,11 +33,12 @@ pub fn check_with_2021s(
     Ok(report)
 }
 
-fn move_back(said: &mut Diagnostic, imports: &[usize]) {
-    for offset in said.spans.iter_mut().flat_map(|span| [&mut span.byte_start, &mut span.byte_end])
+fn move_back(diagnostic: &mut Diagnostic, imports: &[usize]) {
+    for offset in
+        diagnostic.spans.iter_mut().flat_map(|span| [&mut span.byte_start, &mut span.byte_end])
     {
         *offset -=
             (IMPORT.len() * imports.partition_point(|&start| start < *offset as usize)) as u32;
     }
-    said.children.iter_mut().for_each(|child| move_back(child, imports));
+    diagnostic.children.iter_mut().for_each(|child| move_back(child, imports));
 }

@@ -73,7 +73,7 @@ impl Register {
         for (home, name, rules) in self.0.iter().filter(is_called) {
             ensure!(
                 resolve(rules, &theirs)? == resolve(rules, &solution)?,
-                "`{}` cannot be pasted: it calls `{}::{name}!`, which tests a feature that it and the solution do not share; give the solution the same feature",
+                "`{}` cannot be bundled: it calls `{}::{name}!`, which tests a feature that it and the solution do not share; give the solution the same feature",
                 graph.crates[caller].package.name,
                 graph.crates[*home].name
             );
@@ -90,7 +90,7 @@ fn calls<'a>(tokens: &'a [Token], names: &BTreeSet<&str>) -> Vec<&'a Token> {
     called.filter(|name| names.contains(name.name())).collect()
 }
 
-/// In a paste every feature that is still tested is off, so `feature = $name` is right only in a
+/// In a bundle every feature that is still tested is off, so `feature = $name` is right only in a
 /// crate with none on.
 fn ensure_features_are_named(graph: &Graph, id: CrateId, macros: &[(&str, Item)]) -> Result<()> {
     let krate = &graph.crates[id];
@@ -104,7 +104,7 @@ fn ensure_features_are_named(graph: &Graph, id: CrateId, macros: &[(&str, Item)]
     let has_features = krate.features.iter().any(|feature| feature != "default");
     match culprit {
         Some((name, _)) if has_features => anyhow::bail!(
-            "`{}` cannot be pasted: its macro `{name}!` takes the name of a feature as an argument",
+            "`{}` cannot be bundled: its macro `{name}!` takes the name of a feature as an argument",
             krate.package.name
         ),
         _ => Ok(()),

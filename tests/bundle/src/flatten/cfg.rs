@@ -11,7 +11,7 @@ use std::ops::Range;
 const NEVER_SET: [&str; 8] =
     ["clippy", "doc", "docsrs", "doctest", "fuzzing", "miri", "rustfmt", "test"];
 
-/// Keeps a paste that went through [`assume_processor`] from compiling where that does not hold.
+/// Keeps a bundle that went through [`assume_processor`] from compiling where that does not hold.
 pub const PROCESSOR_GUARD: &str = if cfg!(target_arch = "x86_64") {
     r#"
 #[cfg(not(all(target_arch = "x86_64", target_pointer_width = "64")))]

@@ -53,7 +53,7 @@ pub fn procedural(source: &Path) -> Result<Vec<String>> {
     Ok(items(&tokens).filter_map(name).collect())
 }
 
-/// What stands in for `#[macro_export]`, which would put the macros at the root of the paste, among
+/// What stands in for `#[macro_export]`, which would put the macros at the root of the bundle, among
 /// the solution's names. It opens the library's module, since a macro must precede its uses.
 pub fn exports(definitions: &[String], names: &BTreeSet<String>) -> String {
     if names.is_empty() {

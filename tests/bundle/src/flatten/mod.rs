@@ -26,7 +26,7 @@ pub struct Flat {
     /// One top-level module for each library.
     pub library: String,
     /// By the name of the top-level module.
-    pub crates: BTreeMap<String, Pasted>,
+    pub crates: BTreeMap<String, BundledCrate>,
     /// The lints that the solution denies at its root, which must not reach the libraries.
     pub denied_lints: Vec<String>,
     /// The source files of each crate that was read.
@@ -36,25 +36,25 @@ pub struct Flat {
 }
 
 /// What is known of a library besides its text.
-pub struct Pasted {
+pub struct BundledCrate {
     pub id: CrateId,
     pub licence: Option<Licence>,
     /// Whether it is part of the user's workspace.
     pub is_own: bool,
     /// For a procedural macro, which stands here as empty functions: the names that it defines.
-    pub stand_ins: Vec<String>,
+    pub stubs: Vec<String>,
     /// The top-level modules whose methods it can call.
     pub sees: BTreeSet<String>,
 }
 
-/// Where a library stands in the paste.
-struct Home {
+/// Where a library stands in the bundle.
+struct Location {
     name: String,
     /// A module around it, where its own name is taken.
     wrapper: Option<String>,
 }
 
-impl Home {
+impl Location {
     /// Its path after `crate::`.
     fn path(&self) -> String {
         self.wrapper
@@ -78,13 +78,13 @@ impl Home {
 struct Library {
     text: String,
     exported_macros: BTreeSet<String>,
-    stand_ins: Vec<String>,
+    stubs: Vec<String>,
 }
 
 /// The libraries, each flattened when a path first names it.
 struct Libraries<'a> {
     graph: &'a Graph,
-    homes: Vec<Home>,
+    locations: Vec<Location>,
     /// These are in scope in the library part too, since that comes later in the file.
     solution_macros: BTreeSet<String>,
     done: BTreeMap<CrateId, Library>,
@@ -101,7 +101,7 @@ impl Libraries<'_> {
             let library = if krate.is_procedural_macro() {
                 let names = macros::procedural(&krate.source)?;
                 let text = names.iter().map(|name| format!("pub fn {name}() {{}}\n")).collect();
-                Library { text, exported_macros: BTreeSet::new(), stand_ins: names }
+                Library { text, exported_macros: BTreeSet::new(), stubs: names }
             } else {
                 let (text, files) = files::gather(krate, files::Role::Library)?;
                 self.files.insert(id, files);
@@ -123,7 +123,7 @@ pub fn flatten(graph: &Graph, offered: &BTreeSet<CrateId>) -> Result<Flat> {
     let denied_lints = attributes::relax_forbids(&tokens, &mut edits);
     let mut libraries = Libraries {
         graph,
-        homes: homes(graph, &tokens),
+        locations: locations(graph, &tokens),
         solution_macros: macros::defined(&tokens)
             .into_iter()
             .map(|(name, _)| name.into())
@@ -139,28 +139,28 @@ pub fn flatten(graph: &Graph, offered: &BTreeSet<CrateId>) -> Result<Flat> {
         solution.push('\n');
     }
 
-    let Libraries { homes, done, left_out, files, by_caller, .. } = libraries;
+    let Libraries { locations, done, left_out, files, by_caller, .. } = libraries;
     let (library, crates) = (String::new(), BTreeMap::new());
     let mut flat = Flat { solution, library, crates, denied_lints, files, left_out };
     for (id, library) in done.into_iter().filter(|(id, _)| !offered.contains(id)) {
         let krate = &graph.crates[id];
         by_caller.ensure_agrees(graph, id, &library.text)?;
-        flat.library += &homes[id].enclose(&library.text);
-        let pasted = Pasted {
+        flat.library += &locations[id].enclose(&library.text);
+        let bundled = BundledCrate {
             id,
             licence: Licence::of(&krate.package, krate.folder())?
-                .filter(|_| library.stand_ins.is_empty()),
+                .filter(|_| library.stubs.is_empty()),
             is_own: krate.package.source.is_none() && krate.folder().starts_with(&krate.workspace),
-            stand_ins: library.stand_ins,
-            sees: graph.below(id).into_iter().map(|below| homes[below].top().clone()).collect(),
+            stubs: library.stubs,
+            sees: graph.below(id).into_iter().map(|below| locations[below].top().clone()).collect(),
         };
-        flat.crates.insert(homes[id].top().clone(), pasted);
+        flat.crates.insert(locations[id].top().clone(), bundled);
     }
     Ok(flat)
 }
 
 /// Gives each library the name that the solution knows it by, so that most paths need no change.
-fn homes(graph: &Graph, solution: &[Token]) -> Vec<Home> {
+fn locations(graph: &Graph, solution: &[Token]) -> Vec<Location> {
     let direct = &graph.solution().dependencies;
     let mut taken: BTreeSet<String> =
         scope::bound_names(solution).into_iter().map(String::from).collect();
@@ -173,7 +173,7 @@ fn homes(graph: &Graph, solution: &[Token]) -> Vec<Home> {
         let is_ambiguous =
             known_as.is_none() && (words.contains(name.as_str()) || direct.contains_key(&name));
         let is_free = id == 0 || (!is_ambiguous && taken.insert(name.clone()));
-        Home { wrapper: (!is_free).then(|| format!("crate_{id}")), name }
+        Location { wrapper: (!is_free).then(|| format!("crate_{id}")), name }
     };
     graph.crates.iter().enumerate().map(home).collect()
 }

@@ -34,7 +34,7 @@ struct Rewriter<'a, 'graph> {
     id: CrateId,
     externs: BTreeMap<String, Extern>,
     /// The path that a bare call of each of these macros needs.
-    macro_homes: BTreeMap<String, String>,
+    macro_paths: BTreeMap<String, String>,
     exported_macros: BTreeSet<String>,
     edits: Edits,
 }
@@ -54,7 +54,7 @@ pub(super) fn rewrite(libraries: &mut Libraries, id: CrateId, text: &str) -> Res
     let mut rewriter = Rewriter {
         id,
         externs: dependencies.iter().map(|(name, &id)| (name.clone(), Extern::Crate(id))).collect(),
-        macro_homes: replaced.map(|name| (name.into(), "::std".into())).collect(),
+        macro_paths: replaced.map(|name| (name.into(), "::std".into())).collect(),
         exported_macros: exports.iter().map(|(name, ..)| name.to_string()).collect(),
         edits: Edits::default(),
         libraries,
@@ -65,7 +65,7 @@ pub(super) fn rewrite(libraries: &mut Libraries, id: CrateId, text: &str) -> Res
     let imported =
         items(&tokens).filter(|item| item.keyword == "use").flat_map(|item| imports(&item));
     let imported: Vec<_> = imported.map(|import| import.name()).collect();
-    rewriter.macro_homes.retain(|name, _| {
+    rewriter.macro_paths.retain(|name, _| {
         !own_macros.iter().any(|(own, _)| own == name) && !imported.contains(&name.as_str())
     });
     rewriter.walk(&tokens, &Scope::default().module(&tokens), Within::default())?;
@@ -79,7 +79,7 @@ pub(super) fn rewrite(libraries: &mut Libraries, id: CrateId, text: &str) -> Res
     }
     let start = inner_attributes(&tokens).last().map_or(0, |last| last.range.end);
     edits.insert(start, macros::exports(&definitions, &exported_macros));
-    Ok(Library { text: edits.apply(text), exported_macros, stand_ins: Vec::new() })
+    Ok(Library { text: edits.apply(text), exported_macros, stubs: Vec::new() })
 }
 
 impl Rewriter<'_, '_> {
@@ -115,7 +115,7 @@ impl Rewriter<'_, '_> {
                 if id != self.id {
                     self.libraries.require(id)?;
                 }
-                Ok(format!("crate::{}", self.libraries.homes[id].path()))
+                Ok(format!("crate::{}", self.libraries.locations[id].path()))
             }
         }
     }
@@ -143,7 +143,7 @@ impl Rewriter<'_, '_> {
         {
             let home = self.home(target)?;
             let names = &self.libraries.require(id)?.exported_macros;
-            self.macro_homes.extend(names.iter().map(|name| (name.clone(), home.clone())));
+            self.macro_paths.extend(names.iter().map(|name| (name.clone(), home.clone())));
         }
         Ok(())
     }
@@ -297,7 +297,7 @@ impl Rewriter<'_, '_> {
     }
 
     fn macro_call(&mut self, name: &Token, within: Within) -> Result<()> {
-        let home = match self.macro_homes.get(name.name()) {
+        let home = match self.macro_paths.get(name.name()) {
             _ if within.local_inner_macros && self.exported_macros.contains(name.name()) => {
                 self.home(Extern::Crate(self.id))?
             }

@@ -1,12 +1,11 @@
 //! Removes the library items that a solution does not need.
 //!
-//! Names are followed without types, which errs on the side of keeping. The compiler's [`Facts`]
+//! Names are followed without types, which errs on the side of keeping. The compiler's [`Usage`]
 //! then remove what never runs, except where an undecided `cfg` can reach.
 
 mod bounds;
 mod conditions;
 mod expansion;
-mod facts;
 mod liveness;
 mod mentions;
 mod render;
@@ -16,20 +15,21 @@ mod resolve;
 mod tests;
 mod undecided;
 mod units;
+mod usage;
 
-pub use facts::Facts;
 pub use liveness::{Kept, Restored};
-pub use repair::{Complaint, NETS};
-pub use units::Sight;
+pub use repair::{BREADTHS, Failure};
+pub use units::Visibility;
+pub use usage::Usage;
 
 use crate::edits::Edits;
 use crate::flatten::{Config, live_tokens};
-use crate::instances::Instances;
+use crate::ir::Instances;
 use crate::rustc::Report;
 use crate::syntax::{Token, Tokens};
 use anyhow::Result;
-use liveness::{Memo, Premises};
-use repair::Net;
+use liveness::{Assumptions, Memo};
+use repair::Breadth;
 use std::collections::BTreeSet;
 use std::ops::Range;
 use units::{Index, ROOT, Role, UnitId};
@@ -56,9 +56,12 @@ pub struct Pruner<'a> {
 }
 
 impl<'a> Pruner<'a> {
-    pub fn new(source: &'a Source, sight: &'a Sight) -> Self {
+    pub fn new(source: &'a Source, visibility: &'a Visibility) -> Self {
         let (solution, library) = source.tokens.split_at(source.library_start);
-        Pruner { index: Index::new(source.text, solution, library, sight), memo: Memo::default() }
+        Pruner {
+            index: Index::new(source.text, solution, library, visibility),
+            memo: Memo::default(),
+        }
     }
 
     pub fn everything(&self) -> Kept {
@@ -66,15 +69,18 @@ impl<'a> Pruner<'a> {
         Kept { live: all.clone(), whole: all }
     }
 
-    /// What the solution needs, by names and by any facts.
-    pub fn keep(&self, facts: Option<&Facts>, restored: &Restored) -> Kept {
-        self.spread(Premises { facts, restored: Some(restored), ..Premises::default() }, &[ROOT])
+    /// What the solution needs, by names and by any usage.
+    pub fn keep(&self, usage: Option<&Usage>, restored: &Restored) -> Kept {
+        self.spread(
+            Assumptions { usage, restored: Some(restored), ..Assumptions::default() },
+            &[ROOT],
+        )
     }
 
     /// What the instances that the compiler listed, with the `cfg`s that it has `here`, say of this text.
-    pub fn facts(&self, instances: &Instances, here: &Config) -> Facts {
+    pub fn usage(&self, instances: &Instances, here: &Config) -> Usage {
         let index = &self.index;
-        let running = facts::running(index, instances);
+        let running = usage::running(index, instances);
         // Code that is compiled here and never runs can run on the judge only if other varying code calls it.
         let may_run = |id: UnitId| {
             let is_listed = index[id].item.is_some_and(|item| {
@@ -90,11 +96,11 @@ impl<'a> Pruner<'a> {
         varying.iter().for_each(|&id| unknown[id] = true);
         let mut roots = Vec::new();
         loop {
-            let facts = Facts::new(index, instances, &running, unknown.clone());
-            let live = self.keep(Some(&facts), &Restored::default()).live;
+            let usage = Usage::new(index, instances, &running, unknown.clone());
+            let live = self.keep(Some(&usage), &Restored::default()).live;
             let reached: Vec<_> = varying.iter().copied().filter(|&id| live[id]).collect();
             if reached == roots {
-                return facts;
+                return usage;
             }
             roots = reached;
             unknown
@@ -111,7 +117,7 @@ impl<'a> Pruner<'a> {
         // A macro's rules are read where it is called.
         let calls = self.index.ids().filter(|&id| self.expands_to_any(id, roots));
         let roots: Vec<_> = roots.iter().copied().chain(calls).collect();
-        self.spread(Premises { bounds: Some(&bounds), ..Premises::default() }, &roots).live
+        self.spread(Assumptions { bounds: Some(&bounds), ..Assumptions::default() }, &roots).live
     }
 
     fn expands_to_any(&self, call: UnitId, units: &[UnitId]) -> bool {
@@ -128,21 +134,21 @@ impl<'a> Pruner<'a> {
         selected.filter_map(|id| Some(self.index[id].item?.tokens.range())).collect()
     }
 
-    /// Restores what the complaints ask for, out of what is `enough`. Tells whether there was any.
+    /// Restores what the failures ask for, out of what is `enough`. Tells whether there was any.
     pub fn repair(
         &self,
         kept: &Kept,
         enough: &Kept,
-        complaints: &[Complaint],
-        nets: &[Net],
+        failures: &[Failure],
+        breadths: &[Breadth],
         restored: &mut Restored,
     ) -> bool {
         repair::Repair { index: &self.index, kept, enough: &enough.live }
-            .restore(complaints, nets, restored)
+            .restore(failures, breadths, restored)
     }
 
     /// Drops the imports that the compiler calls unused in the text that `kept` gave.
-    pub fn drop_unused_imports(&self, kept: &mut Kept, facts: &Facts, report: &Report) {
+    pub fn drop_unused_imports(&self, kept: &mut Kept, usage: &Usage, report: &Report) {
         let index = &self.index;
         for span in report
             .lint("unused_imports")
@@ -166,7 +172,7 @@ impl<'a> Pruner<'a> {
                     && index.lines(id).contains(&span.line_start)
             };
             if let [id] = index.ids().filter(is_meant).collect::<Vec<_>>()[..] {
-                kept.live[id] = facts.is_unknown(id) || index[id].is_fixed;
+                kept.live[id] = usage.is_unknown(id) || index[id].is_fixed;
             }
         }
     }
@@ -174,8 +180,8 @@ impl<'a> Pruner<'a> {
     /// The text less the crates that the solution imports and never uses, and less those imports.
     pub fn without_idle_crates(&self) -> String {
         let index = &self.index;
-        let premises = Premises { drops_idle_imports: true, ..Premises::default() };
-        let used = self.spread(premises, &[ROOT]).live;
+        let assumptions = Assumptions { drops_idle_imports: true, ..Assumptions::default() };
+        let used = self.spread(assumptions, &[ROOT]).live;
         let leaves = index[ROOT]
             .children
             .iter()
@@ -206,7 +212,7 @@ impl<'a> Pruner<'a> {
                 roots.extend(statement);
             }
         }
-        let used = self.spread(premises, &roots).live;
+        let used = self.spread(assumptions, &roots).live;
         let crates =
             index[ROOT].children.iter().filter(|&&id| matches!(index[id].role, Role::Module));
         crates.filter(|&&id| !used[id]).for_each(|&id| edits.remove(range(id)));
@@ -218,7 +224,7 @@ impl<'a> Pruner<'a> {
         render::render(&self.index, kept, filler)
     }
 
-    fn spread(&self, premises: Premises, roots: &[UnitId]) -> Kept {
-        liveness::spread(&self.index, &self.memo, premises, roots)
+    fn spread(&self, assumptions: Assumptions, roots: &[UnitId]) -> Kept {
+        liveness::spread(&self.index, &self.memo, assumptions, roots)
     }
 }

@@ -1,4 +1,4 @@
-//! The live units as text again. Every line keeps its number, so the compiler's facts stay true.
+//! The live units as text again. Every line keeps its number, so the compiler's usage stay true.
 
 use super::liveness::Kept;
 use super::units::{Index, ROOT, Role, UnitId};

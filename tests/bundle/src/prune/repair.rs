@@ -1,9 +1,9 @@
-//! From the compiler's complaint about a cut to the least that may answer it.
+//! From the compiler's failure about a cut to the least that may answer it.
 
-use super::facts::{head, trait_name};
 use super::liveness::{Kept, Restored};
 use super::units::{Index, ROOT, Role, UnitId};
-use crate::instances::Instance;
+use super::usage::{head, trait_name};
+use crate::ir::Instance;
 use crate::rustc::FILE;
 use crate::syntax::{Item, Token, Tokens, words_in};
 use cargo_metadata::diagnostic::{Diagnostic, DiagnosticLevel, DiagnosticSpan};
@@ -16,7 +16,7 @@ const PRIMITIVES: [&str; 14] = [
 
 /// What is amiss with a cut, as names and lines.
 #[derive(Default)]
-pub struct Complaint {
+pub struct Failure {
     /// The names in its heading.
     names: BTreeSet<String>,
     /// Those, and the names in its explanation.
@@ -24,22 +24,20 @@ pub struct Complaint {
     lines: Vec<usize>,
 }
 
-impl Complaint {
+impl Failure {
     pub fn of_error(error: &Diagnostic) -> Self {
         let quoted =
             |text: &str| text.split('`').skip(1).step_by(2).flat_map(words).collect::<Vec<_>>();
-        let mut complaint = Complaint {
-            names: quoted(&error.message).into_iter().collect(),
-            ..Complaint::default()
-        };
+        let mut failure =
+            Failure { names: quoted(&error.message).into_iter().collect(), ..Failure::default() };
         // What it suggests is mostly a list of other impls.
         let is_reason = |note: &&Diagnostic| {
             note.level == DiagnosticLevel::Note || note.message.contains("is not implemented")
         };
         let notes = error.children.iter().filter(is_reason);
-        for said in [error].into_iter().chain(notes) {
-            let labels = said.spans.iter().filter_map(|span| span.label.as_deref());
-            complaint.context.extend(labels.chain([said.message.as_str()]).flat_map(quoted));
+        for diagnostic in [error].into_iter().chain(notes) {
+            let labels = diagnostic.spans.iter().filter_map(|span| span.label.as_deref());
+            failure.context.extend(labels.chain([diagnostic.message.as_str()]).flat_map(quoted));
         }
         let calls = |span| {
             std::iter::successors(Some(span), |span: &&DiagnosticSpan| {
@@ -47,14 +45,14 @@ impl Complaint {
             })
         };
         let spans = error.spans.iter().flat_map(calls).filter(|span| span.file_name == FILE);
-        complaint.lines = spans.map(|span| span.line_start).collect();
-        complaint
+        failure.lines = spans.map(|span| span.line_start).collect();
+        failure
     }
 
     /// For a function that is instantiated only before a cut, or only after it.
     pub fn of_instance(instance: &Instance) -> Self {
         let names: BTreeSet<_> = words(&instance.path).collect();
-        Complaint { context: names.clone(), names, lines: vec![instance.line] }
+        Failure { context: names.clone(), names, lines: vec![instance.line] }
     }
 
     pub fn names(&self) -> &BTreeSet<String> {
@@ -66,9 +64,9 @@ fn words(text: &str) -> impl Iterator<Item = String> {
     words_in(text).map(String::from)
 }
 
-/// How wide a net is cast for what a complaint lacks. Each is tried only if those before find nothing.
+/// How wide a breadth is cast for what a failure lacks. Each is tried only if those before find nothing.
 #[derive(Clone, Copy, PartialEq, PartialOrd)]
-pub enum Net {
+pub enum Breadth {
     /// The items that it names, and the impls of a trait that it names for a type that it names,
     /// if they are for no other primitive types than it names.
     Exact,
@@ -84,8 +82,14 @@ pub enum Net {
     Module,
 }
 
-pub const NETS: [Net; 6] =
-    [Net::Exact, Net::Named, Net::ByTrait, Net::ByType, Net::Item, Net::Module];
+pub const BREADTHS: [Breadth; 6] = [
+    Breadth::Exact,
+    Breadth::Named,
+    Breadth::ByTrait,
+    Breadth::ByType,
+    Breadth::Item,
+    Breadth::Module,
+];
 
 pub struct Repair<'a, 'tokens> {
     pub index: &'a Index<'tokens>,
@@ -95,43 +99,49 @@ pub struct Repair<'a, 'tokens> {
 }
 
 impl Repair<'_, '_> {
-    /// Restores what each complaint asks for with the first of `nets` that finds anything. Tells
+    /// Restores what each failure asks for with the first of `breadths` that finds anything. Tells
     /// whether anything was found.
-    pub fn restore(&self, complaints: &[Complaint], nets: &[Net], restored: &mut Restored) -> bool {
-        // One error often follows from another, so none gets a wide net while a narrow one helps.
-        nets.iter().any(|&net| {
+    pub fn restore(
+        &self,
+        failures: &[Failure],
+        breadths: &[Breadth],
+        restored: &mut Restored,
+    ) -> bool {
+        // One error often follows from another, so none gets a wide breadth while a narrow one helps.
+        breadths.iter().any(|&breadth| {
             let caught: Vec<_> =
-                complaints.iter().flat_map(|complaint| self.catch(complaint, net)).collect();
+                failures.iter().flat_map(|failure| self.catch(failure, breadth)).collect();
             restored.units.extend(&caught);
-            if net >= Net::Item {
+            if breadth >= Breadth::Item {
                 restored.bodies.extend(&caught);
             }
             !caught.is_empty()
         })
     }
 
-    fn catch(&self, complaint: &Complaint, net: Net) -> Vec<UnitId> {
+    fn catch(&self, failure: &Failure, breadth: Breadth) -> Vec<UnitId> {
         let index = self.index;
         let is_missing = |&id: &UnitId| {
             self.enough[id]
                 && !matches!(index[id].role, Role::LocalImport(_))
-                && (!self.kept.live[id] || (net >= Net::Item && !self.kept.whole[id]))
+                && (!self.kept.live[id] || (breadth >= Breadth::Item && !self.kept.whole[id]))
         };
         let missing = index.ids().filter(is_missing);
-        if net >= Net::Item {
+        if breadth >= Breadth::Item {
             let is_wanted = |&id: &UnitId| {
-                let is_kind = matches!(index[id].role, Role::Module) == (net == Net::Module);
+                let is_kind =
+                    matches!(index[id].role, Role::Module) == (breadth == Breadth::Module);
                 is_kind
                     && id != ROOT
-                    && complaint.lines.iter().any(|line| index.lines(id).contains(line))
+                    && failure.lines.iter().any(|line| index.lines(id).contains(line))
             };
             let mut around: Vec<_> = index.ids().filter(is_wanted).collect();
-            if net == Net::Module {
+            if breadth == Breadth::Module {
                 let outer: Vec<_> = around.iter().map(|&id| index[id].module).collect();
                 around.retain(|id| !outer.contains(id));
             }
-            let is_within = |id: UnitId| match net {
-                Net::Module => around.contains(&index[id].module),
+            let is_within = |id: UnitId| match breadth {
+                Breadth::Module => around.contains(&index[id].module),
                 _ => index.ancestors(id).any(|outer| around.contains(&outer)),
             };
             return missing.filter(|&id| is_within(id)).collect();
@@ -140,16 +150,16 @@ impl Repair<'_, '_> {
         // A method that is not found stands for the traits that have it.
         let is_named_method = |&id: &UnitId| {
             matches!(index[id].role, Role::Method | Role::Override)
-                && complaint.names.contains(index[id].name())
+                && failure.names.contains(index[id].name())
         };
         let owners = index.ids().filter(is_named_method).map(|id| index[id].parent);
         let offering: BTreeSet<_> =
             owners.flat_map(|owner| [index[owner].name(), trait_name(index, owner)]).collect();
         let is_trait = |name: &str| {
-            !name.is_empty() && (complaint.context.contains(name) || offering.contains(name))
+            !name.is_empty() && (failure.context.contains(name) || offering.contains(name))
         };
         let names_any =
-            |tokens: &[Token]| tokens.words().any(|word| complaint.context.contains(word.name()));
+            |tokens: &[Token]| tokens.words().any(|word| failure.context.contains(word.name()));
         // With no arguments, a `$name` may be anything.
         let fits = |shape: &Item, arguments: Option<&[Token]>| {
             let (generics, of_trait, for_type) = shape.impl_header();
@@ -162,12 +172,13 @@ impl Repair<'_, '_> {
             let has_type = match head(for_type) {
                 "$" => arguments.is_none_or(names_any),
                 name => {
-                    complaint.context.contains(name)
-                        || (net != Net::ByType && (generics.has(name) || matches!(name, "(" | "[")))
+                    failure.context.contains(name)
+                        || (breadth != Breadth::ByType
+                            && (generics.has(name) || matches!(name, "(" | "[")))
                 }
             };
-            match net {
-                Net::Exact => {
+            match breadth {
+                Breadth::Exact => {
                     let header = arguments.unwrap_or(shape.signature());
                     let primitives: Vec<_> = header
                         .words()
@@ -175,18 +186,18 @@ impl Repair<'_, '_> {
                         .filter(|name| PRIMITIVES.contains(name))
                         .collect();
                     let is_for_named = primitives.is_empty()
-                        || primitives.iter().any(|&name| complaint.context.contains(name));
+                        || primitives.iter().any(|&name| failure.context.contains(name));
                     has_trait && has_type && is_for_named
                 }
-                Net::Named => has_trait && has_type,
-                Net::ByTrait => has_trait,
+                Breadth::Named => has_trait && has_type,
+                Breadth::ByTrait => has_trait,
                 _ => has_type,
             }
         };
         let is_caught = |&id: &UnitId| {
             let (unit, Some(item)) = (&index[id], index[id].item) else { return false };
             let is_in_use = unit.template.is_none_or(|rules| self.kept.live[rules]);
-            let is_named = |name: &str| net <= Net::Named && complaint.names.contains(name);
+            let is_named = |name: &str| breadth <= Breadth::Named && failure.names.contains(name);
             is_in_use
                 && match &unit.role {
                     Role::TraitImpl => fits(&item, None),
@@ -196,7 +207,7 @@ impl Repair<'_, '_> {
                                 && expansion.names.iter().any(|name| is_named(name)))
                     }
                     Role::Method | Role::Override => {
-                        is_named(unit.name()) && self.is_of_live_owner(id, complaint)
+                        is_named(unit.name()) && self.is_of_live_owner(id, failure)
                     }
                     Role::InherentImpl => false,
                     _ => is_named(unit.name()),
@@ -206,12 +217,12 @@ impl Repair<'_, '_> {
     }
 
     /// Whether a method belongs to a trait or an impl that is kept, or to a type that is named.
-    fn is_of_live_owner(&self, id: UnitId, complaint: &Complaint) -> bool {
+    fn is_of_live_owner(&self, id: UnitId, failure: &Failure) -> bool {
         let owner = self.index[id].parent;
         match (&self.index[owner].role, self.index[owner].item) {
             (Role::InherentImpl, Some(item)) => {
                 let name = head(item.impl_header().2);
-                self.kept.live[owner] || name == "$" || complaint.context.contains(name)
+                self.kept.live[owner] || name == "$" || failure.context.contains(name)
             }
             (Role::Trait, _) => true,
             _ => self.kept.live[owner],

@@ -1,15 +1,16 @@
-//! The pruner alone, with no compiler: its facts are made up.
+//! The pruner alone, with no compiler: its usage are made up.
 
-use super::{Pruner, Restored, Sight, Source};
+use super::{Pruner, Restored, Source, Visibility};
 use crate::flatten::Config;
-use crate::instances::Instance;
+use crate::ir::Instance;
 
 /// What is left of a library, with no spaces. `running` names functions by text on their lines.
 fn pruned(solution: &str, library: &str, running: Option<(&[&str], bool)>) -> String {
     let text = format!("fn main() {{ {solution} }}\nmod shelf {{\n{library}\n}}");
-    let (source, sight) = (Source::new(&text, text.find('\n').unwrap()).unwrap(), Sight::new());
-    let pruner = Pruner::new(&source, &sight);
-    let facts = running.map(|(marks, empties)| {
+    let (source, visibility) =
+        (Source::new(&text, text.find('\n').unwrap()).unwrap(), Visibility::new());
+    let pruner = Pruner::new(&source, &visibility);
+    let usage = running.map(|(marks, empties)| {
         let instance = |mark: &&str| {
             let line = 1 + text.lines().skip(1).position(|line| line.contains(mark)).unwrap() + 1;
             let name = text
@@ -24,12 +25,12 @@ fn pruned(solution: &str, library: &str, running: Option<(&[&str], bool)>) -> St
                 .unwrap();
             Instance { line, name: name.into(), path: String::new() }
         };
-        let mut facts =
-            pruner.facts(&marks.iter().map(instance).collect(), &Config::exactly([].into()));
-        facts.empties = empties;
-        facts
+        let mut usage =
+            pruner.usage(&marks.iter().map(instance).collect(), &Config::exactly([].into()));
+        usage.empties = empties;
+        usage
     });
-    let rendered = pruner.render(&pruner.keep(facts.as_ref(), &Restored::default()), "EMPTY");
+    let rendered = pruner.render(&pruner.keep(usage.as_ref(), &Restored::default()), "EMPTY");
     assert_eq!(rendered.lines().count(), text.lines().count(), "every line keeps its number");
     rendered.split_once('\n').unwrap().1.split_whitespace().collect()
 }
@@ -61,12 +62,12 @@ fn a_repetition_goes_with_the_last_impl_in_it() {
 #[test]
 fn facts_remove_a_namesake_that_never_runs_unless_a_cfg_can_reach_it() {
     let library = "pub struct A; pub struct B;\nimpl A { pub fn f(&self) { ONE } }\nimpl B { pub fn f(&self) { TWO } }";
-    let facts = Some((&["ONE"][..], false));
+    let usage = Some((&["ONE"][..], false));
     let solution = "let _ = shelf::B; shelf::A.f();";
     assert!(pruned(solution, library, None).contains("TWO"));
-    assert!(!pruned(solution, library, facts).contains("TWO"));
+    assert!(!pruned(solution, library, usage).contains("TWO"));
     assert!(
-        pruned(&format!("{solution} #[cfg(windows)] shelf::B.f();"), library, facts)
+        pruned(&format!("{solution} #[cfg(windows)] shelf::B.f();"), library, usage)
             .contains("TWO")
     );
 }

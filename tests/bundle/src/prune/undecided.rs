@@ -5,10 +5,10 @@
 //! code that hands a closure to any of these, which may call it only there.
 
 use super::bounds;
-use super::facts::head;
 use super::mentions::Mention;
 use super::resolve::{Hit, Namespace};
 use super::units::{Index, ROOT, Role, UnitId};
+use super::usage::head;
 use crate::flatten::{Config, Truth, is_undecided};
 use crate::syntax::{Item, Token, Tokens, inner_attributes};
 use std::collections::{BTreeSet, HashMap};
@@ -124,8 +124,8 @@ impl<'tokens> Analysis<'_, 'tokens> {
             });
             Some(tokens.collect::<Vec<_>>())
         };
-        let namesakes = self.by_name.get(index[id].name()).into_iter().flatten();
-        let mut rivals = namesakes
+        let same_names = self.by_name.get(index[id].name()).into_iter().flatten();
+        let mut rivals = same_names
             .filter(|&&other| index[other].top == index[id].top && self.is_under_cfg(other));
         signature(id)
             .is_some_and(|own| rivals.all(|&other| signature(other).as_ref() == Some(&own)))
@@ -148,9 +148,9 @@ impl<'tokens> Analysis<'_, 'tokens> {
         let is_namesake = |&other: &UnitId| {
             other != id && is_method(other) && index[other].name() == index[id].name()
         };
-        let namesakes: Vec<_> = index.ids().filter(is_namesake).collect();
+        let same_names: Vec<_> = index.ids().filter(is_namesake).collect();
         // With none, it is the standard library's that stands in.
-        namesakes.is_empty() || namesakes.iter().any(|&other| !self.is_under_cfg(other))
+        same_names.is_empty() || same_names.iter().any(|&other| !self.is_under_cfg(other))
     }
 
     fn methods_of_chosen_traits(&self, module: UnitId) -> BTreeSet<&'tokens str> {

@@ -9,7 +9,7 @@ use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 use std::ops::RangeInclusive;
 
 /// For each top-level module, those whose methods it can call.
-pub type Sight = BTreeMap<String, BTreeSet<String>>;
+pub type Visibility = BTreeMap<String, BTreeSet<String>>;
 
 pub type UnitId = usize;
 
@@ -93,7 +93,7 @@ pub struct Index<'a> {
     /// Where each unit that is not a local import starts in the text.
     starts: HashSet<usize>,
     line_starts: Vec<usize>,
-    sight: &'a Sight,
+    visibility: &'a Visibility,
     /// Whether a macro's `cfg($name)` may be undecided.
     pub passes_cfg_names: bool,
     pub memo: Memo<'a>,
@@ -120,7 +120,7 @@ impl<'a> Index<'a> {
         text: &'a str,
         solution: &'a [Token],
         library: &'a [Token],
-        sight: &'a Sight,
+        visibility: &'a Visibility,
     ) -> Self {
         let root = Unit {
             role: Role::Module,
@@ -146,7 +146,7 @@ impl<'a> Index<'a> {
             macros,
             starts,
             line_starts,
-            sight,
+            visibility,
             passes_cfg_names,
             memo,
         };
@@ -202,7 +202,7 @@ impl<'a> Index<'a> {
     /// Whether the crate of one unit can call the methods of another's.
     pub fn sees(&self, caller: UnitId, callee: UnitId) -> bool {
         let [caller, callee] = [caller, callee].map(|id| self[self[id].top].name());
-        self.sight.get(caller).is_none_or(|seen| seen.contains(callee))
+        self.visibility.get(caller).is_none_or(|seen| seen.contains(callee))
     }
 
     /// Whether a unit starts at this token.

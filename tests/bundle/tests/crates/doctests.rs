@@ -1,4 +1,4 @@
-//! Outside proof: the doctests of other people's crates, read from their sources, pass as pastes.
+//! Outside proof: the doctests of other people's crates, read from their sources, pass as bundles.
 
 use crate::package;
 use anyhow::{Result, ensure};
@@ -76,15 +76,15 @@ fn assert_all_pass(name: &str, dependencies: &str, at_least: usize) {
     );
 }
 
-/// Gives the size of the paste.
+/// Gives the size of the bundle.
 fn pass(mut graph: Graph, doctest: &Doctest) -> Result<usize> {
     let folder = tempfile::tempdir()?;
-    let (source, executable) = (folder.path().join("main.rs"), folder.path().join("paste"));
+    let (source, executable) = (folder.path().join("main.rs"), folder.path().join("bundle"));
     fs::write(&source, &doctest.code)?;
     graph.crates[0].source = source.clone();
-    let paste = bundle::bundle(&graph, usize::MAX)?;
-    ensure!(paste.warnings.is_empty(), "{}", paste.warnings.join("\n"));
-    fs::write(&source, &paste.text)?;
+    let bundle = bundle::bundle(&graph, usize::MAX)?;
+    ensure!(bundle.warnings.is_empty(), "{}", bundle.warnings.join("\n"));
+    fs::write(&source, &bundle.text)?;
     for edition in ["2021", "2024"] {
         // Without `-O`, as rustdoc builds them: one of them expects an overflow to panic.
         let mut rustc = Command::new("rustc");
@@ -99,7 +99,7 @@ fn pass(mut graph: Graph, doctest: &Doctest) -> Result<usize> {
             );
         }
     }
-    Ok(paste.text.len())
+    Ok(bundle.text.len())
 }
 
 fn doctests(path: &Path) -> Vec<Doctest> {

@@ -17,7 +17,7 @@ fn typical_solutions_fit() {
         let (heading, rest) = entry.split_once('\n').unwrap();
         let ((name, limit), (dependencies, code)) =
             (heading.split_once(' ').unwrap(), rest.split_once("---\n").unwrap());
-        paste(
+        build_bundle(
             &package(name, "2024", dependencies, &program(code)),
             &Destination::within(limit.parse().unwrap()),
         );
@@ -41,7 +41,7 @@ fn every_recipe_of_the_manual_works_as_it_says() {
 
         // A new release of a crate may move its size a little.
         let stated: usize = cells[4].trim_end_matches(" KB").parse().unwrap();
-        let (text, output) = paste(&folder, &Destination::within(50_000.max(1100 * stated)));
+        let (text, output) = build_bundle(&folder, &Destination::within(50_000.max(1100 * stated)));
         assert!(text.len() <= 1100 * stated, "{need} takes {} bytes", text.len());
         let promised: Vec<_> =
             code.lines().filter_map(|line| Some(line.split_once("// prints ")?.1)).collect();
@@ -49,12 +49,12 @@ fn every_recipe_of_the_manual_works_as_it_says() {
 
         // `OLD_RUSTCS` lists older compilers, as the PATH lists folders.
         let minor = |version: &str| version.split('.').nth(1).unwrap().parse::<u32>().unwrap();
-        fs::write(folder.join("paste.rs"), text).unwrap();
+        fs::write(folder.join("bundle.rs"), text).unwrap();
         for rustc in env::split_paths(&env::var_os("OLD_RUSTCS").unwrap_or("rustc".into())) {
             if minor(&stdout(Command::new(&rustc).arg("-V"))) >= minor(cells[5]) {
                 stdout(
                     Command::new(rustc)
-                        .args(["paste.rs", "--edition=2021", "-o", "old"])
+                        .args(["bundle.rs", "--edition=2021", "-o", "old"])
                         .current_dir(&folder),
                 );
                 assert_eq!(run(&folder.join("old")), output, "{need}");
@@ -79,7 +79,8 @@ fn a_judges_own_crates_are_left_out_and_others_do_not_clash() {
     let mut destination = Destination::within(5000);
     let offers = r#"{"itertools": "0.14.0", "num": "0.4.3", "proconio": {"version": "0.5.0", "features": ["derive"]}}"#;
     destination.offers = serde_json::from_str(offers).unwrap();
-    let (text, output) = paste(&package("offered", "2024", dependencies, solution), &destination);
+    let (text, output) =
+        build_bundle(&package("offered", "2024", dependencies, solution), &destination);
     assert_eq!(output, "931322574615478515625 1<2");
     assert!(
         text.contains("mod itertools")
@@ -95,15 +96,15 @@ fn program(code: &str) -> String {
     )
 }
 
-/// Holds a package's paste to its crate, and gives the paste and what both print.
-fn paste(folder: &Path, destination: &Destination) -> (String, String) {
+/// Holds a package's bundle to its crate, and gives the bundle and what both print.
+fn build_bundle(folder: &Path, destination: &Destination) -> (String, String) {
     let name = folder.file_name().unwrap().display();
     let graph = Graph::of(folder).unwrap();
     let started = Instant::now();
     let bundle =
         bundle::bundle_for(&graph, destination).unwrap_or_else(|error| panic!("{name}: {error:#}"));
-    bundle.rustc.compile(&bundle.paste.text, &folder.join("paste")).unwrap();
-    let bundle::Paste { text, density, warnings } = bundle.paste;
+    bundle.rustc.compile(&bundle.paste.text, &folder.join("bundle")).unwrap();
+    let bundle::BundleText { text, density, warnings } = bundle.paste;
     println!(
         "{name}: {} bytes, {density:?}, in {:.1?} {}",
         text.len(),
@@ -114,7 +115,7 @@ fn paste(folder: &Path, destination: &Destination) -> (String, String) {
     let built =
         driver::Build::run(folder, &[]).unwrap().solution().unwrap().executable.clone().unwrap();
     let output = run(&PathBuf::from(built));
-    assert_eq!(run(&folder.join("paste")), output, "{name}");
+    assert_eq!(run(&folder.join("bundle")), output, "{name}");
     (text, output)
 }
 

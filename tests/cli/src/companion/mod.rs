@@ -6,7 +6,7 @@ mod server;
 
 use crate::judges::Judges;
 use crate::samples;
-use crate::template::{self, Filling};
+use crate::template::{self, Contents};
 use crate::url::Url;
 use anyhow::Result;
 use judge::Settings;
@@ -17,7 +17,7 @@ use workspace::{Problem, Workspace, shown};
 /// Imports what arrives, one problem at a time, until it is interrupted.
 pub fn listen(workspace: &Workspace, port: u16) -> Result<()> {
     // The server's threads leave Ctrl-C to this one, which finishes a folder before it goes.
-    let deliveries = judge::process::outlast_interrupts(|| server::start(port))?;
+    let deliveries = judge::process::defer_interrupts(|| server::start(port))?;
     eprintln!(
         "listening on port {port}; click Competitive Companion on a problem or a contest; Ctrl-C stops"
     );
@@ -33,7 +33,7 @@ pub fn listen(workspace: &Workspace, port: u16) -> Result<()> {
 
 fn import(workspace: &Workspace, payload: &Payload) -> Result<()> {
     let (url, title) = (payload.url(), payload.title());
-    let filling = payload.filling(Judges::read(&workspace.root)?.at(&Url::parse(&url)));
+    let contents = payload.contents(Judges::read(&workspace.root)?.at(&Url::parse(&url)));
     let identity = address::identity(&url, &title);
     let if_same = |problem: Problem| {
         let known = Settings::read(&problem.folder).ok()?;
@@ -42,15 +42,15 @@ fn import(workspace: &Workspace, payload: &Payload) -> Result<()> {
     let mut warnings = payload.warnings();
     let (problem, news) = match workspace.problems().into_iter().find_map(if_same) {
         Some((problem, known)) => {
-            warnings.extend(other_settings(&known, &filling));
-            warnings.extend(samples::other_answers(&problem.folder, &filling.samples));
-            let added = samples::add(&problem.folder, &filling.samples)?;
+            warnings.extend(other_settings(&known, &contents));
+            warnings.extend(samples::other_answers(&problem.folder, &contents.samples));
+            let added = samples::add(&problem.folder, &contents.samples)?;
             (problem, format!("kept as it is, {}", count(added, "new sample")))
         }
         None => {
             let name = free_name(workspace, &address::name(&url, &title));
-            let problem = template::instantiate(workspace, &name, None, &filling)?;
-            (problem, count(filling.samples.len(), "sample"))
+            let problem = template::instantiate(workspace, &name, None, &contents)?;
+            (problem, count(contents.samples.len(), "sample"))
         }
     };
     print(format_args!("{}  {title} ({news})", shown(&problem.solution())));
@@ -59,7 +59,7 @@ fn import(workspace: &Workspace, payload: &Payload) -> Result<()> {
 }
 
 /// Where the page now says other than the manifest.
-fn other_settings(known: &Settings, sent: &Filling) -> Vec<String> {
+fn other_settings(known: &Settings, sent: &Contents) -> Vec<String> {
     let quoted =
         |file: &Option<String>| file.as_ref().map_or("not set".into(), |name| format!("{name:?}"));
     let kept = [
@@ -83,7 +83,7 @@ fn count(number: usize, thing: &str) -> String {
 
 fn free_name(workspace: &Workspace, wanted: &str) -> String {
     let (mut name, mut number) = (wanted.to_owned(), 1);
-    while template::rival(workspace, &name).is_some() {
+    while template::conflict(workspace, &name).is_some() {
         number += 1;
         name = format!("{wanted}-{number}");
     }

@@ -1,7 +1,7 @@
 //! What the extension sends, and what a problem keeps of it.
 
 use crate::judges::Judge;
-use crate::template::Filling;
+use crate::template::Contents;
 use judge::Settings;
 use serde::Deserialize;
 
@@ -54,7 +54,7 @@ impl Payload {
         one_line(&self.url)
     }
 
-    pub fn filling(&self, judge: Option<&Judge>) -> Filling {
+    pub fn contents(&self, judge: Option<&Judge>) -> Contents {
         let mut metadata = vec![("title", self.title().into()), ("url", self.url().into())];
         for (key, limit) in
             [("time-limit-ms", self.time_limit), ("memory-limit-mb", self.memory_limit)]
@@ -73,7 +73,7 @@ impl Payload {
         }
         let notes: String =
             self.warnings().iter().map(|warning| format!("//!\n//! Note: {warning}\n")).collect();
-        Filling {
+        Contents {
             metadata,
             judge: judge.cloned(),
             header: format!("//! # {}\n//! <{}>\n{notes}\n", self.title(), self.url()),

@@ -15,14 +15,14 @@ fn all_problems_are_judged_whatever_is_wrong_with_some() {
     sandbox
         .upsolve(&["test"])
         .passes()
-        .shows("all-good (paste): 1 AC")
+        .shows("all-good (bundle): 1 AC")
         .shows("all-caseless: no cases")
         .shows(summary);
     sandbox.upsolve(&["test", "all-caseless"]).exits_with(3);
     sandbox.upsolve(&["test", "--no-such-flag"]).exits_with(2);
 
-    let paste = sandbox.target.join("bundle/all-good.rs");
-    let written = || paste.metadata().unwrap().modified().unwrap();
+    let bundle = sandbox.target.join("bundle/all-good.rs");
+    let written = || bundle.metadata().unwrap().modified().unwrap();
     let first = written();
     sandbox.add("all-broken", "fn main() { missing() }");
     sandbox.add("all-bad-spec", DOUBLE);
@@ -30,24 +30,24 @@ fn all_problems_are_judged_whatever_is_wrong_with_some() {
     sandbox.add("all-bad-limit", DOUBLE);
     let manifest = sandbox.read("problems/all-bad-limit/Cargo.toml");
     sandbox.write("problems/all-bad-limit/Cargo.toml", &manifest.replace("2000", "'2 s'"));
-    let report = sandbox.upsolve(&["test"]).fails().shows("all-good (paste): 1 AC");
+    let report = sandbox.upsolve(&["test"]).fails().shows("all-good (bundle): 1 AC");
     report
         .shows("CE   all-broken")
         .shows("`missing`")
         .shows("FAIL all-bad-spec")
         .shows("FAIL problems/all-bad-limit");
-    assert_eq!(written(), first, "a current paste is not rebuilt");
+    assert_eq!(written(), first, "a current bundle is not rebuilt");
 
     sandbox.write("problems/all-good/src/main.rs", &format!("// Edited.\n{DOUBLE}"));
     sandbox.upsolve(&["test"]);
-    assert!(fs::read_to_string(&paste).unwrap().starts_with("// Edited."));
+    assert!(fs::read_to_string(&bundle).unwrap().starts_with("// Edited."));
 
     sandbox.write("problems/all-broken/Cargo.toml", "[package");
     let report = sandbox.upsolve(&["test"]).fails();
     assert!(
-        report.stderr.starts_with(
-            "error: problems/all-broken has no Cargo.toml that can be loaded: mend it"
-        ),
+        report
+            .stderr
+            .starts_with("error: problems/all-broken has no Cargo.toml that can be loaded: fix it"),
         "{}",
         report.stderr
     );
@@ -71,7 +71,7 @@ fn every_save_is_judged_even_by_renaming() {
 }
 
 #[test]
-fn a_watch_follows_path_dependencies_and_prepares_the_paste() {
+fn a_watch_follows_path_dependencies_and_prepares_the_bundle() {
     let sandbox = Sandbox::new();
     sandbox.add_on_shelf("follower");
     sandbox.write(
@@ -79,14 +79,14 @@ fn a_watch_follows_path_dependencies_and_prepares_the_paste() {
         "[package]\nname = 'shelf'\nedition = '2021'\n[lib]\ncrate-type = ['rlib']",
     );
     sandbox.write("shelf/src/lib.rs", "pub const ANSWER: u8 = oops;");
-    let paste = sandbox.target.join("bundle/follower.rs");
-    fs::remove_file(&paste).ok();
+    let bundle = sandbox.target.join("bundle/follower.rs");
+    fs::remove_file(&bundle).ok();
     let watch = Running::start(sandbox.command(&["watch", "follower"]));
     watch.awaits("CE   follower");
     watch.awaits("cannot find value `oops`");
     sandbox.write("shelf/src/lib.rs", "pub const ANSWER: u8 = 42;");
     watch.awaits("1 AC");
-    assert!(appears(&paste, Duration::from_secs(300)));
+    assert!(appears(&bundle, Duration::from_secs(300)));
     sandbox.upsolve(&["bundle", "follower"]).passes().shows("nothing has changed since");
 }
 

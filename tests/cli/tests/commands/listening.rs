@@ -74,7 +74,7 @@ fn a_problem_becomes_a_crate_and_sending_it_again_keeps_the_users_work() {
 
     let sandbox = &listener.sandbox;
     sandbox.write("problems/cf-7a/src/main.rs", "work");
-    sandbox.write("problems/cf-7a/cases/sample-1.ans", "mended");
+    sandbox.write("problems/cf-7a/cases/sample-1.ans", "fixed");
     payload["tests"].as_array_mut().unwrap().push(json!({"input": "2\n", "output": "4\n"}));
     payload["timeLimit"] = json!(3000);
     payload["url"] = json!("https://www.codeforces.com/contest/7/problems/");
@@ -82,7 +82,7 @@ fn a_problem_becomes_a_crate_and_sending_it_again_keeps_the_users_work() {
     listener.process.awaits("time-limit-ms is 3000 on the page, and stays 1500 in Cargo.toml");
     listener
         .process
-        .awaits(r#"the answer is "" on the page, and stays "mended" in cases/sample-1.ans"#);
+        .awaits(r#"the answer is "" on the page, and stays "fixed" in cases/sample-1.ans"#);
     let files = [
         "src/main.rs",
         "cases/sample-1.in",
@@ -92,7 +92,7 @@ fn a_problem_becomes_a_crate_and_sending_it_again_keeps_the_users_work() {
     ];
     assert_eq!(
         files.map(|file| sandbox.read(&format!("problems/cf-7a/{file}"))),
-        ["work", "1\n", "mended", "2\n", "4\n"]
+        ["work", "1\n", "fixed", "2\n", "4\n"]
     );
 }
 

@@ -1,11 +1,11 @@
 //! The `upsolve` command and the Makefile, used as a contestant would use them.
 
+mod bundling;
 mod debugging;
 mod installing;
 mod judging;
 mod listening;
 mod new;
-mod pasting;
 mod programs;
 mod released;
 mod shipped;
@@ -139,9 +139,9 @@ impl Sandbox {
     }
 }
 
-/// Whether a file that another process writes is there within `patience`.
-fn appears(file: &Path, patience: Duration) -> bool {
-    let deadline = Instant::now() + patience;
+/// Whether a file that another process writes is there within `timeout`.
+fn appears(file: &Path, timeout: Duration) -> bool {
+    let deadline = Instant::now() + timeout;
     while !file.exists() && Instant::now() < deadline {
         std::thread::sleep(Duration::from_millis(10));
     }

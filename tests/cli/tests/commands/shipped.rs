@@ -138,11 +138,12 @@ fn make_test_hands_a_case_to_the_quick_judge() {
 
 #[test]
 #[ignore = "takes a while; .ci/run runs it"]
-fn the_shipped_pastes_keep_their_budgets() {
-    let pastes = driver::workspace_packages(&repository()).unwrap().target_directory.join("bundle");
+fn the_shipped_bundles_keep_their_budgets() {
+    let bundles =
+        driver::workspace_packages(&repository()).unwrap().target_directory.join("bundle");
     // The largest of those that build on Rust 1.63, and the one on a crate from the registry.
     for (problem, budget) in [("minimum-ties", 25_000), ("range-affine-range-sum", 50_000)] {
         make(&["bundle", &format!("P={problem}")], "").passes().lacks("warning");
-        assert!(pastes.join(format!("{problem}.rs")).metadata().unwrap().len() <= budget);
+        assert!(bundles.join(format!("{problem}.rs")).metadata().unwrap().len() <= budget);
     }
 }

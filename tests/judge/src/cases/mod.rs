@@ -50,14 +50,14 @@ pub fn find(folder: &Path) -> Result<Listing> {
         }
     }
 
-    // An answer goes to the one input that it can belong to, by the closest likeness first.
-    for likeness in 0..names::LIKENESSES {
+    // An answer goes to the one input that it can belong to, by the closest key first.
+    for key in 0..names::KEYS {
         let mut unanswered: BTreeMap<_, Vec<_>> = BTreeMap::new();
         for (label, _, answer) in inputs.iter_mut().filter(|(.., answer)| answer.is_none()) {
-            unanswered.entry(&label.keys[likeness]).or_default().push(answer);
+            unanswered.entry(&label.keys[key]).or_default().push(answer);
         }
         answers.retain(|(label, path)| {
-            match unanswered.get_mut(&label.keys[likeness]).map(Vec::as_mut_slice) {
+            match unanswered.get_mut(&label.keys[key]).map(Vec::as_mut_slice) {
                 Some([answer @ None]) => answer.replace(root.join(path)).is_some(),
                 _ => true,
             }

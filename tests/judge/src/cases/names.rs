@@ -3,7 +3,7 @@
 use std::path::Path;
 
 /// The number of [`Label::keys`].
-pub const LIKENESSES: usize = 2;
+pub const KEYS: usize = 2;
 
 /// The words that mark a side. Longer ones come first, since one may end in another.
 const MARKS: [(&str, Side); 8] = [
@@ -30,7 +30,7 @@ pub struct Label {
     /// What the case is called, if this is its input.
     pub case: String,
     /// What an input and its answer have in common: to the letter, and then loosely.
-    pub keys: [String; LIKENESSES],
+    pub keys: [String; KEYS],
 }
 
 impl Label {

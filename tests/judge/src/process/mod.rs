@@ -1,15 +1,17 @@
 //! Runs programs under limits, and measures them.
 //!
-//! A [`Launcher`] does this through a *warden*: a second, small copy of the current executable. A
+//! A [`Launcher`] does this through a *supervisor*: a second, small copy of the current executable. A
 //! child's peak memory starts from its parent's size, so only a small parent measures it truly.
-//! And the warden, which Ctrl-C does not reach, cleans up when the judge ends in any way.
+//! And the supervisor, which Ctrl-C does not reach, cleans up when the judge ends in any way.
 
+mod supervisor;
 mod system;
-mod warden;
 
+pub use supervisor::serve_if_supervisor;
 pub(crate) use system::at_exit;
-pub use system::{in_own_group, kill, make_fifo, outlast_interrupts};
-pub use warden::serve_if_warden;
+pub use system::{defer_interrupts, in_own_group, kill, make_fifo};
+// The names of earlier releases.
+pub use {defer_interrupts as outlast_interrupts, serve_if_supervisor as serve_if_warden};
 
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
@@ -18,7 +20,7 @@ use std::path::PathBuf;
 use std::process::{Child, ChildStdout, Command, Stdio};
 use std::time::Duration;
 
-/// A program to run. Its stdin and stdout are files or named pipes, and are opened in that order.
+/// A program to run. Its stdin and stdout are files or named pipes, and are opened in that request.
 #[derive(Serialize, Deserialize)]
 pub struct Launch {
     /// The executable.
@@ -33,9 +35,9 @@ pub struct Launch {
     pub limits: Limits,
 }
 
-/// What a program has around it. By default, no more than its parent has.
+/// What a program has spawn it. By default, no more than its parent has.
 #[derive(Default, Serialize, Deserialize)]
-pub(crate) struct Surroundings {
+pub(crate) struct SpawnOptions {
     /// Its working folder.
     pub folder: Option<PathBuf>,
     /// A file for all of its stderr, up to the limit on its output.
@@ -72,13 +74,13 @@ pub enum Ending {
     /// By the signal of this name.
     Signal(String),
     /// Over its CPU time.
-    Busy,
+    CpuLimit,
     /// Over its time on the clock, with CPU time to spare.
-    Idle,
+    WallLimit,
     /// Over its memory.
     Memory,
     /// Over its output.
-    Flood,
+    OutputLimit,
 }
 
 /// A finished run.
@@ -112,27 +114,27 @@ impl Usage {
 }
 
 #[derive(Serialize, Deserialize)]
-enum Order {
-    Start(Launch, Surroundings),
+enum Request {
+    Start(Launch, SpawnOptions),
     Stop,
 }
 
-/// Runs one program at a time. The executable that uses it must call [`serve_if_warden`] first.
+/// Runs one program at a time. The executable that uses it must call [`serve_if_supervisor`] first.
 pub struct Launcher {
-    warden: Child,
+    supervisor: Child,
     replies: BufReader<ChildStdout>,
     scratch: PathBuf,
 }
 
 impl Launcher {
-    /// Starts a warden.
+    /// Starts a supervisor.
     pub fn new() -> io::Result<Self> {
         let mut command = Command::new(std::env::current_exe()?);
-        command.env(warden::VARIABLE, "1").stdin(Stdio::piped()).stdout(Stdio::piped());
-        let mut warden = system::in_own_group(&mut command).spawn()?;
-        let mut replies = BufReader::new(warden.stdout.take().expect("stdout is piped"));
+        command.env(supervisor::VARIABLE, "1").stdin(Stdio::piped()).stdout(Stdio::piped());
+        let mut supervisor = system::in_own_group(&mut command).spawn()?;
+        let mut replies = BufReader::new(supervisor.stdout.take().expect("stdout is piped"));
         let scratch = receive(&mut replies)?;
-        Ok(Launcher { warden, replies, scratch })
+        Ok(Launcher { supervisor, replies, scratch })
     }
 
     /// A path in a folder that is removed with the launcher.
@@ -148,19 +150,19 @@ impl Launcher {
 
     /// Starts a program, for [`finish`](Self::finish) to wait for.
     pub fn start(&mut self, launch: Launch) -> io::Result<()> {
-        self.start_in(launch, Surroundings::default())
+        self.start_in(launch, SpawnOptions::default())
     }
 
-    pub(crate) fn start_in(&mut self, launch: Launch, around: Surroundings) -> io::Result<()> {
-        self.order(&Order::Start(launch, around))
+    pub(crate) fn start_in(&mut self, launch: Launch, spawn: SpawnOptions) -> io::Result<()> {
+        self.request(&Request::Start(launch, spawn))
     }
 
-    /// Surroundings with a working folder that holds nothing, whatever ran there last.
-    pub(crate) fn empty_folder(&self) -> io::Result<Surroundings> {
+    /// SpawnOptions with a working folder that holds nothing, whatever ran there last.
+    pub(crate) fn empty_folder(&self) -> io::Result<SpawnOptions> {
         let folder = self.scratch("run");
         std::fs::remove_dir_all(&folder).ok();
         std::fs::create_dir(&folder)?;
-        Ok(Surroundings { folder: Some(folder), ..Surroundings::default() })
+        Ok(SpawnOptions { folder: Some(folder), ..SpawnOptions::default() })
     }
 
     /// Runs a program to its end, in an empty folder.
@@ -171,7 +173,7 @@ impl Launcher {
 
     /// Kills the program, if it is still running.
     pub fn stop(&mut self) -> io::Result<()> {
-        self.order(&Order::Stop)
+        self.request(&Request::Stop)
     }
 
     /// Waits until the program and all of its children are gone.
@@ -184,15 +186,15 @@ impl Launcher {
         receive(&mut self.replies)
     }
 
-    fn order(&mut self, order: &Order) -> io::Result<()> {
-        send(self.warden.stdin.as_mut().expect("stdin is piped"), order)
+    fn request(&mut self, request: &Request) -> io::Result<()> {
+        send(self.supervisor.stdin.as_mut().expect("stdin is piped"), request)
     }
 }
 
 impl Drop for Launcher {
     fn drop(&mut self) {
-        // Waiting closes the warden's stdin, which is its sign to leave.
-        self.warden.wait().ok();
+        // Waiting closes the supervisor's stdin, which is its sign to leave.
+        self.supervisor.wait().ok();
     }
 }
 
@@ -203,6 +205,6 @@ fn send(pipe: &mut impl Write, message: &impl Serialize) -> io::Result<()> {
 
 fn receive<T: DeserializeOwned>(replies: &mut impl BufRead) -> io::Result<T> {
     let line =
-        replies.lines().next().ok_or_else(|| io::Error::other("the warden was killed"))??;
+        replies.lines().next().ok_or_else(|| io::Error::other("the supervisor was killed"))??;
     serde_json::from_str::<Result<T, String>>(&line)?.map_err(io::Error::other)
 }

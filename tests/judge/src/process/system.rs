@@ -24,7 +24,7 @@ pub fn make_fifo(path: &Path) -> io::Result<()> {
 
 /// Finishes `work` before Ctrl-C, a hang-up or a plain `kill` takes effect. Other threads must have
 /// been started inside another such call.
-pub fn outlast_interrupts<T>(work: impl FnOnce() -> T) -> T {
+pub fn defer_interrupts<T>(work: impl FnOnce() -> T) -> T {
     // SAFETY: both sets are initialised before they are read.
     unsafe {
         let (mut held, mut before) = std::mem::zeroed();
@@ -39,19 +39,19 @@ pub fn outlast_interrupts<T>(work: impl FnOnce() -> T) -> T {
     }
 }
 
-/// Has `last_words` called when the process exits of its own accord. If they give an exit code, it
+/// Has `on_exit` called when the process exits of its own accord. If they give an exit code, it
 /// replaces the process's.
-pub(crate) fn at_exit(last_words: fn() -> Option<i32>) {
-    static LAST_WORDS: OnceLock<fn() -> Option<i32>> = OnceLock::new();
-    extern "C" fn speak() {
-        if let Some(code) = LAST_WORDS.get().and_then(|last_words| last_words()) {
+pub(crate) fn at_exit(on_exit: fn() -> Option<i32>) {
+    static ON_EXIT: OnceLock<fn() -> Option<i32>> = OnceLock::new();
+    extern "C" fn call() {
+        if let Some(code) = ON_EXIT.get().and_then(|on_exit| on_exit()) {
             // SAFETY: unlike `exit`, this may be called while the process is exiting.
             unsafe { libc::_exit(code) }
         }
     }
-    if LAST_WORDS.set(last_words).is_ok() {
+    if ON_EXIT.set(on_exit).is_ok() {
         // SAFETY: the function lives as long as the process.
-        unsafe { libc::atexit(speak) };
+        unsafe { libc::atexit(call) };
     }
 }
 
@@ -145,7 +145,7 @@ pub fn kill(child: u32) {
 }
 
 /// Kills the process group of `child` and every other descendant, and waits until they are gone.
-pub fn sweep(child: u32) {
+pub fn kill_descendants(child: u32) {
     kill_target(-(child as i32));
     // SAFETY: a null status is allowed.
     while let reaped @ 0.. = unsafe { libc::waitpid(-1, std::ptr::null_mut(), libc::WNOHANG) } {

@@ -1,38 +1,38 @@
-//! How large each run of a hunt may be.
+//! How large each run of a stress run may be.
 //!
 //! Runs come in sweeps, each from the smallest values to the whole range, and each twice as long
-//! as the last. So a hunt has seen the whole range wherever the clock ends it, and a run's input
+//! as the last. So a stress run has seen the whole range wherever the clock ends it, and a run's input
 //! depends on no clock.
 
-use crate::draw::Reach;
+use crate::draw::Magnitude;
 
-/// No hunt ends before this many runs, unless fewer were asked for.
-pub const FIRST_SWEEP: u32 = 24;
+/// No stress run ends before this many runs, unless fewer were asked for.
+pub const FIRST_ROUND: u32 = 24;
 
-pub fn reach(run: u32, planned: u32) -> Reach {
-    let (mut start, mut len) = (0, u64::from(FIRST_SWEEP));
+pub fn reach(run: u32, planned: u32) -> Magnitude {
+    let (mut start, mut len) = (0, u64::from(FIRST_ROUND));
     while start + len <= run.into() {
         (start, len) = (start + len, 2 * len);
     }
     let (position, len) = (u64::from(run) - start, len.min(u64::from(planned) - start));
     let growing = len.saturating_sub((len / 50).max(3));
     if position >= growing {
-        return Reach::WHOLE;
+        return Magnitude::WHOLE;
     }
     let progress = (position + 1) as f64 / (growing + 1) as f64;
-    Reach { floor: 2 + u128::from(position / 8), growth: progress * progress }
+    Magnitude { floor: 2 + u128::from(position / 8), growth: progress * progress }
 }
 
 #[cfg(test)]
 mod tests {
-    use super::{FIRST_SWEEP, reach};
+    use super::{FIRST_ROUND, reach};
 
     #[test]
-    fn every_hunt_starts_small_and_reaches_the_whole_range_in_its_first_sweep() {
+    fn every_stress_run_starts_small_and_reaches_the_whole_range_in_its_first_sweep() {
         for planned in [1, 5, 24, 25, 1000, u32::MAX] {
-            assert_eq!(reach(planned.min(FIRST_SWEEP) - 1, planned).growth, 1.0);
+            assert_eq!(reach(planned.min(FIRST_ROUND) - 1, planned).growth, 1.0);
             assert_eq!(reach(planned - 1, planned).growth, 1.0);
         }
-        assert!(reach(0, 1000).growth < 0.01 && reach(FIRST_SWEEP, 1000).growth < 0.01);
+        assert!(reach(0, 1000).growth < 0.01 && reach(FIRST_ROUND, 1000).growth < 0.01);
     }
 }

@@ -222,7 +222,7 @@ mod tests {
     use crate::draw::Draw;
     use std::time::Duration;
 
-    /// Hunts and shrinks from many seeds, and expects the same input from all.
+    /// Searches and shrinks from many seeds, and expects the same input from all.
     fn assert_shrinks_to(
         expected: &[i64],
         generate: fn(&mut Draw) -> Vec<i64>,

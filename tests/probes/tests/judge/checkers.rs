@@ -35,7 +35,7 @@ fn faults_of_the_spec_are_not_blamed_on_the_solution() {
         .test("echo 0")
         .sums_up("1 FAIL")
         .shows("of the input");
-    let hanging = Problem::empty("hanging-brute impatient twenty-cases").test(DOUBLE);
+    let hanging = Problem::empty("hanging-brute short-timeout twenty-cases").test(DOUBLE);
     hanging.sums_up("1 FAIL, 19 skipped").shows("the brute force did not finish");
 }
 
@@ -47,7 +47,7 @@ fn a_testlib_checker_is_heard() {
     with_external("testlib-checker", checker, "echo 41").sums_up("1 WA").shows("off by one");
     with_external("testlib-checker", "exit 2", DOUBLE).sums_up("1 WA");
     with_external("testlib-checker", "exit 3", DOUBLE).sums_up("1 FAIL");
-    with_external("testlib-checker impatient", "sleep 1000", DOUBLE).sums_up("1 FAIL");
+    with_external("testlib-checker short-timeout", "sleep 1000", DOUBLE).sums_up("1 FAIL");
     Problem::new("testlib-checker").test(DOUBLE).sums_up("1 FAIL").shows("cannot run");
 }
 

@@ -71,7 +71,8 @@ fn a_checker_judges_the_log_of_a_testlib_interactor() {
 #[test]
 fn an_interactor_that_hangs_or_dawdles_is_not_blamed_on_the_solution() {
     let echo = "while read n; do echo $n; done";
-    for spec in ["hanging-interactor impatient", "slow-interactor", "testlib-interactor impatient"]
+    for spec in
+        ["hanging-interactor short-timeout", "slow-interactor", "testlib-interactor short-timeout"]
     {
         let problem = Problem::new(spec).limits("time-limit-ms = 100");
         problem.script("external", "sleep 1000");

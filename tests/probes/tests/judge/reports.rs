@@ -63,6 +63,6 @@ fn each_build_is_told_what_slows_it() {
         .shows("debug assertions and overflow checks on");
     let noisy = "seq 9999 >&2; echo 42";
     assert!(!problem.test(noisy).text.contains("warning"));
-    problem.options.origin = Origin::Paste;
-    problem.test(noisy).sums_up("1 AC").shows("warning: the paste writes 48888 bytes to stderr");
+    problem.options.origin = Origin::Bundle;
+    problem.test(noisy).sums_up("1 AC").shows("warning: the bundle writes 48888 bytes to stderr");
 }

@@ -40,7 +40,7 @@ fn a_seed_repeats_its_run() {
 
 #[test]
 fn faults_of_the_spec_are_a_fail_and_save_nothing() {
-    for spec in ["generator hanging-brute impatient", "panicking-generator brute"] {
+    for spec in ["generator hanging-brute short-timeout", "panicking-generator brute"] {
         let problem = Problem::empty(spec);
         assert_eq!(stress(&problem, DOUBLE).shows("FAIL run 1").code, 1);
         assert!(!problem.path("cases").exists());
@@ -59,7 +59,7 @@ fn a_missing_part_is_named() {
 }
 
 #[test]
-fn a_short_hunt_reaches_the_whole_range_and_says_so() {
+fn a_short_stress_run_reaches_the_whole_range_and_says_so() {
     let problem = Problem::empty("wide-generator checker");
     let report =
         stress(&problem, DOUBLE).shows("tried 50 inputs").shows("the largest had 10 bytes");
@@ -75,13 +75,13 @@ fn a_short_hunt_reaches_the_whole_range_and_says_so() {
 
 #[test]
 fn a_brute_force_that_hangs_on_large_inputs_still_finds_small_faults() {
-    let problem = Problem::empty("generator small-brute impatient");
-    let hunt = |solution| {
+    let problem = Problem::empty("generator small-brute short-timeout");
+    let stress = |solution| {
         problem.perform(
             solution,
             Task::Stress { seed: Some(7), runs: Some(200), command: String::new() },
         )
     };
-    hunt("read n; echo $((2 * n + (n == 7)))").shows("WA").shows("saved as");
-    hunt(DOUBLE).shows("FAIL").shows("the brute force did not finish");
+    stress("read n; echo $((2 * n + (n == 7)))").shows("WA").shows("saved as");
+    stress(DOUBLE).shows("FAIL").shows("the brute force did not finish");
 }

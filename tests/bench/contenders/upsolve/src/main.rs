@@ -1,4 +1,4 @@
-//! `common`, as a solution would use it. The benchmark races its paste.
+//! `common`, as a solution would use it. The benchmark races its bundle.
 
 use common::{Input, Output};
 use shared::{checksum, digest, fractions, spread, walls, workload};

@@ -2,8 +2,8 @@
 
 use super::{Liveness, Need};
 use crate::prune::conditions::{self, Condition};
-use crate::prune::facts::{head, trait_name};
 use crate::prune::units::{Role, UnitId};
+use crate::prune::usage::{head, trait_name};
 use std::rc::Rc;
 
 impl Liveness<'_, '_> {
@@ -95,7 +95,7 @@ impl Liveness<'_, '_> {
         };
         let is_met =
             |Condition { of_trait, types }: &Condition| is_named(of_trait) && is_named(types);
-        let is_bound = self.premises.bounds.is_some_and(|bounds| match &self.index[id].role {
+        let is_bound = self.assumptions.bounds.is_some_and(|bounds| match &self.index[id].role {
             Role::MacroCall(expansion) => expansion
                 .impls
                 .iter()

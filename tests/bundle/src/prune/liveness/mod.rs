@@ -3,10 +3,10 @@
 mod due;
 
 use super::conditions::Condition;
-use super::facts::Facts;
 use super::mentions::{Mention, operator_methods};
 use super::resolve::{Hit, Namespace};
 use super::units::{Index, ROOT, Role, UnitId};
+use super::usage::Usage;
 use crate::syntax::Tokens;
 use std::cell::RefCell;
 use std::collections::{BTreeSet, HashMap, HashSet};
@@ -25,9 +25,9 @@ enum Need {
 
 /// What a spread starts from, and goes by.
 #[derive(Clone, Copy, Default)]
-pub struct Premises<'a> {
-    pub facts: Option<&'a Facts>,
-    /// Units that stay whatever the names and the facts say, since the compiler missed them.
+pub struct Assumptions<'a> {
+    pub usage: Option<&'a Usage>,
+    /// Units that stay whatever the names and the usage say, since the compiler missed them.
     pub restored: Option<&'a Restored>,
     /// Traits whose impls are needed for every type, since generic code may get any.
     pub bounds: Option<&'a BTreeSet<&'a str>>,
@@ -57,12 +57,12 @@ pub struct Memo {
     in_scope: RefCell<HashMap<UnitId, Rc<[Hit]>>>,
 }
 
-pub fn spread(index: &Index, memo: &Memo, premises: Premises, roots: &[UnitId]) -> Kept {
+pub fn spread(index: &Index, memo: &Memo, assumptions: Assumptions, roots: &[UnitId]) -> Kept {
     let count = index.ids().len();
     let mut liveness = Liveness {
         index,
         memo,
-        premises,
+        assumptions,
         kept: Kept { live: vec![false; count], whole: vec![false; count] },
         needs_body: vec![false; count],
         unread: Vec::new(),
@@ -71,7 +71,7 @@ pub fn spread(index: &Index, memo: &Memo, premises: Premises, roots: &[UnitId]) 
         members: HashMap::new(),
         overrides: HashSet::new(),
     };
-    let restored = premises.restored.iter().flat_map(|restored| &restored.units);
+    let restored = assumptions.restored.iter().flat_map(|restored| &restored.units);
     let mut due: Vec<_> = roots.iter().chain(restored).map(|&id| (id, Need::Signatures)).collect();
     while !due.is_empty() {
         due.into_iter().for_each(|(id, need)| liveness.keep(id, need));
@@ -95,7 +95,7 @@ struct Reading {
 struct Liveness<'a, 'tokens> {
     index: &'a Index<'tokens>,
     memo: &'a Memo,
-    premises: Premises<'a>,
+    assumptions: Assumptions<'a>,
     kept: Kept,
     /// Whether a unit has been kept for [`Need::Bodies`].
     needs_body: Vec<bool>,
@@ -110,19 +110,19 @@ struct Liveness<'a, 'tokens> {
 
 impl<'tokens> Liveness<'_, 'tokens> {
     fn is_idle(&self, id: UnitId) -> bool {
-        self.premises.facts.is_some_and(|facts| facts.is_idle(id))
+        self.assumptions.usage.is_some_and(|usage| usage.is_idle(id))
     }
 
     /// Whether a mention with this need finds the unit.
     fn admits(&self, id: UnitId, need: Need) -> bool {
         let is_function = self.index[id].item.is_some_and(|item| item.keyword == "fn");
-        let is_uncalled = self.premises.facts.is_some_and(|facts| facts.is_uncalled(id));
+        let is_uncalled = self.assumptions.usage.is_some_and(|usage| usage.is_uncalled(id));
         need > Need::WhatRuns || !is_function || !is_uncalled || self.kept.live[id]
     }
 
     fn keep(&mut self, id: UnitId, need: Need) {
         let (index, unit) = (self.index, &self.index[id]);
-        let is_spare = self.premises.facts.is_some_and(|facts| facts.is_spare(id));
+        let is_spare = self.assumptions.usage.is_some_and(|usage| usage.is_spare(id));
         let needs_body =
             (need == Need::Bodies || is_spare) && self.is_idle(id) && unit.body().is_some();
         if self.kept.live[id] && (self.needs_body[id] || !needs_body) {
@@ -157,7 +157,7 @@ impl<'tokens> Liveness<'_, 'tokens> {
             self.keep(unit.parent, Need::Signatures);
         }
         let keeps_imports =
-            self.kept.whole[id] && !(id == ROOT && self.premises.drops_idle_imports);
+            self.kept.whole[id] && !(id == ROOT && self.assumptions.drops_idle_imports);
         for &child in &unit.children {
             if index[child].is_fixed
                 || (keeps_imports && matches!(index[child].role, Role::LocalImport(_)))
@@ -171,11 +171,11 @@ impl<'tokens> Liveness<'_, 'tokens> {
         let unit = &self.index[id];
         // A hidden type is taken from the body, and an impl in it holds everywhere.
         let returns_opaque = unit.item.is_some_and(|item| item.returns_opaque());
-        self.premises.facts.is_some_and(|facts| facts.empties)
+        self.assumptions.usage.is_some_and(|usage| usage.empties)
             && self.is_idle(id)
             && unit.body().is_some()
             && !returns_opaque
-            && !self.premises.restored.is_some_and(|restored| restored.bodies.contains(&id))
+            && !self.assumptions.restored.is_some_and(|restored| restored.bodies.contains(&id))
             && self.conditions(id, unit.module).is_empty()
     }
 
@@ -190,10 +190,10 @@ impl<'tokens> Liveness<'_, 'tokens> {
     fn schedule(&mut self, unit: UnitId, module: UnitId) {
         let is_code = unit == ROOT || self.index[unit].body().is_some();
         let is_constant = self.index[unit].item.is_some_and(|item| item.prefix().has("const"));
-        let need = match self.premises.facts {
+        let need = match self.assumptions.usage {
             _ if self.needs_body[unit] => Need::Bodies,
-            Some(facts)
-                if is_code && !is_constant && !facts.is_idle(unit) && !facts.is_unknown(unit) =>
+            Some(usage)
+                if is_code && !is_constant && !usage.is_idle(unit) && !usage.is_unknown(unit) =>
             {
                 Need::WhatRuns
             }

@@ -1,0 +1,141 @@
+use crate::Fixture;
+
+#[test]
+#[ignore = "takes a while; .ci/run runs it"]
+fn exported_macros_find_their_crate_from_anywhere() {
+    Fixture::new(
+        r#"--- app/src/main.rs
+use shelf::{prelude::outer, same};
+const OWN: u8 = 1;
+macro_rules! inner { () => { 100 }; }
+macro_rules! largest { ($($x:expr),*) => { itertools::max([$($x),*]).unwrap() }; }
+mod below {
+    pub fn get() -> u8 { largest!(shelf::outer!(crate::OWN), 0) }
+}
+fn main() { println!("{} {} {} {} {}", outer!(crate::OWN), below::get(), same!(), same(), inner!()); }
+--- shelf/src/lib.rs
+mod private {
+    #[macro_export(local_inner_macros)]
+    macro_rules! outer { ($x:expr) => { inner!() + $x }; }
+    #[macro_export]
+    macro_rules! inner { () => { $crate::value::<{ $crate::TEN }>() }; }
+}
+pub mod prelude { pub use crate::outer; }
+#[macro_export]
+macro_rules! same { () => { 3 }; }
+pub fn same() -> u8 { vec![crate::TEN, same!()].len() as u8 }
+pub const TEN: u8 = 10;
+pub fn value<const N: u8>() -> u8 { N }"#,
+    )
+    .prints("11 11 3 2 100");
+}
+
+#[test]
+#[ignore = "takes a while; .ci/run runs it"]
+fn macro_use_and_aliases_reach_every_module() {
+    Fixture::new(
+        r#"--- app/src/main.rs
+#[macro_use]
+extern crate itertools;
+extern crate shelf as books;
+mod below { pub fn count() -> usize { iproduct!(0..books::TWO, 0..3).count() } }
+fn main() { println!("{:?}", chain!([below::count()], [books::TWO]).collect::<Vec<_>>()); }
+--- shelf/src/lib.rs
+extern crate self as me;
+pub const TWO: usize = me::ONE + 1;
+const ONE: usize = 1;"#,
+    )
+    .prints("[6, 2]");
+}
+
+#[test]
+fn items_that_macros_generate() {
+    let bundle = Fixture::new(
+        r#"--- app/src/main.rs
+use shelf::{Size, Metres};
+fn main() { println!("{} {} {} {}", 1u8.size(), shelf::five(), Metres(2).double(), shelf::bump()); }
+--- shelf/src/lib.rs
+#[macro_use]
+mod tools {
+    macro_rules! sizes { ($($t:ty),*) => { $(impl Size for $t { fn size(&self) -> usize { helper::<$t>() } })* }; }
+    macro_rules! constant { ($name:ident = $value:expr) => { pub fn $name() -> u8 { $value } }; }
+    macro_rules! unit { ($name:ident) => { pub struct $name(pub u8); impl $name { doubling!(); } }; }
+    macro_rules! doubling { () => { pub fn double(&self) -> u8 { self.0 * 2 } }; }
+}
+pub trait Size { fn size(&self) -> usize; }
+fn helper<T>() -> usize { std::mem::size_of::<T>() }
+sizes!(u8, u16);
+constant!(five = 5);
+constant!(unused = 6);
+unit!(Metres);
+unit!(Unused);
+thread_local! { static COUNT: std::cell::Cell<u8> = std::cell::Cell::new(8); }
+pub fn bump() -> u8 { COUNT.get() + 1 }"#,
+    )
+    .prints("1 5 4 9");
+    assert!(!bundle.to_lowercase().contains("unused"), "{bundle}");
+}
+
+#[test]
+fn the_solutions_macros_do_not_replace_the_standard_ones_in_a_library() {
+    Fixture::new(
+        r#"--- app/src/main.rs
+macro_rules! format { ($($any:tt)*) => { String::from("mine") }; }
+fn main() { println!("{} {}", format!("x"), shelf::text()); }
+--- shelf/src/lib.rs
+pub fn text() -> String { format!("theirs") }"#,
+    )
+    .prints("mine theirs");
+}
+
+#[test]
+fn a_path_that_a_macro_builds_costs_only_its_item() {
+    let fixture = Fixture::new(
+        r#"--- app/src/main.rs
+macro_rules! call { ($module:ident) => { shelf::$module::get() }; }
+fn main() { println!("{}", call!(inner)); }
+--- shelf/src/lib.rs
+pub mod inner { pub fn get() -> u8 { 1 } pub fn unused() {} }
+pub fn unused_too() {}"#,
+    );
+    assert!(!fixture.prints("1").contains("unused"));
+}
+
+#[test]
+fn a_module_in_a_macros_arguments_is_followed() {
+    let bundle = Fixture::new(
+        r#"--- app/src/main.rs
+fn main() { println!("{}", shelf::outer::width()); }
+--- shelf/src/lib.rs
+macro_rules! as_is { ($($item:item)*) => { $($item)* } }
+mod units { pub const WIDTH: u8 = 4; pub fn unused() {} }
+use units::WIDTH;
+pub mod outer { as_is! { mod wide; pub use wide::width; } }
+--- shelf/src/outer/wide.rs
+pub fn width() -> u8 { super::super::WIDTH }"#,
+    )
+    .prints("4");
+    assert!(!bundle.contains("unused"), "{bundle}");
+}
+
+#[test]
+fn attributes_stay_where_a_macro_looks_for_them() {
+    let bundle = Fixture::new(
+        r#"--- app/src/main.rs
+fn main() { println!("{} {} {}", shelf::ABOUT, shelf::ONE, shelf::TWO); }
+--- shelf/src/lib.rs
+macro_rules! about { ($(#[doc = $text:literal])*) => { pub const ABOUT: &str = concat!($($text),*); } }
+macro_rules! one { (#[$attribute:meta] $name:ident) => { #[$attribute] pub const $name: u8 = 1; } }
+macro_rules! any { ($(#[$attribute:meta])* $name:ident) => { pub const $name: u8 = 2; } }
+about! {
+    ///read
+}
+one!(#[allow(unused)] ONE);
+any! {
+    /// Needless.
+    TWO
+}"#,
+    )
+    .prints("read 1 2");
+    assert!(!bundle.contains("Needless"), "{bundle}");
+}

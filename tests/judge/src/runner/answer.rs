@@ -1,0 +1,61 @@
+//! The answer that a case is held to: a stored one, or the brute force's.
+
+use super::external::describe_failure;
+use super::state::{CaseRunner, named};
+use crate::cases;
+use crate::guard::guarded;
+use crate::hooks::BruteForce;
+use crate::process::{Ending, Launch, Limits};
+use crate::reader::{Reader, Role};
+use crate::verdict::{Rejection, Result};
+use std::fs;
+use std::path::Path;
+
+const ROLE: &str = "brute force";
+
+/// Fills `files.answer`, with nothing if there is no answer.
+pub fn prepare(runner: &mut CaseRunner, stored: Option<&Path>) -> Result {
+    let (hooks, answer) = (runner.context.hooks, runner.files.answer.clone());
+    match (stored, &hooks.brute_force) {
+        (Some(stored), _) => cases::copy_as_plain_text(stored, &answer)?,
+        (None, Some(BruteForce::Function(solve))) => {
+            let (solve, mut input) =
+                (solve.clone(), Reader::open(Role::Input, &runner.files.input)?);
+            let text = guarded(ROLE, hooks.timeout, move || {
+                // Whatever it objects to, the solution has had no part in it.
+                solve(&mut input).map_err(|rejection| Rejection::fail(rejection.reason))
+            })?;
+            let ending = if text.ends_with('\n') { "" } else { "\n" };
+            fs::write(answer, text + ending)?;
+        }
+        (None, Some(BruteForce::Program(program))) => run_program(runner, program)?,
+        (None, None) => return Ok(fs::write(answer, "")?),
+    }
+    runner.log.has_answer = true;
+    Ok(())
+}
+
+/// A brute force may use the problem's named files, or stdin and stdout.
+fn run_program(runner: &mut CaseRunner, program: &Path) -> Result {
+    let timeout = runner.context.hooks.timeout;
+    let spawn = runner.folder_with_input()?;
+    let written = named(&spawn, &runner.context.settings.output_file);
+    let stdout = runner.files.output.clone();
+    let launch = Launch {
+        program: program.into(),
+        arguments: Vec::new(),
+        stdin: runner.files.input.clone(),
+        stdout: stdout.clone(),
+        limits: Limits::within(timeout),
+    };
+    runner.launcher.start_in(launch, spawn)?;
+    let run = runner.launcher.finish()?;
+    if run.ending != Ending::Exit(0) {
+        return Err(describe_failure(ROLE, &run.ending, &run.stderr, timeout));
+    }
+    let output = written.filter(|file| file.is_file()).unwrap_or(stdout);
+    cases::copy_as_plain_text(&output, &runner.files.answer)?;
+    // A program may not notice that its answer was cut short.
+    runner.files.room()?;
+    Ok(fs::remove_file(output)?)
+}

@@ -1,0 +1,102 @@
+//! The protocols of checkers and interactors that are programs of their own.
+
+use super::state::{CaseRunner, Step};
+use crate::excerpt;
+use crate::hooks::{Protocol, Validator};
+use crate::process::{Ending, Launch, Limits, Run};
+use crate::verdict::{Rejection, Result};
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+use std::{fs, io};
+
+/// An external program, ready to be called on one pass.
+pub struct Call<'a> {
+    role: &'static str,
+    validator: &'a Validator,
+    flags: &'a [String],
+    input: PathBuf,
+    /// For an interactor, its log.
+    output: PathBuf,
+    feedback: PathBuf,
+    time: Duration,
+}
+
+impl<'a> Call<'a> {
+    pub fn new(
+        role: &'static str,
+        validator: &'a Validator,
+        runner: &CaseRunner<'a>,
+        time: Duration,
+    ) -> Self {
+        let (hooks, files) = (runner.context.hooks, &runner.files);
+        // After a spec's own passes, the checker gets the case's input.
+        let input = if hooks.next_passes.is_empty() { runner.pass_input() } else { &files.input };
+        let (output, feedback) = (files.output.clone(), files.feedback.clone());
+        let flags = &hooks.validator_flags;
+        Call { role, validator, flags, input: input.into(), output, feedback, time }
+    }
+
+    pub fn launch(&self, answer: &Path, stdin: PathBuf, stdout: PathBuf) -> io::Result<Launch> {
+        fs::create_dir_all(&self.feedback)?;
+        let input = self.input.clone();
+        let arguments = match self.validator.protocol {
+            Protocol::Testlib => vec![input, self.output.clone(), answer.into()],
+            Protocol::Kattis => {
+                let files = [input, answer.into(), self.feedback.join("")];
+                files.into_iter().chain(self.flags.iter().map(PathBuf::from)).collect()
+            }
+        };
+        let program = self.validator.program.clone();
+        Ok(Launch { program, arguments, stdin, stdout, limits: Limits::within(self.time) })
+    }
+
+    /// Reads how it ended, and leaves its message in `remark`.
+    pub fn verdict(&self, run: &Run, remark: &mut String) -> Result<Step> {
+        let text = |name| Some(String::from_utf8_lossy(&self.take(name)?).trim_end().to_owned());
+        let message = [text("judgemessage.txt"), text("teammessage.txt"), Some(run.stderr.clone())];
+        let message = message.into_iter().flatten().collect::<Vec<_>>().join("\n");
+        *remark = excerpt::message(&message);
+        let points = |text: &str| {
+            let number = text.split_whitespace().next().and_then(|word| word.parse().ok());
+            let unclear = || {
+                Rejection::fail(format!("the {} gave no number of points\n{message}", self.role))
+            };
+            number.ok_or_else(unclear)
+        };
+        match (self.validator.protocol, &run.ending) {
+            (Protocol::Testlib, Ending::Exit(0)) => Ok(Step::Done(None)),
+            (Protocol::Testlib, Ending::Exit(7)) => {
+                let after =
+                    run.stderr.split_once("points ").map_or(&*run.stderr, |(_, after)| after);
+                Ok(Step::Done(Some(points(after)?)))
+            }
+            (Protocol::Kattis, Ending::Exit(42)) => match self.take("nextpass.in") {
+                Some(input) => Ok(Step::Again(input)),
+                None => Ok(Step::Done(text("score.txt").as_deref().map(points).transpose()?)),
+            },
+            (Protocol::Testlib, Ending::Exit(1 | 2 | 4 | 8))
+            | (Protocol::Kattis, Ending::Exit(43)) => {
+                let silence = format!("the {} gave no reason", self.role);
+                Err(Rejection::wrong(if remark.is_empty() { &silence } else { &*remark }))
+            }
+            (_, ending) => Err(describe_failure(self.role, ending, &message, self.time)),
+        }
+    }
+
+    /// Takes a file out of the feedback folder, so that the next pass does not find it.
+    fn take(&self, name: &str) -> Option<Vec<u8>> {
+        let path = self.feedback.join(name);
+        fs::read(&path).ok().filter(|_| fs::remove_file(path).is_ok())
+    }
+}
+
+/// The FAIL of a program of the spec's that ended badly, with what it `message`.
+pub fn describe_failure(role: &str, ending: &Ending, message: &str, time: Duration) -> Rejection {
+    let how = match ending {
+        Ending::Exit(code) => format!("failed with exit code {code}"),
+        Ending::Signal(signal) => format!("was killed by {signal}"),
+        Ending::CpuLimit | Ending::WallLimit => return Rejection::hang(role, time),
+        Ending::Memory | Ending::OutputLimit => "used over 8 GB".into(),
+    };
+    Rejection::fail(format!("the {role} {how}\n{}", excerpt::message(message)).trim_end())
+}

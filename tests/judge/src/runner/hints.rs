@@ -1,0 +1,67 @@
+//! The likely cause of a wrong answer, and the line that fixes it.
+
+use super::state::CaseRunner;
+use crate::compare::Compare;
+use crate::hooks::Checker;
+use crate::job::Origin;
+use crate::reader::is_whitespace;
+use std::fs;
+use std::path::Path;
+
+/// Larger outputs are not read a second time.
+const LARGEST_BYTES: u64 = 16 << 20;
+/// The tolerances that statements give, the usual one first.
+const TOLERANCES: [f64; 3] = [1e-6, 1e-4, 1e-3];
+
+pub fn likely_cause(runner: &CaseRunner) -> Option<String> {
+    let Checker::Stock(how) = runner.context.hooks.checker() else { return None };
+    let (output, answer) = (&runner.files.output, &runner.files.answer);
+    let read = |path: &Path| {
+        path.metadata()
+            .ok()
+            .filter(|file| file.len() <= LARGEST_BYTES)
+            .and_then(|_| fs::read(path).ok())
+    };
+    let (found, expected) = (read(output)?, read(answer)?);
+    let passes = |how: Compare| how.check(output, answer).is_ok();
+    let advise = |cause: &str, line: String| {
+        format!(
+            "hint: {cause}. If the statement allows that, write this before `.run()` in spec.rs:\n  .compare(judge::Compare::{line})"
+        )
+    };
+    if passes(Compare::Tokens) {
+        return None;
+    }
+    // Large integers that differ slightly are simply wrong.
+    let has_fractions = found.contains(&b'.') || expected.contains(&b'.');
+    if has_fractions
+        && !matches!(how, Compare::Floats(_))
+        && let Some(tolerance) =
+            TOLERANCES.into_iter().find(|&error| passes(Compare::Floats(error)))
+    {
+        return Some(advise("the numbers differ only slightly", format!("Floats({tolerance:e})")));
+    }
+    if passes(Compare::AnyCase) {
+        return Some(advise("only the letter case differs", "AnyCase".into()));
+    }
+    (sorted_bytes(&found) == sorted_bytes(&expected) && mixes_in_print(runner)).then(|| {
+        "hint: the output is out of order, since `println!` overtakes what `out` has buffered. Write:\n  writeln!(out, …);".into()
+    })
+}
+
+fn sorted_bytes(text: &[u8]) -> Vec<u8> {
+    let mut bytes: Vec<_> = text.iter().copied().filter(|&byte| !is_whitespace(byte)).collect();
+    bytes.sort_unstable();
+    bytes
+}
+
+fn mixes_in_print(runner: &CaseRunner) -> bool {
+    let source =
+        fs::read_to_string(runner.context.job.folder.join(driver::SOLUTION)).unwrap_or_default();
+    let code = source.lines().filter_map(|line| line.split("//").next());
+    let mut words =
+        code.flat_map(|line| line.split(|letter: char| !letter.is_alphanumeric() && letter != '!'));
+    runner.context.options.origin != Origin::Other
+        && source.contains("common")
+        && words.any(|word| matches!(word, "print!" | "println!"))
+}
