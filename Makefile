@@ -4,14 +4,16 @@ $(foreach name,$(ARGUMENTS),$(eval override $(name) := $$(value $(name))))
 export $(ARGUMENTS)
 MAKEFLAGS += --no-print-directory
 
-LAUNCH = sh tests/launch.sh
-UPSOLVE = $(LAUNCH) upsolve
+TARGET := $(or $(value CARGO_TARGET_DIR),target)
+SPACE := $(subst ,, )
+TOOL := $(subst $(SPACE),\ ,$(TARGET))/tools/upsolve
+UPSOLVE = exec $(TOOL)
 NAMED = "$${P:?name a problem, as in P=n-queens}"
 # $(call flag,seed,SEED) is --seed="$SEED", if that is set.
 flag = $${$2:+--$1="$$$2"}
-PASTING = $(if $(filter-out 0 no false,$(FORCE)),--force) -- $(NAMED)
+BUNDLING = $(if $(filter-out 0 no false,$(FORCE)),--force) -- $(NAMED)
 
-TOOLS = upsolve upsolve-bundle upsolve-driver upsolve-judge upsolve-workspace
+TOOLS = upsolve upsolve-bundle upsolve-driver upsolve-files upsolve-judge upsolve-workspace
 SHIPPED = balanced-brackets chef-and-squares fence-painting guess-the-number many-a-plus-b minimum-ties n-queens
 LINTED = $(addprefix --package=,$(TOOLS) $(SHIPPED) range-affine-range-sum upsolve-bench upsolve-common upsolve-probes upsolve-template)
 
@@ -19,6 +21,14 @@ LINTED = $(addprefix --package=,$(TOOLS) $(SHIPPED) range-affine-range-sum upsol
 
 help:
 	@sed -n 's/^## /make /p' Makefile
+
+# The command is built again only when its own sources change, so it is still there to explain a
+# manifest or a lock file that Cargo refuses.
+TOOL_FOLDERS = $(addprefix tests/,bundle cli driver files judge workspace)
+$(TOOL): Cargo.toml $(wildcard $(foreach file,Cargo.toml src/*.rs src/*/*.rs src/*/*/*.rs,$(TOOL_FOLDERS:=/$(file))))
+	@cargo build --profile=tools --package=upsolve --target-dir='$(TARGET)' && touch $(TOOL)
+
+new listen run test debug watch stress bundle copy submit build: $(TOOL)
 
 ## new P=name       start a problem from tests/template [JUDGE=cses] [FROM=other]
 new:
@@ -30,12 +40,16 @@ listen:
 
 ## run P=name       run a solution on stdin
 run:
-	@: $(NAMED); $(LAUNCH) run
+	@$(UPSOLVE) run -- $(NAMED)
 
 ## test P=name      judge a solution; CASE=text shows cases whole [PROGRAM=path]
 ## test             judge every problem and its bundle, and test the workspace
 test:
-	@$(if $(P)$(CASE)$(PROGRAM),: $(NAMED); $(LAUNCH) verdict,$(UPSOLVE) test; judged=$$?; $(MAKE) self-test && exit $$judged)
+ifeq ($(P)$(CASE)$(PROGRAM),)
+	@$(TOOL) test; judged=$$?; $(MAKE) self-test && exit $$judged
+else
+	@$(UPSOLVE) test $(call flag,case,CASE) $(call flag,program,PROGRAM) -- $(NAMED)
+endif
 
 ## debug P=name     open gdb or lldb on a case [CASE=text]
 debug:
@@ -47,18 +61,17 @@ watch:
 
 ## stress P=name    find a small failing input [BRUTE=path] [GEN=path] [SEED=n] [RUNS=n] [PROGRAM=path]
 stress:
-	@$(UPSOLVE) stress $(call flag,program,PROGRAM) $(call flag,brute,BRUTE) $(call flag,gen,GEN) \
-		$(call flag,seed,SEED) $(call flag,runs,RUNS) -- $(NAMED)
+	@$(UPSOLVE) stress $(call flag,program,PROGRAM) $(call flag,brute,BRUTE) $(call flag,gen,GEN) $(call flag,seed,SEED) $(call flag,runs,RUNS) -- $(NAMED)
 
 ## bundle P=name    write one file to paste, target/bundle/<name>.rs [FORCE=1] [JUDGE_RUSTC=path]
 ## copy P=name      bundle, and put the file on the clipboard
 ## submit P=name    copy, and open the judge's submit page
 bundle copy submit:
-	@$(UPSOLVE) $@ $(PASTING)
+	@$(UPSOLVE) $@ $(BUNDLING)
 
 ## build [P=name]   build release binaries, target/release/<name>
 build:
-	@$(LAUNCH) build
+	@$(UPSOLVE) build $${P:+-- "$$P"}
 
 ## self-test        test the workspace alone
 self-test:

@@ -4,7 +4,9 @@ use anyhow::{Result, anyhow};
 use cargo_metadata::{Artifact, DependencyKind, Metadata, Package};
 use driver::Build;
 use std::collections::{BTreeMap, BTreeSet};
+use std::hash::{Hash, Hasher};
 use std::path::{Path, PathBuf};
+use std::thread;
 
 /// An index into a [`Graph`]. The solution is 0.
 pub(crate) type CrateId = usize;
@@ -28,6 +30,8 @@ pub struct Crate {
     pub(crate) package: Package,
     /// The root of the workspace that it was built for.
     pub(crate) workspace: PathBuf,
+    /// The compiler that built it.
+    rustc: PathBuf,
     pub(crate) features: BTreeSet<String>,
     /// What its build script set, each as `name` or `name="value"`.
     pub(crate) script_cfgs: BTreeSet<String>,
@@ -43,13 +47,23 @@ impl Graph {
     /// Builds the solution of the package in `folder`, and reads what went into it.
     pub fn of(folder: &Path) -> Result<Self> {
         // Only a build of this package alone shows its features; the metadata's are the workspace's.
-        let build = Build::run(folder, &[])?;
+        let (build, metadata, rustc) = thread::scope(|scope| {
+            let asked = scope.spawn(|| (driver::resolved_packages(folder), driver::rustc(folder)));
+            let build = Build::run(folder, &[])?;
+            let (metadata, rustc) = asked.join().expect("Cargo is asked with no panic");
+            anyhow::Ok((build, metadata?, rustc))
+        })?;
         let solution =
             build.solution().map_err(|errors| anyhow!("the crate does not compile:\n{errors}"))?;
-        let metadata = driver::resolved_packages(folder)?;
         let mut graph = Graph { crates: Vec::new() };
         graph.add(solution, &metadata, &build);
+        graph.crates[0].rustc = rustc;
         Ok(graph)
+    }
+
+    /// The compiler that Cargo uses for the solution.
+    pub fn rustc(&self) -> &Path {
+        &self.solution().rustc
     }
 
     /// The crate that is being bundled.
@@ -89,6 +103,17 @@ impl Graph {
     }
 }
 
+/// Covers all that a bundle depends on but the contents of files.
+impl Hash for Graph {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        for krate in &self.crates {
+            (&krate.package.id, &krate.source, &krate.edition, &krate.dependencies).hash(state);
+            (&krate.features, &krate.script_cfgs, &krate.environment, &krate.native_libraries)
+                .hash(state);
+        }
+    }
+}
+
 impl Crate {
     fn new(artifact: &Artifact, metadata: &Metadata, build: &Build) -> Self {
         let package = &metadata[&artifact.package_id];
@@ -108,6 +133,7 @@ impl Crate {
             edition: artifact.target.edition.to_string(),
             package: package.clone(),
             workspace: metadata.workspace_root.clone().into(),
+            rustc: "rustc".into(),
             features: artifact.features.iter().cloned().collect(),
             script_cfgs: script
                 .iter()

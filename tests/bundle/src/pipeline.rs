@@ -49,6 +49,14 @@ pub struct Bundle {
     pub inputs: Vec<PathBuf>,
 }
 
+impl std::ops::Deref for Bundle {
+    type Target = BundleText;
+
+    fn deref(&self) -> &BundleText {
+        &self.paste
+    }
+}
+
 impl Bundle {
     /// Whether the bundle holds this word, in its code or elsewhere.
     pub fn has_word(&self, word: &str) -> bool {
@@ -107,7 +115,8 @@ pub fn bundle_for(graph: &Graph, destination: &Destination) -> Result<Bundle> {
 }
 
 fn compiler(graph: &Graph, destination: &Destination, flat: &Flat) -> Result<Rustc> {
-    let mut rustc = Rustc::new(destination.edition(graph), destination.flags.clone());
+    let rustc = Rustc::new(destination.edition(graph), destination.flags.clone());
+    let mut rustc = rustc.with_program(graph.rustc());
     if !flat.left_out.is_empty() {
         // As the judge has them: proconio, for one, reads otherwise with debug assertions on.
         let build = driver::Build::run(graph.solution().folder(), &["--release"])?;
@@ -115,8 +124,9 @@ fn compiler(graph: &Graph, destination: &Destination, flat: &Flat) -> Result<Rus
             let built = build
                 .library(&krate.package.id)
                 .with_context(|| format!("`{}` does not build", krate.name))?;
-            rustc.add_extern(&krate.name, built.filenames[0].as_ref());
+            rustc.add_externs(build.extern_flags(&krate.name, built));
         }
+        rustc.add_externs(build.search_flags());
     }
     let is_left_out = |name: &str| flat.left_out.iter().any(|&id| graph.crates[id].name == name);
     for krate in flat.crates.values().map(|bundled| &graph.crates[bundled.id]) {

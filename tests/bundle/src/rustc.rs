@@ -63,9 +63,8 @@ impl Rustc {
         Rustc { program: "rustc".into(), edition: edition.into(), flags, externs, other_versions }
     }
 
-    pub(crate) fn add_extern(&mut self, name: &str, library: &Path) {
-        self.externs.push(format!("--extern={name}={}", library.display()));
-        self.externs.push(format!("-Ldependency={}", library.with_file_name("").display()));
+    pub(crate) fn add_externs(&mut self, flags: impl IntoIterator<Item = String>) {
+        self.externs.extend(flags);
     }
 
     pub(crate) fn add_other_version(&mut self, name: &str) {
@@ -116,7 +115,7 @@ impl Rustc {
     /// that clippy is not installed.
     pub fn too_new_for(&self, text: &str, version: &str) -> Result<Option<Vec<String>>> {
         const LINT: &str = "clippy::incompatible_msrv";
-        let clippy = self.with_program("clippy-driver".as_ref());
+        let clippy = self.with_program(&self.program.with_file_name("clippy-driver"));
         if !Command::new(&clippy.program)
             .arg("--version")
             .output()

@@ -1,25 +1,22 @@
 //! The `upsolve` command, which the Makefile's targets call.
 
-mod all_problems;
 mod bundling;
 mod clipboard;
+mod commands;
 mod companion;
 mod judges;
 mod name;
-mod running;
 mod samples;
-mod submit;
 mod template;
 mod url;
-mod watch;
 
 use anyhow::Result;
-use clap::{CommandFactory, Parser, value_parser};
+use clap::{CommandFactory, Parser};
+use commands::{Named, build, bundle, debug, listen, new, run, stress, submit, test, watch};
 use judge::Outcome;
 use judge::report::print;
 use std::path::PathBuf;
 use std::process::ExitCode;
-use workspace::{Problem, Request, Workspace, exit_code, shown};
 
 /// Judge, stress, bundle and import the problems of an Upsolve workspace.
 ///
@@ -29,145 +26,64 @@ use workspace::{Problem, Request, Workspace, exit_code, shown};
 #[command(name = "upsolve", version)]
 enum Command {
     /// Start a problem from tests/template
-    New {
-        /// Letters, digits, `-` and `_`, such as 1900a; or with its group, such as cf118/a
-        name: String,
-        /// A name from tests/judges.toml
-        #[arg(long)]
-        judge: Option<String>,
-        /// Copy this problem, with its cases, in place of the template
-        #[arg(long, value_name = "PROBLEM")]
-        from: Option<String>,
-    },
+    New(new::Args),
     /// Take problems from the Competitive Companion browser extension
-    Listen {
-        /// The loopback port to listen on
-        #[arg(long, default_value_t = 27121, value_parser = value_parser!(u16).range(1..))]
-        port: u16,
-    },
+    Listen(listen::Args),
     /// Run a solution on stdin
     Run(Named),
     /// Judge a problem; at the workspace's root and with no name, all of them and their bundles
-    Test {
-        #[command(flatten)]
-        subject: Subject,
-        /// Judge only the cases whose names hold this text, and show each whole
-        #[arg(long, value_name = "TEXT")]
-        case: Option<String>,
-    },
+    Test(test::Args),
     /// Open gdb or lldb on a case
-    Debug {
-        #[command(flatten)]
-        named: Named,
-        /// Text in the case's name [default: the first case]
-        #[arg(long, value_name = "TEXT")]
-        case: Option<String>,
-    },
+    Debug(debug::Args),
     /// Judge a problem on every save
     Watch(Named),
     /// Search for an input that the solution fails, and shrink it
-    Stress {
-        #[command(flatten)]
-        subject: Subject,
-        /// A brute force, as a source or an executable
-        #[arg(long, value_name = "PATH")]
-        brute: Option<PathBuf>,
-        /// A generator, as a source or an executable; its first argument is a seed
-        #[arg(long = "gen", value_name = "PATH")]
-        generator: Option<PathBuf>,
-        /// Repeat an earlier stress run
-        #[arg(long)]
-        seed: Option<u64>,
-        /// How many inputs to try [default: 1000, or as many as fit in 30 s]
-        #[arg(long, value_parser = value_parser!(u32).range(1..))]
-        runs: Option<u32>,
-    },
+    Stress(stress::Args),
     /// Write one file to paste into a judge, and judge it here first
-    Bundle(Bundling),
+    Bundle(bundle::Args),
     /// Bundle, and put the file on the clipboard
-    Copy(Bundling),
+    Copy(bundle::Args),
     /// Copy, and open the judge's submit page
-    Submit(Bundling),
+    Submit(bundle::Args),
     /// Build release binaries: of the problem named, or else of all
     Build { problem: Option<String> },
     /// Print a completion script for a shell
     Completions { shell: clap_complete::Shell },
+    /// Build a program for a spec that runs under `cargo test`, and print its path
+    #[command(hide = true)]
+    Compile { source: PathBuf, folder: PathBuf },
     #[command(name = clipboard::KEEPER_COMMAND, hide = true)]
     KeepClipboard { file: PathBuf },
 }
 
-#[derive(clap::Args)]
-struct Named {
-    /// The problem's folder, or a part of its name [default: the current folder's]
-    problem: Option<String>,
-}
-
-#[derive(clap::Args)]
-struct Subject {
-    #[command(flatten)]
-    named: Named,
-    /// Judge this source or executable in place of the solution
-    #[arg(long, value_name = "PATH")]
-    program: Option<PathBuf>,
-}
-
-#[derive(clap::Args)]
-struct Bundling {
-    #[command(flatten)]
-    named: Named,
-    #[command(flatten)]
-    bundle_options: bundling::BundleOptions,
-}
-
-impl Named {
-    fn find(&self) -> Result<Problem> {
-        Workspace::find()?.problem(self.problem.as_deref())
-    }
-}
-
 fn main() -> ExitCode {
-    exit_code(perform(Command::parse()))
+    workspace::exit_code(perform(Command::parse()))
 }
 
 fn perform(command: Command) -> Result<Outcome> {
+    // `make` does not stop its commands when it is killed.
+    if std::env::var_os("MAKELEVEL").is_some() && !matches!(command, Command::KeepClipboard { .. })
+    {
+        judge::process::die_with_parent();
+    }
     match command {
-        Command::New { name, judge, from } => {
-            let problem = template::start(&Workspace::find()?, &name, judge, from)?;
-            print(shown(&problem.solution()));
-        }
-        Command::Listen { port } => companion::listen(&Workspace::find()?, port)?,
-        Command::Run(named) => return running::run(&named.find()?),
-        Command::Test { subject: Subject { named, program }, case } => {
-            let (workspace, here) = (Workspace::find()?, std::env::current_dir()?);
-            let is_at_top = here == workspace.root || here == workspace.root.join("problems");
-            if is_at_top && named.problem.is_none() && program.is_none() && case.is_none() {
-                return all_problems::judge_all(&workspace);
-            }
-            return Request { program, ..Request::default() }.test(&named.find()?, case);
-        }
-        Command::Debug { named, case } => return running::debug(&named.find()?, case),
-        Command::Watch(named) => watch::watch(&named.find()?)?,
-        Command::Stress { subject: Subject { named, program }, brute, generator, seed, runs } => {
-            let request = Request { program, brute_force: brute, generator };
-            return request.stress(&named.find()?, seed, runs);
-        }
-        Command::Bundle(Bundling { named, bundle_options }) => {
-            bundling::bundle(
-                &named.find()?,
-                &bundle_options,
-                "FORCE=1 (--force) takes it all the same",
-            )?;
-        }
-        Command::Copy(Bundling { named, bundle_options }) => {
-            submit::copy(&named.find()?, &bundle_options)?
-        }
-        Command::Submit(Bundling { named, bundle_options }) => {
-            submit::submit(&named.find()?, &bundle_options)?
-        }
-        Command::Build { problem } => return running::build(&Workspace::find()?, problem),
+        Command::New(args) => new::run(args)?,
+        Command::Listen(args) => listen::run(args)?,
+        Command::Run(named) => return run::run(&named.find()?),
+        Command::Test(args) => return test::run(args),
+        Command::Debug(args) => return debug::run(args),
+        Command::Watch(named) => watch::run(&named.find()?)?,
+        Command::Stress(args) => return stress::run(args),
+        Command::Bundle(args) => bundle::run(args)?,
+        Command::Copy(args) => bundle::copy(args)?,
+        Command::Submit(args) => submit::run(args)?,
+        Command::Build { problem } => return build::run(problem),
         Command::Completions { shell } => {
             let (mut command, mut stdout) = (Command::command(), std::io::stdout());
             clap_complete::generate(shell, &mut command, "upsolve", &mut stdout);
+        }
+        Command::Compile { source, folder } => {
+            print(driver::executable(&source, &folder)?.display())
         }
         Command::KeepClipboard { file } => clipboard::keep(&file)?,
     }

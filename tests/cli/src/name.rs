@@ -9,7 +9,8 @@ const CARGO_FOLDERS: [&str; 4] = ["build", "deps", "examples", "incremental"];
 /// Refuses a path from `problems/` that cannot work. Its package is named with `-` for each `/`.
 pub fn check_path(path: &str) -> Result<()> {
     check(&path.replace('/', "-"))?;
-    let is_refused = |part: &str| path.contains('/') && matches!(part, "" | "src");
+    // Cargo takes the folder above any `src` for a package.
+    let is_refused = |part: &str| part.is_empty() || part.eq_ignore_ascii_case("src");
     ensure!(
         !path.split('/').any(is_refused),
         "{path:?} has a folder with no name, or one named src"
@@ -20,6 +21,7 @@ pub fn check_path(path: &str) -> Result<()> {
 /// Refuses a name that cannot work, with the reason.
 pub fn check(name: &str) -> Result<()> {
     let lower = name.to_ascii_lowercase();
+    ensure!(lower != "src", "a problem named src would break the workspace");
     let is_allowed = |letter: &char| letter.is_ascii_alphanumeric() || matches!(letter, '-' | '_');
     if let Some(letter) = name.chars().find(|letter| !is_allowed(letter)) {
         bail!(

@@ -47,8 +47,9 @@ pub fn other_answers(folder: &Path, samples: &[Sample]) -> Vec<String> {
 fn stored(folder: &Path, input: &str) -> Option<PathBuf> {
     let files = WalkDir::new(folder.join("cases")).sort_by_file_name().into_iter().flatten();
     // The size spares reading a folder of official tests.
-    let near_in_size = files
-        .filter(|file| file.metadata().is_ok_and(|it| it.len() as usize <= 2 * input.len() + 8));
+    let near_in_size = files.filter(|file| {
+        file.metadata().is_ok_and(|it| it.is_file() && it.len() as usize <= 2 * input.len() + 8)
+    });
     near_in_size.map(walkdir::DirEntry::into_path).find(|path| {
         path.extension().is_some_and(|extension| extension == "in")
             && fs::read_to_string(path).is_ok_and(|text| is_same_text(&text, input))

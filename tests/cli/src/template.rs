@@ -1,6 +1,6 @@
 //! New problems, from `tests/template` or from another problem.
 
-use crate::judges::{Judge, Judges};
+use crate::judges::Judge;
 use crate::name;
 use crate::samples::{self, Sample};
 use anyhow::{Context, Result, bail, ensure};
@@ -28,20 +28,6 @@ impl Contents {
     pub fn setting(&self, key: &str) -> Option<&Value> {
         self.metadata.iter().find(|(own, _)| *own == key).map(|(_, setting)| setting)
     }
-}
-
-/// What `make new` does.
-pub fn start(
-    workspace: &Workspace,
-    path: &str,
-    judge: Option<String>,
-    from: Option<String>,
-) -> Result<Problem> {
-    let judge =
-        judge.map(|name| Judges::read(&workspace.root)?.named(&name).cloned()).transpose()?;
-    let original = from.map(|name| workspace.problem(Some(&name))).transpose()?;
-    let path = path.strip_prefix("problems/").unwrap_or(path);
-    instantiate(workspace, path, original.as_ref(), &Contents { judge, ..Contents::default() })
 }
 
 /// Creates a problem whole, or not at all.
@@ -126,8 +112,7 @@ fn copy_tree(from: &Path, to: &Path) -> Result<()> {
         let copy = to.join(entry.path().strip_prefix(from)?);
         if entry.file_type().is_dir() {
             fs::create_dir_all(copy)?;
-        } else {
-            // A fresh time of change keeps Cargo from taking it for an earlier problem of this name.
+        } else if entry.file_type().is_file() {
             fs::write(&copy, fs::read(entry.path())?)?;
             fs::set_permissions(copy, entry.metadata()?.permissions())?;
         }

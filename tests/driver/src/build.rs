@@ -1,11 +1,19 @@
 //! One run of `cargo build` on one problem, and whose errors are whose.
 
-use crate::cargo::{cargo, failure};
-use crate::manifest::{Names, SOLUTION};
-use anyhow::{Context, Result, bail};
+use crate::cargo::{cargo, failure, target_folder};
+use crate::sources::{self, files_in};
+use crate::stamp::{Stamp, fingerprint, hash, lock};
+use anyhow::{Context, Result, bail, ensure};
 use cargo_metadata::diagnostic::{Diagnostic, DiagnosticLevel};
 use cargo_metadata::{Artifact, BuildScript, Message, Metadata, PackageId, Target};
+use files::{Names, SOLUTION};
+use std::collections::BTreeSet;
+use std::fs;
 use std::path::{Path, PathBuf};
+use std::time::SystemTime;
+
+/// The settings of `dev` in a folder of their own, since an editor's `cargo check` locks that of `dev`.
+const JUDGE_PROFILE: [&str; 2] = ["--profile=judge", "--config=profile.judge.inherits='dev'"];
 
 /// The most errors worth reading at once.
 const SHOWN_ERRORS: usize = 3;
@@ -16,6 +24,9 @@ pub struct Build {
     pub artifacts: Vec<Artifact>,
     /// What each build script asked for.
     pub scripts: Vec<BuildScript>,
+    /// The files that went into the targets that come from a path.
+    pub sources: BTreeSet<PathBuf>,
+    succeeded: bool,
     diagnostics: Vec<(Target, Diagnostic)>,
     solution: PathBuf,
 }
@@ -23,7 +34,42 @@ pub struct Build {
 impl Build {
     /// Builds the solution in `folder`, with more `arguments` for Cargo. Code that does not compile
     /// is no error here.
+    ///
+    /// Cargo goes by modification times, and so misses a file that was replaced by an older one.
+    /// A package that it takes for fresh is built again unless its sources have the same content.
     pub fn run(folder: &Path, arguments: &[&str]) -> Result<Self> {
+        let chooses_profile = |flag: &&str| *flag == "--release" || flag.starts_with("--profile");
+        let (mut profile, targets): (Vec<_>, Vec<_>) = arguments
+            .iter()
+            .partition(|flag| chooses_profile(flag) || flag.starts_with("--config="));
+        if !profile.iter().any(chooses_profile) {
+            profile.extend(JUDGE_PROFILE);
+        }
+        let records = target_folder(folder)?.join(format!("builds/{:016x}", hash(&profile)));
+        let _lock = lock(&records.join("lock"))?;
+        let build_and_compare = || {
+            let started = SystemTime::now();
+            let mut build = Self::cargo_build(folder, &[&profile[..], &targets].concat())?;
+            let stale = build.record_sources(&records, started)?;
+            anyhow::Ok((build, stale))
+        };
+
+        let (mut build, stale) = build_and_compare()?;
+        if !stale.is_empty() {
+            let mut clean = cargo(folder);
+            clean
+                .arg("clean")
+                .args(&profile)
+                .args(stale.iter().map(|id| format!("--package={id}")));
+            let output = clean.output()?;
+            ensure!(output.status.success(), "{}", failure(&output.stderr));
+            build = build_and_compare()?.0;
+        }
+        build.link_executables(&records)?;
+        Ok(build)
+    }
+
+    fn cargo_build(folder: &Path, arguments: &[&str]) -> Result<Self> {
         let format =
             if console::colors_enabled() { "json-diagnostic-rendered-ansi" } else { "json" };
         let mut command = cargo(folder);
@@ -31,9 +77,14 @@ impl Build {
         command.args(["--bin", &Names::read(folder)?.binary]).args(arguments);
         let output = command.output().context("cannot run cargo")?;
 
-        let solution = folder.canonicalize()?.join(SOLUTION);
-        let mut build =
-            Build { artifacts: Vec::new(), scripts: Vec::new(), diagnostics: Vec::new(), solution };
+        let mut build = Build {
+            artifacts: Vec::new(),
+            scripts: Vec::new(),
+            sources: BTreeSet::new(),
+            succeeded: output.status.success(),
+            diagnostics: Vec::new(),
+            solution: folder.canonicalize()?.join(SOLUTION),
+        };
         for message in Message::parse_stream(&output.stdout[..]) {
             match message? {
                 Message::CompilerArtifact(artifact) => build.artifacts.push(artifact),
@@ -44,10 +95,64 @@ impl Build {
                 _ => {}
             }
         }
-        if !output.status.success() && build.errors(|_| true).is_none() {
+        if !build.succeeded && build.errors(|_| true).is_none() {
             bail!("{}", failure(&output.stderr));
         }
         Ok(build)
+    }
+
+    /// Records what each new artifact was made from, and gives the packages of the old ones that
+    /// do not match their record.
+    fn record_sources(
+        &mut self,
+        records: &Path,
+        started: SystemTime,
+    ) -> Result<BTreeSet<PackageId>> {
+        let mut stale = BTreeSet::new();
+        for artifact in self.artifacts.iter().filter(|it| it.package_id.repr.starts_with("path+")) {
+            let key = hash((&artifact.package_id, fingerprint(artifact.filenames[0].as_ref())));
+            let mut stamp = Stamp::new(records.join(format!("{key:016x}.json")), ());
+            stamp.started = started;
+            let inputs = if artifact.fresh { stamp.load() } else { self.inputs_of(artifact) };
+            match &inputs {
+                Some(inputs) if !artifact.fresh => stamp.store(inputs, &[], inputs)?,
+                None if artifact.fresh => drop(stale.insert(artifact.package_id.clone())),
+                _ => {}
+            }
+            self.sources.extend(inputs.into_iter().flatten());
+        }
+        Ok(stale)
+    }
+
+    fn inputs_of(&self, artifact: &Artifact) -> Option<Vec<PathBuf>> {
+        // Cargo writes a binary's dependency file only at the end of a build with no errors.
+        let is_listed = self.succeeded || !artifact.target.is_bin();
+        let mut inputs = sources::of_artifact(artifact).filter(|_| is_listed)?;
+        if self.scripts.iter().any(|script| script.package_id == artifact.package_id)
+            && !artifact.target.is_custom_build()
+        {
+            // A build script may read any file of its package.
+            let package = files_in(artifact.manifest_path.parent()?.as_ref(), &["cases", "target"]);
+            inputs.extend(package.into_iter().filter(|file| file.is_file()));
+        }
+        inputs.retain(|file| !self.scripts.iter().any(|script| file.starts_with(&script.out_dir)));
+        Some(inputs)
+    }
+
+    /// Gives each executable a path that no other package's build replaces or removes.
+    fn link_executables(&mut self, records: &Path) -> Result<()> {
+        for artifact in &mut self.artifacts {
+            let Some(executable) = &mut artifact.executable else { continue };
+            let folder = records.join(format!("{:016x}", hash(&artifact.target.src_path)));
+            let (draft, link) = (folder.join(".new"), folder.join(&artifact.target.name));
+            fs::create_dir_all(folder)?;
+            fs::remove_file(&draft).ok();
+            fs::hard_link(&executable, &draft)
+                .or_else(|_| fs::copy(&executable, &draft).map(drop))?;
+            fs::rename(draft, &link)?;
+            *executable = link.try_into()?;
+        }
+        Ok(())
     }
 
     /// The solution's binary, or the errors that kept it from being built.
@@ -75,7 +180,8 @@ impl Build {
         self.diagnostics.iter().filter_map(|(target, diagnostic)| {
             let span = diagnostic.spans.iter().find(|span| span.is_primary)?;
             (self.is_solution(target) && diagnostic.level == DiagnosticLevel::Warning).then(|| {
-                format!("{}:{}: warning: {}", span.file_name, span.line_start, diagnostic.message)
+                let place = format!("{}:{}:{}", span.file_name, span.line_start, span.column_start);
+                format!("{place}: warning: {}", diagnostic.message)
             })
         })
     }
@@ -103,6 +209,21 @@ impl Build {
         });
         // One that a build script needs too is built twice, and there without optimisation.
         built.max_by_key(|built| built.profile.opt_level != "0")
+    }
+
+    /// The flags that let rustc use a built library under `name`.
+    pub fn extern_flags(&self, name: &str, library: &Artifact) -> Vec<String> {
+        let files = library.filenames.iter().filter(|file| {
+            library.target.is_proc_macro() || matches!(file.extension(), Some("rlib" | "rmeta"))
+        });
+        files.map(|file| format!("--extern={name}={file}")).collect()
+    }
+
+    /// The flags that let rustc find the dependencies of any built library.
+    pub fn search_flags(&self) -> BTreeSet<String> {
+        let libraries = self.artifacts.iter().filter(|built| built.executable.is_none());
+        let folders = libraries.flat_map(|built| &built.filenames).filter_map(|file| file.parent());
+        folders.map(|folder| format!("-Ldependency={folder}")).collect()
     }
 
     fn is_solution(&self, target: &Target) -> bool {

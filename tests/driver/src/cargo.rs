@@ -2,8 +2,10 @@
 
 use anyhow::{Context, Result, ensure};
 use cargo_metadata::{Metadata, MetadataCommand};
-use std::path::{self, Path};
+use std::collections::BTreeMap;
+use std::path::{self, Path, PathBuf};
 use std::process::Command;
+use std::sync::Mutex;
 use std::{env, str};
 
 const TARGET_VARIABLE: &str = "CARGO_TARGET_DIR";
@@ -17,6 +19,30 @@ pub fn cargo(folder: &Path) -> Command {
     }
     cargo.current_dir(folder);
     cargo
+}
+
+/// The compiler that Cargo uses in `folder`, by a path that means the same from any other. A
+/// `rust-toolchain.toml` decides what a bare `rustc` is.
+pub fn rustc(folder: &Path) -> PathBuf {
+    let named = PathBuf::from(env::var_os("RUSTC").unwrap_or("rustc".into()));
+    let output = Command::new(&named).arg("--print=sysroot").current_dir(folder).output();
+    let sysroot = output.ok().and_then(|output| String::from_utf8(output.stdout).ok());
+    let own = sysroot.map(|sysroot| Path::new(sysroot.trim_end()).join("bin/rustc"));
+    own.filter(|path| path.is_file()).unwrap_or(named)
+}
+
+/// Where the package in `folder` is built. Cargo is asked once.
+pub fn target_folder(folder: &Path) -> Result<PathBuf> {
+    static KNOWN: Mutex<BTreeMap<PathBuf, PathBuf>> = Mutex::new(BTreeMap::new());
+    let mut known = KNOWN.lock().unwrap();
+    if !known.contains_key(folder) {
+        let metadata = workspace_packages(folder)?;
+        let members = metadata.packages.iter().filter_map(|member| member.manifest_path.parent());
+        for member in members.map(PathBuf::from).chain([folder.into()]) {
+            known.insert(member, metadata.target_directory.clone().into());
+        }
+    }
+    Ok(known[folder].clone())
 }
 
 /// The members of the workspace around `folder`, and where they are built.

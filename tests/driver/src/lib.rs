@@ -1,13 +1,14 @@
-//! Runs Cargo and compilers for the command, the judge and the bundler.
+//! Runs Cargo and compilers, and rebuilds whatever has changed in content.
 
 mod build;
 mod cargo;
-mod manifest;
 mod program;
+mod sources;
 mod stamp;
 
 pub use build::{Build, first_errors};
-pub use cargo::{cargo, resolved_packages, workspace_packages};
-pub use manifest::{Names, SOLUTION, read_toml};
-pub use program::executable;
-pub use stamp::{Stamp, draft_in, write_whole};
+pub use cargo::{cargo, resolved_packages, rustc, target_folder, workspace_packages};
+pub use files::{Names, SOLUTION, draft_in, read_toml, write_whole};
+pub use program::{Program, executable};
+pub use sources::files_in;
+pub use stamp::{Stamp, hash, lock};

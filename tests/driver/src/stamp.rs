@@ -2,22 +2,18 @@
 
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
-use std::fs;
+use std::fs::{self, File};
 use std::hash::{DefaultHasher, Hash, Hasher};
-use std::io::{self, Write};
-use std::os::unix::fs::PermissionsExt;
+use std::io::{self, Read};
+use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
-use std::time::SystemTime;
-use tempfile::NamedTempFile;
+use std::time::{Duration, SystemTime};
 
-/// A larger file is known by its size and its time of change.
-const LARGEST_HASHED_BYTES: u64 = 1 << 18;
-
-/// A file that holds a result for as long as its recipe and its input files are unchanged.
+/// A file that keeps a result while its recipe and the contents of its files stay the same.
 pub struct Stamp {
     path: PathBuf,
     recipe: u64,
-    started: SystemTime,
+    pub(crate) started: SystemTime,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -40,7 +36,7 @@ impl Stamp {
         (record.recipe == self.recipe && record.files.iter().all(is_same)).then_some(record.result)
     }
 
-    /// Stores a result, unless an input was edited while the work was under way.
+    /// Stores a result. If an input was saved while the work was under way, it stores none.
     pub fn store(
         &self,
         inputs: &[PathBuf],
@@ -49,56 +45,58 @@ impl Stamp {
     ) -> io::Result<()> {
         let files = inputs.iter().chain(outputs).map(|file| (file.clone(), fingerprint(file)));
         let record = Record { recipe: self.recipe, files: files.collect(), result };
-        let is_newer = |file: &PathBuf| {
-            file.is_file() && modified(file).is_some_and(|time| time > self.started)
-        };
-        if inputs.iter().any(is_newer) {
+        if inputs.iter().any(|file| last_change(file) > Some(self.started)) {
+            self.remove();
             return Ok(());
         }
-        write_whole(&self.path, &serde_json::to_vec(&record)?)
+        files::write_whole(&self.path, &serde_json::to_vec(&record)?)
+    }
+
+    /// Forgets the stored result.
+    pub fn remove(&self) {
+        fs::remove_file(&self.path).ok();
     }
 }
 
-/// Replaces a file with `bytes`, or leaves it as it was.
-pub fn write_whole(path: &Path, bytes: &[u8]) -> io::Result<()> {
-    let folder = path.with_file_name("");
-    fs::create_dir_all(&folder)?;
-    draft_in(&folder, bytes)?.persist(path)?;
-    Ok(())
+/// Waits for the lock on a file, and keeps it until the result is dropped.
+pub fn lock(path: &Path) -> io::Result<File> {
+    fs::create_dir_all(path.with_file_name(""))?;
+    let file = File::create(path)?;
+    file.lock()?;
+    Ok(file)
 }
 
-/// A hidden file of `bytes` with the usual permissions, which is removed unless it is given a name.
-pub fn draft_in(folder: &Path, bytes: &[u8]) -> io::Result<NamedTempFile> {
-    let mut builder = tempfile::Builder::new();
-    let mut draft = builder.permissions(fs::Permissions::from_mode(0o666)).tempfile_in(folder)?;
-    draft.write_all(bytes)?;
-    Ok(draft)
-}
-
-pub(crate) fn hash(value: impl Hash) -> u64 {
+/// A number that tells values apart, as in the name of a file.
+pub fn hash(value: impl Hash) -> u64 {
     let mut hasher = DefaultHasher::new();
     value.hash(&mut hasher);
     hasher.finish()
 }
 
-fn modified(path: &Path) -> Option<SystemTime> {
-    path.metadata().and_then(|file| file.modified()).ok()
+/// Unlike a modification time, this moves on when an older file is copied or renamed into place.
+fn last_change(path: &Path) -> Option<SystemTime> {
+    let file = path.metadata().ok()?;
+    Some(SystemTime::UNIX_EPOCH + Duration::new(file.ctime() as u64, file.ctime_nsec() as u32))
 }
 
-/// A folder is known by the names in it, less editors' litter. A missing file has a print too.
-fn fingerprint(path: &Path) -> u64 {
+/// A hash of a file's content, or of the visible names in a folder. A missing file has one too.
+pub(crate) fn fingerprint(path: &Path) -> u64 {
     if let Ok(entries) = fs::read_dir(path) {
         let mut names: Vec<_> = entries.flatten().map(|entry| entry.file_name()).collect();
         names.retain(|name| !name.as_encoded_bytes().starts_with(b"."));
         names.sort();
         return hash(names);
     }
-    match path.metadata() {
-        Ok(file) if file.is_file() && file.len() <= LARGEST_HASHED_BYTES => {
-            hash(fs::read(path).ok())
+    let checksum = || {
+        let (mut file, mut buffer) = (File::open(path).ok()?, vec![0; 1 << 16]);
+        let mut hasher = crc32fast::Hasher::new();
+        while let len @ 1.. = file.read(&mut buffer).ok()? {
+            hasher.update(&buffer[..len]);
         }
-        file => hash(file.ok().map(|file| (file.len(), modified(path)))),
-    }
+        Some((file.metadata().ok()?.len(), hasher.finalize()))
+    };
+    // To open a named pipe would wait for ever.
+    hash(path.is_file().then(checksum))
 }
 
 #[cfg(test)]
@@ -121,8 +119,9 @@ mod tests {
         }
 
         let under_way = stamp("a");
-        let later = SystemTime::now() + Duration::from_secs(1);
-        fs::File::open(&inputs[0]).unwrap().set_modified(later).unwrap();
+        std::thread::sleep(Duration::from_millis(50));
+        fs::write(&inputs[0], "3").unwrap();
+        fs::File::open(&inputs[0]).unwrap().set_modified(SystemTime::UNIX_EPOCH).unwrap();
         under_way.store(&inputs, &[], 7).unwrap();
         assert_eq!(stamp("a").load::<u8>(), None);
     }

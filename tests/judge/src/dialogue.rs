@@ -108,15 +108,23 @@ pub(crate) struct Transcript {
     /// Whether nothing is dropped or cut.
     is_whole: bool,
     last_spoken: Option<Instant>,
-    /// The sum of the silences that the interactor broke.
+    /// When the solution last wrote.
+    pub last_question: Option<Instant>,
+    /// How often the interactor wrote, and the sum of the pauses before it did.
+    pub replies: u32,
     pub interactor_time: Duration,
 }
 
 impl Transcript {
     fn add(&mut self, speaker: Speaker, bytes: &[u8]) {
         let earlier = self.last_spoken.replace(Instant::now());
-        if speaker == Speaker::Judge && !bytes.is_empty() {
-            self.interactor_time += earlier.map(|time| time.elapsed()).unwrap_or_default();
+        match speaker {
+            _ if bytes.is_empty() => {}
+            Speaker::Solution => self.last_question = self.last_spoken,
+            Speaker::Judge => {
+                self.replies += 1;
+                self.interactor_time += earlier.map(|time| time.elapsed()).unwrap_or_default();
+            }
         }
         for piece in bytes.split_inclusive(|&byte| byte == b'\n') {
             let continues =

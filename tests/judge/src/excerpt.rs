@@ -51,6 +51,15 @@ pub fn message(text: &str) -> String {
     shown.join("\n")
 }
 
+/// What comes before a Rust panic in `text`, and the first lines of that panic.
+pub fn split_at_panic(text: &str) -> (&str, String) {
+    let Some(at) = text.find(" panicked at ") else { return (text, String::new()) };
+    let (before, panic) = text.split_at(text[..at].rfind('\n').map_or(0, |end| end + 1));
+    let lines = panic.lines().filter(|line| !line.starts_with("note: run with `RUST_BACKTRACE"));
+    let lines = lines.take(HEIGHT).map(|line| printable(line.as_bytes(), 3 * WIDTH));
+    (before, lines.collect::<Vec<_>>().join("\n"))
+}
+
 /// The first lines of a file.
 pub fn head(path: &Path) -> io::Result<String> {
     let (bytes, size) = window(path, 0, 1 << 16)?;

@@ -28,7 +28,12 @@ pub fn guarded<T: Send + 'static>(
     let (sender, receiver) = mpsc::channel();
     let call = move || {
         let result = panic::catch_unwind(panic::AssertUnwindSafe(work));
-        let crash = |_| Err(Rejection::fail(format!("the {role} {}", LAST_PANIC.take())));
+        let crash = |_| {
+            Err(Rejection::fail(format!(
+                "the {role} panicked\nthread '{THREAD}' {}",
+                LAST_PANIC.take()
+            )))
+        };
         sender.send(result.unwrap_or_else(crash)).ok();
     };
     worker.send(Box::new(call)).expect("an idle worker is alive");

@@ -106,6 +106,13 @@ impl Default for Hooks {
 }
 
 impl Hooks {
+    /// Such a validator gives its verdict apart from its points, so it may accept with none.
+    pub fn has_kattis_validator(&self) -> bool {
+        let is_kattis = |validator: &Validator| validator.protocol == Protocol::Kattis;
+        matches!(&self.checker, Some(Checker::External(it)) if is_kattis(it))
+            || matches!(&self.interactor, Some(Interactor::External(it)) if is_kattis(it))
+    }
+
     pub fn checker(&self) -> &Checker {
         self.checker.as_ref().unwrap_or(&Checker::Stock(Compare::Tokens))
     }

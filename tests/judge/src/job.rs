@@ -2,6 +2,7 @@
 
 use anyhow::{Context, Result, bail};
 use serde::{Deserialize, Serialize};
+use std::collections::BTreeMap;
 use std::io::{self, Write};
 use std::path::{self, Path, PathBuf};
 use std::process::{Command, ExitStatus};
@@ -60,6 +61,9 @@ pub struct Options {
     pub brute_force: Option<PathBuf>,
     /// A source or an executable, in place of the problem's own generator.
     pub generator: Option<PathBuf>,
+    /// The executable for each source that the caller has built. A spec that needs another judges
+    /// nothing, and names it in [`JobResult::unbuilt`].
+    pub executables: Option<BTreeMap<PathBuf, PathBuf>>,
 }
 
 /// Where a judged program comes from.
@@ -84,13 +88,16 @@ pub struct JobResult {
     pub summary: String,
     /// What deserves a word although it failed no case.
     pub warnings: Vec<String>,
-    /// The external checkers and interactors that it relied on.
+    /// The checkers, interactors and other programs that it relied on.
     pub programs: Vec<PathBuf>,
+    /// The role and the source of each program to build before the job is tried again.
+    pub unbuilt: Vec<(String, PathBuf)>,
 }
 
 impl JobResult {
     pub(crate) fn new(outcome: Outcome, summary: String) -> Self {
-        JobResult { outcome, summary, warnings: Vec::new(), programs: Vec::new() }
+        let (warnings, programs, unbuilt) = Default::default();
+        JobResult { outcome, summary, warnings, programs, unbuilt }
     }
 
     /// Prints the warnings and the summary.
@@ -155,7 +162,7 @@ impl Job {
         }
         let hint = "a spec is run by `make test`, or by `cargo test` from Rust 1.94 on";
         let folder = PathBuf::from(env::var_os("CARGO_MANIFEST_DIR").context(hint)?);
-        let label = driver::Names::read(&folder)?.binary;
+        let label = files::Names::read(&folder)?.binary;
         let program = env::var_os(format!("CARGO_BIN_EXE_{label}")).context(hint)?.into();
         let options = Options { origin: Origin::Crate, ..Options::default() };
         Ok((Job { folder, label, program, task: Task::Test }, options))

@@ -26,12 +26,22 @@ pub(crate) struct CaseResult {
     pub stderr_bytes: u64,
     /// The reason and the evidence.
     pub details: Vec<String>,
+    /// A panic as Rust printed it, with no indentation, so that an editor can read its location.
+    pub panic: String,
 }
 
 impl CaseResult {
     pub fn accepted(points: Points) -> Self {
-        let (verdict, details) = (Verdict::Accepted, Vec::new());
-        CaseResult { verdict, points, is_final: false, usage: None, stderr_bytes: 0, details }
+        let (verdict, details, panic) = (Verdict::Accepted, Vec::new(), String::new());
+        CaseResult {
+            verdict,
+            points,
+            is_final: false,
+            usage: None,
+            stderr_bytes: 0,
+            details,
+            panic,
+        }
     }
 
     /// Points are not called AC, since nothing here knows the most that a case can earn.
@@ -53,14 +63,17 @@ impl CaseResult {
 
     /// Its row, with the reason and the evidence below it.
     pub fn explained_row(&self, name: &str) -> String {
-        self.row(name, self.usage, &self.details.join("\n"))
+        format!("{}\n{}", self.row(name, self.usage, &self.details.join("\n")), self.panic)
+            .trim_end()
+            .into()
     }
 }
 
 impl From<Rejection> for CaseResult {
     fn from(Rejection { verdict, reason, is_final }: Rejection) -> Self {
-        let details = vec![crate::excerpt::message(&reason)];
-        CaseResult { verdict, is_final, details, ..CaseResult::accepted(None) }
+        let (reason, panic) = crate::excerpt::split_at_panic(&reason);
+        let details = vec![crate::excerpt::message(reason)];
+        CaseResult { verdict, is_final, details, panic, ..CaseResult::accepted(None) }
     }
 }
 
@@ -70,9 +83,11 @@ fn in_points(points: f64) -> String {
     format!("{rounded} points")
 }
 
-/// Prints a row for something that did not run, such as a solution that does not compile.
+/// Prints a row for something that did not run, such as a solution that does not compile. The
+/// details are not indented, so that an editor can read a compiler's errors in them.
 pub fn row(verdict: Verdict, name: &str, details: &str) {
-    print(CaseResult { verdict, ..CaseResult::accepted(None) }.row(name, None, details));
+    let row = CaseResult { verdict, ..CaseResult::accepted(None) }.row(name, None, "");
+    print(format!("{row}\n{details}").trim_end());
 }
 
 /// Prints a line of results. Nobody may be reading, as after `| head`, and that is no error.

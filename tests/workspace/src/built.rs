@@ -16,12 +16,19 @@ pub struct Built {
     spec: Result<PathBuf, String>,
     name: String,
     warnings: Vec<String>,
+    /// The files that went into them, less those of published crates.
+    pub sources: Vec<PathBuf>,
 }
 
 impl Built {
     /// Builds a problem, behind a spinner.
     pub fn of(problem: &Problem) -> Result<Self> {
         let _spinner = report::spinner(format!("building {}", problem.name));
+        Self::quietly(problem)
+    }
+
+    /// The same, with no spinner.
+    pub fn quietly(problem: &Problem) -> Result<Self> {
         let build = match Build::run(&problem.folder, &["--test=spec"]) {
             // With its spec's file gone, Cargo builds nothing.
             Err(_) if !problem.folder.join("spec.rs").is_file() => Build::run(&problem.folder, &[]),
@@ -37,7 +44,8 @@ impl Built {
             (None, None) => Err(String::new()),
         };
         let warnings = build.warnings().take(SHOWN_WARNINGS).collect();
-        Ok(Built { solution, spec, name: problem.name.clone(), warnings })
+        let sources = build.sources.into_iter().collect();
+        Ok(Built { solution, spec, name: problem.name.clone(), warnings, sources })
     }
 
     /// The solution, or else a CE row.

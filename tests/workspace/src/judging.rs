@@ -4,7 +4,9 @@ use crate::built::Built;
 use crate::problem::Problem;
 use crate::root::Workspace;
 use anyhow::{Context, Result, ensure};
+use driver::Program;
 use judge::{Job, JobResult, Options, Origin, Outcome, Task, Verdict, report};
+use std::collections::BTreeMap;
 use std::path::{self, Path, PathBuf};
 use std::process::ExitCode;
 
@@ -24,10 +26,8 @@ impl Request {
     pub fn test(&self, problem: &Problem, case: Option<String>) -> Result<Outcome> {
         let mut options = Options::default();
         options.test_command = Some(self.make_command("test", problem)?);
-        if case.is_some() {
-            let target = driver::workspace_packages(&problem.folder)?.target_directory;
-            options.keep_in = Some(target.join("cases").join(&problem.name).into());
-        }
+        options.keep_in =
+            Some(driver::target_folder(&problem.folder)?.join("cases").join(&problem.name));
         options.case = case;
         self.perform(problem, Task::Test, options)
     }
@@ -94,8 +94,30 @@ fn locate(problem: &Problem, program: &Path) -> Result<PathBuf> {
 
 /// The spec's answer to a job. Where it has none to give, a FAIL row says why.
 pub fn judge(built: &Built, job: &Job, options: &Options) -> Option<JobResult> {
-    let answer = job.perform(built.spec()?, options);
-    answer.map_err(|error| report::row(Verdict::Fail, &job.label, &format!("{error:#}"))).ok()
+    let result = build_and_perform(built.spec()?, job, options.clone());
+    result.map_err(|error| report::row(Verdict::Fail, &job.label, &format!("{error:#}"))).ok()
+}
+
+/// Only the spec knows which programs it needs. If it names any, they are built and it runs again.
+fn build_and_perform(spec: &Path, job: &Job, mut options: Options) -> Result<JobResult> {
+    options.executables = Some(BTreeMap::new());
+    let first = job.perform(spec, &options)?;
+    if first.unbuilt.is_empty() {
+        return Ok(first);
+    }
+    let mut sources = Vec::new();
+    for (role, source) in first.unbuilt {
+        let name = source.strip_prefix(&job.folder).unwrap_or(&source).display().to_string();
+        let _spinner = report::spinner(format!("building {name}"));
+        let program =
+            Program::build(&source, &job.folder).with_context(|| format!("the {role}, {name}"))?;
+        options.executables.get_or_insert_default().insert(source, program.executable);
+        sources.extend(program.sources);
+    }
+    let mut result = job.perform(spec, &options)?;
+    ensure!(result.unbuilt.is_empty(), "the spec names other programs each time that it runs");
+    result.programs.extend(sources);
+    Ok(result)
 }
 
 /// Prints any error, under a line of advice where there is some, and gives the exit code.

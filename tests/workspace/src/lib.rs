@@ -1,4 +1,4 @@
-//! Finds a workspace's problems, builds them and has them judged.
+//! Finds a workspace's problems, and hands jobs to their specs.
 
 mod built;
 mod judging;

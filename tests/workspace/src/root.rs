@@ -58,8 +58,13 @@ impl Workspace {
         self.problems().into_iter().find(holds_here)
     }
 
-    /// Where Cargo refuses the workspace for some folders' sake: which, and what to do.
+    /// What to do about an error with which Cargo refuses the whole workspace.
     pub fn advice(&self, error: &str) -> Option<String> {
+        if error.contains("failed to parse lock file") {
+            return Some(
+                "Cargo.lock is damaged: `git checkout HEAD -- Cargo.lock` restores it, and the next build adds your problems again".into(),
+            );
+        }
         let is_named = |package: &Problem| {
             let is_at = |end| error.contains(&format!("problems/{}/{end}", package.path));
             is_at("Cargo.toml") || is_at("src/..")

@@ -6,7 +6,7 @@ use bundle::Bundle;
 use std::path::{self, Path, PathBuf};
 use std::process::Command;
 
-/// What a bundle will be proved with. Its `Debug` text changes whenever the result could.
+/// What a bundle will be built with. Its `Debug` text changes whenever the result could.
 #[derive(Debug)]
 pub struct Verifier<'a> {
     judge: Option<&'a Judge>,
@@ -54,8 +54,13 @@ impl Compiler {
 }
 
 impl<'a> Verifier<'a> {
-    pub fn plan(judge: Option<&'a Judge>, named: Option<&Path>, root: &Path) -> Result<Self> {
-        let local = Compiler::at("rustc".into())?;
+    pub fn plan(
+        judge: Option<&'a Judge>,
+        named: Option<&Path>,
+        local: &Path,
+        root: &Path,
+    ) -> Result<Self> {
+        let local = Compiler::at(local.into())?;
         // A bare name is sought on the PATH.
         let from = |base: &Path, path: &Path| match path.components().count() {
             1 => Ok(path.into()),
@@ -71,7 +76,7 @@ impl<'a> Verifier<'a> {
             (None, None) => None,
         };
         let has_target = judge.and_then(|judge| judge.target.as_ref()).is_some_and(|target| {
-            stdout(Command::new("rustc").args(["--print=target-libdir", "--target", target]))
+            stdout(Command::new(&local.program).args(["--print=target-libdir", "--target", target]))
                 .is_some_and(|folder| Path::new(&folder).is_dir())
         });
         Ok(Verifier { judge, local, judges_own, has_target })
@@ -79,7 +84,7 @@ impl<'a> Verifier<'a> {
 
     /// Builds the bundle into `executable`. Gives warnings, and lines on what was and was not checked.
     pub fn build(&self, bundle: &Bundle, executable: &Path) -> Result<(Vec<String>, Vec<String>)> {
-        let (text, edition) = (&bundle.paste.text, bundle.rustc.edition());
+        let (text, edition) = (&bundle.text, bundle.rustc.edition());
         // Cargo built the crates on offer, and another compiler cannot read them.
         let is_usable = |own: &&Compiler| {
             bundle.left_out.is_empty() || own.description == self.local.description

@@ -63,8 +63,7 @@ fn submitting_opens_a_web_page_and_nothing_else() {
 }
 
 #[test]
-#[ignore = "takes a while; .ci/run runs it"]
-fn a_bundle_is_proved_as_its_judge_builds_it_and_afresh_when_that_changes() {
+fn a_bundle_is_built_as_its_judge_builds_it_and_afresh_when_that_changes() {
     let sandbox = Sandbox::new();
     // It names this machine's compiler, so that rustup is not asked for the old one.
     let table = "[old]\nrust = '1.75'\nrustc = 'rustc'\neditions = ['2018', '2021']\nflags = ['-O']\nsource-limit-bytes = 999\nasks-for-repository = true";
@@ -94,9 +93,8 @@ fn a_bundle_is_proved_as_its_judge_builds_it_and_afresh_when_that_changes() {
         .passes()
         .shows("of 999 bytes")
         .shows("`rustup toolchain install 1.75`")
-        .lacks("nothing has changed")
         .lacks("repository");
-    bundle().passes().shows("1 AC, and nothing has changed since").shows("not checked");
+    bundle().passes().shows("1 AC").shows("not checked");
 
     sandbox.write("problems/for-judge/cases/1.ans", "43");
     bundle().fails().shows("1 WA");

@@ -14,7 +14,9 @@ fn a_panic_on_a_chosen_case_shows_the_solutions_own_frames() {
         .shows("make test P=crashing CASE=1")
         .lacks("frames");
     let report = sandbox.upsolve(&["test", "crashing", "--case", "1"]).fails().lacks("core::");
-    report.shows("pick at src/main.rs:11").shows("solve at src/main.rs:7");
+    report
+        .shows("pick at problems/crashing/src/main.rs:11")
+        .shows("solve at problems/crashing/src/main.rs:7");
 }
 
 #[test]

@@ -1,9 +1,7 @@
-use crate::{DOUBLE, Running, Sandbox, WRONG, appears, finish};
+use crate::{DOUBLE, Running, Sandbox, WRONG, finish};
 use std::fs;
-use std::time::Duration;
 
 #[test]
-#[ignore = "takes a while; .ci/run runs it"]
 fn all_problems_are_judged_whatever_is_wrong_with_some() {
     let sandbox = Sandbox::new();
     sandbox.add("all-good", DOUBLE);
@@ -54,7 +52,6 @@ fn all_problems_are_judged_whatever_is_wrong_with_some() {
 }
 
 #[test]
-#[ignore = "takes a while; .ci/run runs it"]
 fn every_save_is_judged_even_by_renaming() {
     let sandbox = Sandbox::new();
     sandbox.add("watched", "fn main() { oops }");
@@ -71,7 +68,7 @@ fn every_save_is_judged_even_by_renaming() {
 }
 
 #[test]
-fn a_watch_follows_path_dependencies_and_prepares_the_bundle() {
+fn a_watch_follows_path_dependencies() {
     let sandbox = Sandbox::new();
     sandbox.add_on_shelf("follower");
     sandbox.write(
@@ -79,15 +76,11 @@ fn a_watch_follows_path_dependencies_and_prepares_the_bundle() {
         "[package]\nname = 'shelf'\nedition = '2021'\n[lib]\ncrate-type = ['rlib']",
     );
     sandbox.write("shelf/src/lib.rs", "pub const ANSWER: u8 = oops;");
-    let bundle = sandbox.target.join("bundle/follower.rs");
-    fs::remove_file(&bundle).ok();
     let watch = Running::start(sandbox.command(&["watch", "follower"]));
     watch.awaits("CE   follower");
     watch.awaits("cannot find value `oops`");
     sandbox.write("shelf/src/lib.rs", "pub const ANSWER: u8 = 42;");
     watch.awaits("1 AC");
-    assert!(appears(&bundle, Duration::from_secs(300)));
-    sandbox.upsolve(&["bundle", "follower"]).passes().shows("nothing has changed since");
 }
 
 #[test]
@@ -118,4 +111,18 @@ fn a_spec_that_never_runs_is_a_fail() {
     sandbox.upsolve(&["test", "unjudged"]).fails().shows("FAIL unjudged").shows("no verdict");
     sandbox.write("problems/unjudged/spec.rs", "fn main() { let _ = judge::Spec::new(); }");
     finish(&mut sandbox.program("cargo", &["test", "-p", "unjudged"])).fails().shows("no verdict");
+}
+
+#[test]
+fn running_and_judging_give_the_same_stack_and_name_its_overflow() {
+    let sandbox = Sandbox::new();
+    let dive = "fn dive(n: u64) -> u64 { let frame = std::hint::black_box([n; 16]); if n == 0 { 42 } else { dive(n - 1) + frame[0] - n } }";
+    sandbox.add("deep", &format!("{dive} fn main() {{ println!(\"{{}}\", dive(200_000)) }}"));
+    sandbox.upsolve(&["test", "deep"]).passes();
+    assert_eq!(sandbox.upsolve(&["run", "deep"]).stdout, "42\n");
+
+    let endless = format!("{dive} fn main() {{ common::run(|_, out| out.line(dive(u64::MAX))) }}");
+    sandbox.write("problems/deep/src/main.rs", &endless);
+    sandbox.upsolve(&["run", "deep"]).shows("has overflowed its stack");
+    sandbox.upsolve(&["test", "deep"]).fails().shows("the stack overflowed");
 }

@@ -2,9 +2,11 @@
 
 mod bundling;
 mod debugging;
+mod freshness;
 mod installing;
 mod judging;
 mod listening;
+mod manifests;
 mod new;
 mod programs;
 mod released;
@@ -37,8 +39,12 @@ struct Sandbox {
 
 impl Sandbox {
     fn new() -> Self {
+        Self::with_suffix("")
+    }
+
+    fn with_suffix(suffix: &str) -> Self {
         let shared = Path::new(env!("CARGO_TARGET_TMPDIR")).join("sand boxes");
-        let root = shared.join(std::thread::current().name().unwrap().replace("::", " "));
+        let root = shared.join(std::thread::current().name().unwrap().replace("::", " ") + suffix);
         fs::remove_dir_all(&root).ok();
         let sandbox = Sandbox { root, target: shared.join("their target") };
         let source = repository().display().to_string();
@@ -63,6 +69,26 @@ impl Sandbox {
         let path = self.root.join(path);
         fs::create_dir_all(path.parent().unwrap()).unwrap();
         fs::write(path, text).unwrap();
+    }
+
+    /// Moves a file from long ago into place, as when a saved version is restored.
+    fn restore(&self, path: &str, text: &str) {
+        self.write("saved", text);
+        let saved = self.root.join("saved");
+        let long_ago = std::time::UNIX_EPOCH + Duration::from_secs(1_000_000_000);
+        fs::File::open(&saved).unwrap().set_modified(long_ago).unwrap();
+        fs::rename(saved, self.root.join(path)).unwrap();
+    }
+
+    /// The repository's Makefile, with the command that is under test.
+    fn make(&self, arguments: &[&str]) -> Command {
+        let tool = env!("CARGO_BIN_EXE_upsolve");
+        let mut make = self.program("make", &[&format!("TOOL={tool}"), "--old-file", tool]);
+        make.arg("--file")
+            .arg(repository().join("Makefile"))
+            .args(arguments)
+            .env_remove("MAKEFLAGS");
+        make
     }
 
     /// Replaces text that must be in a file.
@@ -141,11 +167,15 @@ impl Sandbox {
 
 /// Whether a file that another process writes is there within `timeout`.
 fn appears(file: &Path, timeout: Duration) -> bool {
+    eventually(timeout, || file.exists())
+}
+
+fn eventually(timeout: Duration, condition: impl Fn() -> bool) -> bool {
     let deadline = Instant::now() + timeout;
-    while !file.exists() && Instant::now() < deadline {
+    while !condition() && Instant::now() < deadline {
         std::thread::sleep(Duration::from_millis(10));
     }
-    file.exists()
+    condition()
 }
 
 struct Finished {

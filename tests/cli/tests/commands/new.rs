@@ -30,6 +30,8 @@ fn a_name_or_template_that_cannot_work_leaves_nothing() {
         ("", "must start with"),
         ("_a", "must start with"),
         ("build", "Cargo allows no binary"),
+        ("src", "named src"),
+        ("a/SRC", "named src"),
         ("upsolve-judge", "workspace's own"),
         (&"a".repeat(65), "longer than 64"),
         ("fine", "cannot use tests/template"),
@@ -46,7 +48,8 @@ fn a_name_with_a_digit_first_works_from_the_problems_folder() {
     finish(sandbox.command(&["test"]).current_dir(sandbox.root.join("problems/1900a/src")))
         .passes()
         .shows("1900a: 1 AC");
-    assert!(sandbox.target.join("debug/1900a").exists());
+    sandbox.upsolve(&["build", "1900a"]).passes();
+    assert!(sandbox.target.join("release/1900a").exists());
 }
 
 #[test]
@@ -94,16 +97,8 @@ fn groups_notes_and_copies_leave_the_workspace_usable() {
     sandbox.upsolve(&["test", "hard"]).passes().shows("2hard: 1 AC");
 
     finish(&mut sandbox.program("cp", &["-r", "problems/2hard", "problems/copy"])).passes();
-    sandbox
-        .write("Makefile", &std::fs::read_to_string(crate::repository().join("Makefile")).unwrap());
-    sandbox.write(
-        "tests/launch.sh",
-        &std::fs::read_to_string(crate::repository().join("tests/launch.sh")).unwrap(),
-    );
-    for mut command in
-        [sandbox.command(&["test", "118a"]), sandbox.program("make", &["test", "P=118a"])]
-    {
-        let stderr = finish(command.env_remove("MAKEFLAGS")).stderr;
+    for mut command in [sandbox.command(&["test", "118a"]), sandbox.make(&["test", "P=118a"])] {
+        let stderr = finish(&mut command).stderr;
         let advice = "error: problems/2hard and problems/copy have one package name: change `name`";
         assert!(stderr.starts_with(advice), "{stderr}");
     }

@@ -1,12 +1,12 @@
 //! Ordinary programs as brute force, generator, checker and solution.
 
-use crate::{DOUBLE, Sandbox, finish};
+use crate::{DOUBLE, Running, Sandbox, appears, eventually, finish};
+use std::time::Duration;
 
 const WRONG_FROM_TEN: &str = "fn main() { common::run(|input, out| { let n: u32 = input.read(); out.line(2 * n + (n > 9) as u32) }); }";
-const GENERATOR: &str = "fn main() { println!(\"{}\", 1000 / 10u32.pow(std::env::args().nth(1).unwrap().parse::<u32>().unwrap() % 4)) }";
+const GENERATOR: &str = "fn main() { let seed = common::Input::new(std::io::Cursor::new(std::env::args().nth(1).unwrap())).read::<u32>(); println!(\"{}\", 1000 / 10u32.pow(seed % 4)) }";
 
 #[test]
-#[ignore = "takes a while; .ci/run runs it"]
 fn each_problem_is_stressed_with_its_own_programs() {
     let sandbox = Sandbox::new();
     for (name, brute) in [("stressed", DOUBLE), ("stressed-twin", WRONG_FROM_TEN)] {
@@ -59,4 +59,48 @@ fn sources_are_built_when_they_change_and_a_missing_compiler_is_named() {
     finish(test.env("CXX", "no-such-compiler"))
         .fails()
         .shows("C++ needs `no-such-compiler`, which is not installed");
+}
+
+#[test]
+#[ignore = "needs a C++ compiler; .ci/run runs it"]
+fn cpp_is_built_as_on_a_judge_and_with_the_users_flags() {
+    let sandbox = Sandbox::new();
+    sandbox.add("redirected", "fn main() { println!(\"42\") }");
+    sandbox.script("gen", "echo 21");
+    let brute = "#include <cstdio>\nint main() {\n#if !defined(ONLINE_JUDGE) || defined(LOCAL)\nfreopen(\"out.txt\", \"w\", stdout);\n#endif\nputs(\"42\"); }";
+    sandbox.write("problems/redirected/brute.cpp", brute);
+    let mut stress = sandbox.command(&["stress", "redirected", "--gen=gen", "--runs=2"]);
+    finish(&mut stress).passes();
+    finish(stress.env("CXXFLAGS", "-DLOCAL -O1"))
+        .fails()
+        .shows("the brute force is the suspect")
+        .lacks("saved");
+}
+
+#[test]
+fn a_script_with_windows_line_endings_is_named() {
+    let sandbox = Sandbox::new();
+    sandbox.add("crlf", DOUBLE);
+    sandbox.script("script", "");
+    sandbox.write("script", "#!/usr/bin/env sh\r\necho 42\r\n");
+    sandbox.upsolve(&["test", "crlf", "--program=script"]).fails().shows("(CRLF)");
+    sandbox.upsolve(&["stress", "crlf", "--gen=script", "--brute=script"]).fails().shows("(CRLF)");
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn nothing_is_left_when_make_alone_is_killed() {
+    let sandbox = Sandbox::new();
+    sandbox.add("abandoned", DOUBLE);
+    let pid = sandbox.root.join("pid");
+    sandbox.script(
+        "sleeper",
+        &format!("echo $$ > {pid:?}.$$; mv {pid:?}.$$ {pid:?}; exec sleep 1000"),
+    );
+    let make =
+        Running::start(sandbox.make(&["stress", "P=abandoned", "GEN=sleeper", "BRUTE=sleeper"]));
+    assert!(appears(&pid, Duration::from_secs(300)));
+    drop(make);
+    let status = format!("/proc/{}/cwd", sandbox.read("pid").trim());
+    assert!(eventually(Duration::from_secs(5), || std::fs::read_link(&status).is_err()));
 }

@@ -15,6 +15,45 @@ fn a_problem_folder_of_format_1_is_judged_whole() {
     assert_eq!(sandbox.files().len(), before.len() + 1);
 }
 
+/// The folders and the table of judges are as commit c3e8f20 wrote them: an import with named files
+/// and a stress case, and a grouped problem with a checker to compile.
+#[test]
+fn problem_folders_of_format_2_are_judged_whole() {
+    let sandbox = Sandbox::new();
+    sandbox.copy("tests/cli/tests/format-2/problems", "problems");
+    sandbox.write("tests/judges.toml", include_str!("../format-2/judges.toml"));
+    let report = sandbox.upsolve(&["test"]).passes().lacks("left out");
+    report.shows("cses-9001 (bundle): 2 AC").shows("round1-2b (bundle): 1 AC");
+    sandbox.script("wrong", "echo 42 | tee double.out");
+    sandbox.upsolve(&["test", "9001", "--program=wrong"]).fails().shows("WA   stress-1");
+    sandbox.upsolve(&["test", "2b", "--program=wrong"]).fails().shows("1 WA");
+}
+
+#[test]
+#[ignore = "builds the command again; .ci/run runs it"]
+fn cargo_test_builds_a_specs_checker() {
+    let sandbox = Sandbox::new();
+    sandbox.copy("tests/cli/tests/format-2/problems/round1", "problems/round1");
+    crate::finish(&mut sandbox.program("cargo", &["test", "-p", "round1-2b"]))
+        .passes()
+        .shows("1 AC");
+}
+
+#[test]
+fn former_names_mean_the_present_ones() {
+    use judge::process::{Ending, outlast_interrupts, serve_if_warden};
+    let limit = |ending| match ending {
+        Ending::Busy => "cpu",
+        Ending::Idle => "wall",
+        Ending::Flood => "output",
+        Ending::Exit(_) | Ending::Signal(_) | Ending::Memory => "",
+    };
+    let endings = [Ending::CpuLimit, Ending::WallLimit, Ending::OutputLimit];
+    assert_eq!(outlast_interrupts(|| endings.map(limit)), ["cpu", "wall", "output"]);
+    assert!(judge::Origin::Paste == judge::Origin::Bundle);
+    let _ = (serve_if_warden, |answer: judge::Answer| answer.programs);
+}
+
 /// These are built and matched field by field in programs of others, so they may gain none.
 #[test]
 fn the_public_types_keep_their_fields() {

@@ -128,8 +128,7 @@ fn a_guesser_that_counts_upwards_fails_at_eleven() {
 }
 
 #[test]
-#[ignore = "takes a while; .ci/run runs it"]
-fn make_test_hands_a_case_to_the_quick_judge() {
+fn make_test_shows_the_case_that_is_asked_for() {
     make(&["test", "P=fence", "CASE=sample"], "")
         .passes()
         .shows("fence-painting: 1 AC")

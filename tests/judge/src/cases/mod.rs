@@ -44,6 +44,9 @@ pub fn find(folder: &Path) -> Result<Listing> {
     for path in visible_files(&root)? {
         match Label::of(&path) {
             _ if root.join(&path).is_dir() => leave_out("a folder that holds no cases", &path),
+            _ if root.join(&path).metadata().is_ok_and(|file| !file.is_file()) => {
+                leave_out("a named pipe or a device, not a file", &path)
+            }
             Some(label) if label.side == Side::Input => inputs.push((label, path, None)),
             Some(label) => answers.push((label, path)),
             None => leave_out("not named as an input or an answer", &path),
@@ -114,7 +117,7 @@ fn visible_files(root: &Path) -> Result<Vec<PathBuf>> {
 pub fn save(folder: &Path, input: &[u8], answer: Option<&[u8]>) -> io::Result<PathBuf> {
     let cases = folder.join("cases");
     fs::create_dir_all(&cases)?;
-    let draft = |bytes| driver::draft_in(&cases, bytes);
+    let draft = |bytes| files::draft_in(&cases, bytes);
     for number in 1.. {
         let name = PathBuf::from(format!("cases/stress-{number}.in"));
         let path = folder.join(&name);

@@ -81,6 +81,12 @@ fn side_of_folder(name: &str) -> Option<Side> {
 
 fn by_extension(stem: &str) -> Option<(Side, &str)> {
     let (rest, extension) = stem.rsplit_once('.')?;
+    // Older USACO tests are `I.1` and `O.1`.
+    match rest {
+        "I" | "i" if is_number(extension) => return Some((Side::Input, extension)),
+        "O" | "o" if is_number(extension) => return Some((Side::Answer, extension)),
+        _ => {}
+    }
     let is_polygon_answer = extension.eq_ignore_ascii_case("a");
     Some((side_of(extension).or(is_polygon_answer.then_some(Side::Answer))?, rest))
 }
@@ -121,6 +127,7 @@ mod tests {
             ("in/max_00.in", "out/max_00.out", "in/max_00"),
             ("big/in/1.txt", "big/out/1.txt", "big/in/1"),
             ("05", "05.a", "05"),
+            ("I.10", "O.10", "10"),
             ("input/input00.txt", "output/output00.txt", "input/input00"),
             ("paint.in.1", "paint.out.1", "paint.in.1"),
         ] {

@@ -9,7 +9,7 @@ mod system;
 
 pub use supervisor::serve_if_supervisor;
 pub(crate) use system::at_exit;
-pub use system::{defer_interrupts, in_own_group, kill, make_fifo};
+pub use system::{defer_interrupts, die_with_parent, in_own_group, kill, make_fifo, with_stack};
 // The names of earlier releases.
 pub use {defer_interrupts as outlast_interrupts, serve_if_supervisor as serve_if_warden};
 
@@ -92,6 +92,15 @@ pub struct Run {
     pub usage: Usage,
     /// The start and the end of its stderr.
     pub stderr: String,
+}
+
+/// A finished run, with what only the judge asks about.
+#[derive(Serialize, Deserialize)]
+pub(crate) struct DetailedRun {
+    pub run: Run,
+    pub stderr_bytes: u64,
+    /// The largest that its main stack was seen to be.
+    pub stack_bytes: u64,
 }
 
 /// What a run used.
@@ -178,23 +187,27 @@ impl Launcher {
 
     /// Waits until the program and all of its children are gone.
     pub fn finish(&mut self) -> io::Result<Run> {
-        Ok(self.finish_counting()?.0)
+        Ok(self.finish_detailed()?.run)
     }
 
-    /// Gives the number of bytes on its stderr as well.
-    pub(crate) fn finish_counting(&mut self) -> io::Result<(Run, u64)> {
-        receive(&mut self.replies)
+    pub(crate) fn finish_detailed(&mut self) -> io::Result<DetailedRun> {
+        let program: u32 = receive(&mut self.replies)?;
+        // A supervisor that was killed has left the program's children behind.
+        receive(&mut self.replies).inspect_err(|_| kill(program))
     }
 
     fn request(&mut self, request: &Request) -> io::Result<()> {
-        send(self.supervisor.stdin.as_mut().expect("stdin is piped"), request)
+        let sent = send(self.supervisor.stdin.as_mut().expect("stdin is piped"), request);
+        sent.map_err(|error| io::Error::other(format!("the supervisor was killed: {error}")))
     }
 }
 
 impl Drop for Launcher {
     fn drop(&mut self) {
         // Waiting closes the supervisor's stdin, which is its sign to leave.
-        self.supervisor.wait().ok();
+        if !self.supervisor.wait().is_ok_and(|status| status.success()) {
+            std::fs::remove_dir_all(&self.scratch).ok();
+        }
     }
 }
 

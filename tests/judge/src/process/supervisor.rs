@@ -1,6 +1,6 @@
 //! The process that starts, watches and kills programs for a `Launcher`.
 
-use super::{Ending, Launch, Request, Run, SpawnOptions, Usage, send, system};
+use super::{DetailedRun, Ending, Launch, Request, Run, SpawnOptions, Usage, send, system};
 use std::fs::{self, File};
 use std::io::{self, Read, Write};
 use std::path::Path;
@@ -77,14 +77,15 @@ fn supervise(
     spawn: &SpawnOptions,
     sender: &Sender<Event>,
     events: &Receiver<Event>,
-) -> io::Result<(Run, u64)> {
+) -> io::Result<DetailedRun> {
     let limits = launch.limits;
     let (program, stderr) = start(launch, spawn)?;
+    reply(Ok(program));
     let started = Instant::now();
     let sender = sender.clone();
     thread::spawn(move || sender.send(Event::Ended(system::wait(program))).ok());
 
-    let mut sampled = Usage::default();
+    let (mut sampled, mut stack_bytes) = (Usage::default(), 0);
     let broken_limit = |usage: Usage, elapsed: Duration| {
         if fs::metadata(&launch.stdout).is_ok_and(|file| file.len() > limits.output_bytes) {
             Some(Ending::OutputLimit)
@@ -102,6 +103,7 @@ fn supervise(
             Ok(Event::Request(_)) | Err(RecvTimeoutError::Disconnected) => system::kill(program),
             Err(RecvTimeoutError::Timeout) => {
                 sampled = sampled.max(system::sample());
+                stack_bytes = stack_bytes.max(system::stack_bytes(program));
                 if broken_limit(sampled, started.elapsed()).is_some() {
                     system::kill(program);
                 }
@@ -117,7 +119,7 @@ fn supervise(
     // Where orphans cannot be adopted, one may still hold the pipe open.
     let (stderr, stderr_bytes) = stderr.recv_timeout(Duration::from_secs(1)).unwrap_or_default();
     let ending = broken_limit(usage, elapsed).unwrap_or(ending);
-    Ok((Run { ending, usage, stderr }, stderr_bytes))
+    Ok(DetailedRun { run: Run { ending, usage, stderr }, stderr_bytes, stack_bytes })
 }
 
 /// Gives the program's ID, and its stderr once that is closed.
@@ -129,7 +131,7 @@ fn start(launch: &Launch, spawn: &SpawnOptions) -> io::Result<(u32, Receiver<(St
     if let Some(folder) = &spawn.folder {
         command.current_dir(folder);
     }
-    system::confine(&mut command, &launch.limits);
+    system::confine(&mut command, launch.limits);
     let copy = spawn.stderr.as_ref().map(File::create).transpose()?;
     let room = launch.limits.output_bytes;
 

@@ -69,26 +69,57 @@ pub fn adopt_orphans() {
     }
 }
 
-/// Sets the limits that the kernel keeps well. Its memory limits count untouched pages, such as
-/// those of a deep stack, so memory is sampled instead.
-pub fn confine(command: &mut Command, limits: &Limits) {
-    let wanted = [
-        (libc::RLIMIT_FSIZE, limits.output_bytes + 1),
-        (libc::RLIMIT_STACK, limits.memory_bytes.min(1 << 30)),
-        (libc::RLIMIT_CORE, 0),
-    ];
+/// Has this process killed when its parent ends in any way. Only Linux offers that.
+pub fn die_with_parent() {
+    // SAFETY: the call takes no pointer.
+    #[cfg(target_os = "linux")]
+    unsafe {
+        libc::prctl(libc::PR_SET_PDEATHSIG, libc::SIGKILL);
+    }
+}
+
+/// Gives a program the stack of a solution with this memory limit: at least the 256 MB that
+/// `common::run` wants, and at most 1 GB.
+pub fn with_stack(command: &mut Command, memory_bytes: u64) -> &mut Command {
     // SAFETY: between fork and exec the closure makes only system calls, on its own stack.
     unsafe {
-        in_own_group(command).pre_exec(move || {
-            for (resource, value) in wanted {
-                let mut limit = std::mem::zeroed();
-                libc::getrlimit(resource, &mut limit);
-                limit.rlim_cur = limit.rlim_max.min(value);
-                libc::setrlimit(resource, &limit);
-            }
+        command.pre_exec(move || {
+            set_limit(libc::RLIMIT_STACK as _, memory_bytes.clamp(256 << 20, 1 << 30));
+            Ok(())
+        })
+    }
+}
+
+/// Sets the limits that the kernel keeps well. Its memory limits count untouched pages, such as
+/// those of a deep stack, so memory is sampled instead.
+pub fn confine(command: &mut Command, limits: Limits) {
+    // SAFETY: between fork and exec the closure makes only system calls, on its own stack.
+    unsafe {
+        with_stack(in_own_group(command), limits.memory_bytes).pre_exec(move || {
+            set_limit(libc::RLIMIT_FSIZE as _, limits.output_bytes + 1);
+            set_limit(libc::RLIMIT_CORE as _, 0);
+            die_with_parent();
             Ok(())
         });
     }
+}
+
+fn set_limit(resource: u8, value: u64) {
+    // SAFETY: `rlimit` is plain numbers, and outlives both calls.
+    unsafe {
+        let mut limit = std::mem::zeroed();
+        libc::getrlimit(resource.into(), &mut limit);
+        limit.rlim_cur = limit.rlim_max.min(value);
+        libc::setrlimit(resource.into(), &limit);
+    }
+}
+
+/// The size of a running program's main stack, or 0 where the system does not tell.
+pub fn stack_bytes(program: u32) -> u64 {
+    let status = std::fs::read_to_string(format!("/proc/{program}/status")).unwrap_or_default();
+    let kilobytes =
+        status.split_once("VmStk:").and_then(|(_, rest)| rest.split_whitespace().next());
+    kilobytes.and_then(|number| number.parse().ok()).unwrap_or(0) << 10
 }
 
 /// Waits for a child, and gives what it and the children that it waited for have used.

@@ -10,12 +10,14 @@ use crate::reader::{Reader, Role};
 use crate::verdict::{Rejection, Result};
 use std::fs;
 use std::path::Path;
+use std::time::Instant;
 
 const ROLE: &str = "brute force";
 
 /// Fills `files.answer`, with nothing if there is no answer.
 pub fn prepare(runner: &mut CaseRunner, stored: Option<&Path>) -> Result {
     let (hooks, answer) = (runner.context.hooks, runner.files.answer.clone());
+    let started = Instant::now();
     match (stored, &hooks.brute_force) {
         (Some(stored), _) => cases::copy_as_plain_text(stored, &answer)?,
         (None, Some(BruteForce::Function(solve))) => {
@@ -32,6 +34,19 @@ pub fn prepare(runner: &mut CaseRunner, stored: Option<&Path>) -> Result {
         (None, None) => return Ok(fs::write(answer, "")?),
     }
     runner.log.has_answer = true;
+    runner.log.brute_force_time = started.elapsed();
+    Ok(())
+}
+
+/// Blames a wrong answer on a brute-force program that printed nothing where the solution did.
+pub fn suspect_silence(runner: &CaseRunner) -> Result {
+    let has_tokens = |path| Reader::open(Role::Answer, path)?.has_next();
+    let is_program = matches!(runner.context.hooks.brute_force, Some(BruteForce::Program(_)));
+    if is_program && !has_tokens(&runner.files.answer)? && has_tokens(&runner.files.output)? {
+        return Err(Rejection::fail(
+            "the brute force printed nothing and the solution did, so the brute force is the suspect: does it use files in place of stdin and stdout?",
+        ));
+    }
     Ok(())
 }
 

@@ -8,8 +8,10 @@ use crate::hooks::{Checker, Protocol, Validator};
 use crate::reader::{Reader, Role};
 use crate::verdict::{Rejection, Result, Verdict};
 use std::fs::{self, File};
-use std::io::BufWriter;
+use std::io::{BufWriter, Read};
 use std::path::Path;
+
+const LONGEST_MESSAGE_BYTES: u64 = 1 << 16;
 
 pub fn output(runner: &mut CaseRunner) -> Result<Step> {
     let (hooks, files, has_answer) = (runner.context.hooks, &runner.files, runner.log.has_answer);
@@ -55,8 +57,12 @@ fn ask(runner: &mut CaseRunner, validator: &Validator, answer: &Path) -> Result<
         Protocol::Testlib => NOWHERE.into(),
         Protocol::Kattis => runner.files.output.clone(),
     };
-    let launch = call.launch(answer, stdin, NOWHERE.into())?;
-    call.verdict(&runner.launcher.run_apart(launch)?, &mut runner.log.remark)
+    let stdout = runner.launcher.scratch("checker-output");
+    let run = runner.launcher.run_apart(call.launch(answer, stdin, stdout.clone())?)?;
+    let mut printed = Vec::new();
+    File::open(&stdout)?.take(LONGEST_MESSAGE_BYTES).read_to_end(&mut printed)?;
+    fs::remove_file(stdout)?;
+    call.verdict(&run, &String::from_utf8_lossy(&printed), &mut runner.log.remark)
 }
 
 /// A program does not say whether it needs the answer. Its verdict counts only if it is the same

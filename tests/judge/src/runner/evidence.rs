@@ -16,6 +16,9 @@ pub fn gather(runner: &CaseRunner, name: &str, result: &mut CaseResult) -> io::R
     if runner.log.pass > 1 && result.verdict != Verdict::Accepted {
         result.details[0].insert_str(0, &format!("in pass {}: ", runner.log.pass));
     }
+    if result.verdict == Verdict::RuntimeError {
+        result.panic = excerpt::split_at_panic(&runner.log.stderr).1;
+    }
     match runner.context.options.case {
         Some(_) => whole(runner, name, &mut result.details)?,
         None => summary(runner, result)?,
@@ -48,7 +51,10 @@ fn summary(runner: &CaseRunner, result: &mut CaseResult) -> io::Result<()> {
             details.push(section(title, &excerpt::head(&files.output)?));
         }
     }
-    let stderr = excerpt::message(&without_backtrace_advice(&log.stderr));
+    let stderr = match result.verdict {
+        Verdict::RuntimeError => excerpt::message(excerpt::split_at_panic(&log.stderr).0),
+        _ => excerpt::message(&log.stderr),
+    };
     if !stderr.is_empty() {
         details.push(section("stderr", &stderr));
     }
@@ -79,8 +85,6 @@ fn whole(runner: &CaseRunner, name: &str, details: &mut Vec<String>) -> io::Resu
             fs::create_dir_all(folder)?;
             fs::copy(path, &kept)?;
             format!("{size} bytes, in {}", kept.display())
-        } else if title == "stderr" {
-            without_backtrace_advice(&excerpt::whole(path)?)
         } else {
             excerpt::whole(path)?
         };
@@ -89,19 +93,16 @@ fn whole(runner: &CaseRunner, name: &str, details: &mut Vec<String>) -> io::Resu
     Ok(())
 }
 
-fn without_backtrace_advice(stderr: &str) -> String {
-    let lines = stderr.lines().filter(|line| !line.starts_with("note: run with `RUST_BACKTRACE"));
-    lines.collect::<Vec<_>>().join("\n")
-}
-
 /// The frames of a backtrace on stderr that lie in the problem's own files, innermost first.
 pub fn own_frames(runner: &CaseRunner) -> Option<String> {
     let stderr = fs::read(&runner.files.stderr).ok()?;
     let stderr = String::from_utf8_lossy(&stderr);
     let lines: Vec<_> = stderr.rsplit_once("stack backtrace:")?.1.lines().map(str::trim).collect();
     let folder = runner.context.job.folder.canonicalize().ok()?;
+    let root = folder.ancestors().find(|root| root.join("Cargo.lock").is_file()).unwrap_or(&folder);
     let frame = |pair: &[&str]| {
-        let place = Path::new(pair[1].strip_prefix("at ")?).strip_prefix(&folder).ok()?;
+        let place = Path::new(pair[1].strip_prefix("at ")?);
+        let place = place.strip_prefix(root).ok().filter(|_| place.starts_with(&folder))?;
         let function = pair[0].split_once(": ").map_or(pair[0], |(_, function)| function);
         Some(format!("{function} at {}", place.display()))
     };

@@ -51,10 +51,13 @@ impl<'a> Call<'a> {
     }
 
     /// Reads how it ended, and leaves its message in `remark`.
-    pub fn verdict(&self, run: &Run, remark: &mut String) -> Result<Step> {
-        let text = |name| Some(String::from_utf8_lossy(&self.take(name)?).trim_end().to_owned());
-        let message = [text("judgemessage.txt"), text("teammessage.txt"), Some(run.stderr.clone())];
-        let message = message.into_iter().flatten().collect::<Vec<_>>().join("\n");
+    pub fn verdict(&self, run: &Run, stdout: &str, remark: &mut String) -> Result<Step> {
+        let text = |name| Some(String::from_utf8_lossy(&self.take(name)?).into_owned());
+        let files =
+            ["judgemessage.txt", "teammessage.txt"].map(|name| text(name).unwrap_or_default());
+        let parts = [&files[0], &files[1], &run.stderr, stdout].map(str::trim_end);
+        let message =
+            parts.into_iter().filter(|part| !part.is_empty()).collect::<Vec<_>>().join("\n");
         *remark = excerpt::message(&message);
         let points = |text: &str| {
             let number = text.split_whitespace().next().and_then(|word| word.parse().ok());
@@ -63,7 +66,12 @@ impl<'a> Call<'a> {
             };
             number.ok_or_else(unclear)
         };
+        // The exit code of testlib's `_pc(k)` is k, so only its message tells it from the others.
+        let partial = run.stderr.lines().find_map(|line| line.strip_prefix("partially correct ("));
         match (self.validator.protocol, &run.ending) {
+            (Protocol::Testlib, Ending::Exit(_)) if partial.is_some() => Ok(Step::Done(
+                partial.and_then(|rest| rest.split(')').next()).map(points).transpose()?,
+            )),
             (Protocol::Testlib, Ending::Exit(0)) => Ok(Step::Done(None)),
             (Protocol::Testlib, Ending::Exit(7)) => {
                 let after =
@@ -72,7 +80,10 @@ impl<'a> Call<'a> {
             }
             (Protocol::Kattis, Ending::Exit(42)) => match self.take("nextpass.in") {
                 Some(input) => Ok(Step::Again(input)),
-                None => Ok(Step::Done(text("score.txt").as_deref().map(points).transpose()?)),
+                None => {
+                    let score = text("score.txt").or_else(|| text("score_multiplier.txt"));
+                    Ok(Step::Done(score.as_deref().map(points).transpose()?))
+                }
             },
             (Protocol::Testlib, Ending::Exit(1 | 2 | 4 | 8))
             | (Protocol::Kattis, Ending::Exit(43)) => {

@@ -35,6 +35,7 @@ pub fn likely_cause(runner: &CaseRunner) -> Option<String> {
     // Large integers that differ slightly are simply wrong.
     let has_fractions = found.contains(&b'.') || expected.contains(&b'.');
     if has_fractions
+        && !has_other_integer(&found, &expected)
         && !matches!(how, Compare::Floats(_))
         && let Some(tolerance) =
             TOLERANCES.into_iter().find(|&error| passes(Compare::Floats(error)))
@@ -49,6 +50,14 @@ pub fn likely_cause(runner: &CaseRunner) -> Option<String> {
     })
 }
 
+fn has_other_integer(found: &[u8], expected: &[u8]) -> bool {
+    let [found, expected] = [found, expected].map(String::from_utf8_lossy);
+    let is_integer =
+        |token: &str| token.trim_start_matches('-').bytes().all(|it| it.is_ascii_digit());
+    let mut pairs = found.split_whitespace().zip(expected.split_whitespace());
+    pairs.any(|(left, right)| left != right && is_integer(left) && is_integer(right))
+}
+
 fn sorted_bytes(text: &[u8]) -> Vec<u8> {
     let mut bytes: Vec<_> = text.iter().copied().filter(|&byte| !is_whitespace(byte)).collect();
     bytes.sort_unstable();
@@ -57,7 +66,7 @@ fn sorted_bytes(text: &[u8]) -> Vec<u8> {
 
 fn mixes_in_print(runner: &CaseRunner) -> bool {
     let source =
-        fs::read_to_string(runner.context.job.folder.join(driver::SOLUTION)).unwrap_or_default();
+        fs::read_to_string(runner.context.job.folder.join(files::SOLUTION)).unwrap_or_default();
     let code = source.lines().filter_map(|line| line.split("//").next());
     let mut words =
         code.flat_map(|line| line.split(|letter: char| !letter.is_alphanumeric() && letter != '!'));

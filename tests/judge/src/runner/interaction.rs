@@ -3,7 +3,7 @@
 use super::external::Call;
 use super::state::{CaseRunner, OUTPUT_LIMIT_BYTES, Step};
 use crate::cases::copy_with_line_feeds;
-use crate::dialogue::{Dialogue, Record, Speaker};
+use crate::dialogue::{Dialogue, Record, Speaker, Transcript};
 use crate::guard::guarded;
 use crate::hooks::{InteractFn, Interactor, Validator};
 use crate::process::{Ending, Launcher, make_fifo};
@@ -20,47 +20,82 @@ const ROLE: &str = "interactor";
 /// An interactor that was waiting for the solution ends within this time of the solution's end.
 const GRACE: Duration = Duration::from_secs(1);
 
-/// An interactor that fails or rejects first decides; then a limit or a crash; then its verdict.
+/// An interactor whose replies take longer than this on average is slow.
+const SLOW_REPLY: Duration = Duration::from_millis(50);
+/// A solution that has written this much may be stuck on a full pipe, which no flush would help.
+const FULL_PIPE_BYTES: u64 = 1 << 15;
+
+/// Runs one pass. An interactor that fails or rejects first decides; then a limit; then a crash;
+/// then the interactor's verdict.
 pub fn interact<'a>(runner: &mut CaseRunner<'a>, interactor: &'a Interactor) -> Result<Step> {
     let record = Record::new(runner.context.options.case.is_some());
     let pipes = Pipes::of(&runner.launcher)?;
     let spawn = runner.launcher.empty_folder()?;
     runner.start_solution(pipes.stdin.clone(), pipes.stdout.clone(), spawn)?;
     let solution = pipes.connect()?;
-    let (started, wall) = (Instant::now(), runner.limits.wall);
-    let time = wall + runner.context.hooks.timeout;
+
+    let started = Instant::now();
+    let time = runner.limits.wall + runner.context.hooks.timeout;
     let verdict = match interactor {
         Interactor::Function(interact) => with_function(runner, interact, solution, &record, time),
         Interactor::External(validator) => with_program(runner, validator, solution, &record, time),
     };
-    let was_not_waiting = started.elapsed() > wall + GRACE;
-    let left_first = record.lock().interactor_left_first();
-    let is_over_output = || record.lock().solution_bytes > OUTPUT_LIMIT_BYTES;
-    let has_failed = verdict.as_ref().is_err_and(|rejection| rejection.verdict == Verdict::Fail);
-    let decides = has_failed || (left_first && verdict.is_err());
-    if decides || is_over_output() {
+    let interactor_hung = started.elapsed() > runner.limits.wall + GRACE;
+    let interactor_failed = verdict.as_ref().is_err_and(|error| error.verdict == Verdict::Fail);
+    let rejected_first = verdict.is_err() && record.lock().interactor_left_first();
+
+    if interactor_failed || rejected_first || record.lock().solution_bytes > OUTPUT_LIMIT_BYTES {
         runner.launcher.stop()?;
     }
-    let ending = runner.finish_solution()?;
-    runner.log.dialogue = Some(record.lock().show());
-
-    let has_hung = verdict.as_ref().is_err_and(|rejection| rejection.is_final);
-    let is_slow = has_hung || was_not_waiting || record.lock().interactor_time > wall / 2;
-    match ending {
-        _ if is_over_output() => runner.require_clean_exit(&Ending::OutputLimit).and(verdict),
-        Ending::WallLimit if is_slow => Err(Rejection::fatal(format!(
-            "the interactor hung or was slow, and kept the solution waiting past {wall:?}"
-        ))),
-        // An interactor may fail only because its partner was stopped in mid-sentence.
-        Ending::WallLimit if !left_first => {
-            runner.require_clean_exit(&ending).and(verdict).map_err(|mut rejection| {
-                rejection.reason += ", and so was the interactor.\nDid the solution forget to flush? Call `out.flush()` before reading a reply.";
-                rejection
-            })
-        }
-        _ if decides => verdict,
-        _ => runner.require_clean_exit(&ending).and(verdict),
+    let mut ending = runner.finish_solution()?;
+    let transcript = record.lock();
+    runner.log.dialogue = Some(transcript.show());
+    if transcript.solution_bytes > OUTPUT_LIMIT_BYTES {
+        ending = Ending::OutputLimit;
     }
+
+    let interactor_decides = match ending {
+        Ending::OutputLimit => false,
+        Ending::CpuLimit | Ending::Memory => rejected_first,
+        Ending::WallLimit if rejected_first => true,
+        Ending::WallLimit => {
+            return Err(blame_wall_limit(
+                runner.limits.wall,
+                started,
+                &transcript,
+                interactor_hung,
+            ));
+        }
+        Ending::Exit(_) | Ending::Signal(_) => rejected_first || interactor_failed,
+    };
+    if !interactor_decides {
+        runner.require_clean_exit(&ending)?;
+    }
+    verdict
+}
+
+/// Says why a dialogue ran out of time on the clock.
+fn blame_wall_limit(
+    wall: Duration,
+    started: Instant,
+    transcript: &Transcript,
+    interactor_hung: bool,
+) -> Rejection {
+    let Transcript { replies, interactor_time, solution_bytes, .. } = *transcript;
+    if interactor_hung || interactor_time > (wall / 2).max(replies * SLOW_REPLY) {
+        return Rejection::fatal(format!(
+            "the interactor hung or was slow, and kept the solution waiting past {wall:?}"
+        ));
+    }
+    let was_talking = transcript.last_question.is_some_and(|time| time > started + wall * 3 / 4);
+    let reason = if was_talking || solution_bytes > FULL_PIPE_BYTES {
+        format!("the solution was still asking after {wall:?}, and had got {replies} replies")
+    } else {
+        format!(
+            "the solution was still waiting after {wall:?}.\nDid it forget to flush? Call `out.flush()` before reading a reply."
+        )
+    };
+    Rejection::new(Verdict::TimeLimit, reason)
 }
 
 /// Named pipes for a program's stdin and stdout.
@@ -137,7 +172,7 @@ fn with_program<'a>(
     relay(listen(record, Speaker::Judge, interactor.from), solution.to);
     let run = launcher.finish();
     record.leave(Speaker::Judge);
-    call.verdict(&run?, &mut runner.log.remark)
+    call.verdict(&run?, "", &mut runner.log.remark)
 }
 
 fn relay(mut from: impl Read + Send + 'static, to: File) {

@@ -38,6 +38,12 @@ impl CaseRunner<'_> {
         let runner = self;
         runner.log = state::CaseLog::default();
         let points = answer::prepare(runner, stored_answer).and_then(|()| run_passes(runner));
+        let points = points.map_err(|rejection| match (rejection.verdict, stored_answer) {
+            (Verdict::WrongAnswer, None) => {
+                answer::suspect_silence(runner).err().unwrap_or(rejection)
+            }
+            _ => rejection,
+        });
         // Output that the disk had no room for is nobody's wrong answer.
         let points = points.map_err(|rejection| runner.files.room().err().unwrap_or(rejection));
         let mut result = points.map_or_else(CaseResult::from, CaseResult::accepted);
@@ -64,7 +70,7 @@ fn run_passes(runner: &mut CaseRunner) -> Result<Points> {
             Step::Done(Some(points)) if !points.is_finite() => {
                 return Err(Rejection::fail(format!("the checker gave {points} points")));
             }
-            Step::Done(Some(0.0)) => {
+            Step::Done(Some(0.0)) if !runner.context.hooks.has_kattis_validator() => {
                 return Err(Rejection::wrong(format!("0 points\n{}", runner.log.remark)));
             }
             Step::Done(points) => return Ok(points),

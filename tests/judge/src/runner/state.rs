@@ -2,9 +2,9 @@
 
 use crate::hooks::{Hooks, Points};
 use crate::job::{Job, Options, Origin};
-use crate::manifest::Settings;
-use crate::process::{Ending, Launch, Launcher, Limits, SpawnOptions, Usage};
+use crate::process::{DetailedRun, Ending, Launch, Launcher, Limits, SpawnOptions, Usage};
 use crate::verdict::{Rejection, Result, Verdict};
+use files::Settings;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 use std::{fs, io};
@@ -71,6 +71,9 @@ pub struct CaseLog {
     pub usage: Option<Usage>,
     pub stderr: String,
     pub stderr_bytes: u64,
+    /// Whether the solution's memory went mostly to its stack.
+    pub has_deep_stack: bool,
+    pub brute_force_time: Duration,
     pub dialogue: Option<String>,
     /// What a checker message along with its points.
     pub remark: String,
@@ -162,7 +165,10 @@ impl<'a> CaseRunner<'a> {
     }
 
     pub fn finish_solution(&mut self) -> Result<Ending> {
-        let (run, stderr_bytes) = self.launcher.finish_counting().map_err(Rejection::fatal)?;
+        let DetailedRun { run, stderr_bytes, stack_bytes } =
+            self.launcher.finish_detailed().map_err(Rejection::fatal)?;
+        self.log.has_deep_stack = 2 * stack_bytes > run.usage.memory_bytes.max(8 << 20)
+            || run.stderr.contains("has overflowed its stack");
         self.log.usage = Some(self.log.usage.unwrap_or_default().max(run.usage));
         self.log.stderr = run.stderr;
         self.log.stderr_bytes += stderr_bytes;
@@ -178,14 +184,22 @@ impl<'a> CaseRunner<'a> {
             }
             Origin::Bundle | Origin::Other => "",
         };
+        let stack = match self.log.has_deep_stack {
+            true => ": the stack overflowed, so the recursion is endless or too deep",
+            false => "",
+        };
         let (verdict, reason) = match ending {
             Ending::Exit(0) => return Ok(()),
             Ending::Exit(code) => (Verdict::RuntimeError, format!("exit code {code}")),
-            Ending::Signal(signal) => (Verdict::RuntimeError, format!("killed by {signal}")),
-            Ending::CpuLimit => (Verdict::TimeLimit, format!("over {cpu:?} of CPU time{checks}")),
-            Ending::WallLimit => (Verdict::TimeLimit, format!("still waiting after {wall:?}")),
+            Ending::Signal(signal) => (Verdict::RuntimeError, format!("killed by {signal}{stack}")),
+            Ending::CpuLimit => {
+                (Verdict::TimeLimit, format!("the solution took over {cpu:?} of CPU time{checks}"))
+            }
+            Ending::WallLimit => {
+                (Verdict::TimeLimit, format!("the solution was still waiting after {wall:?}"))
+            }
             Ending::Memory => {
-                (Verdict::MemoryLimit, format!("over {} MB of memory", memory_bytes >> 20))
+                (Verdict::MemoryLimit, format!("over {} MB of memory{stack}", memory_bytes >> 20))
             }
             Ending::OutputLimit => {
                 (Verdict::OutputLimit, format!("over {} MB of output", output_bytes >> 20))

@@ -13,7 +13,7 @@ use crate::report::{self, print};
 use crate::runner::{CaseRunner, Context};
 use crate::verdict::Verdict;
 use anyhow::{Context as _, Result, bail, ensure};
-use search::{Findings, StressRun};
+use search::{Findings, STAGES, StressRun};
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 use std::{io, thread};
@@ -55,7 +55,11 @@ pub fn run(
 
     let Some(failure) = findings.failure.take() else {
         let (passed, seconds) = (findings.passed, started.elapsed().as_secs_f64());
-        let heading = format!("{}: {passed} AC in {seconds:.1} s, from seed {seed}", job.label);
+        let mut heading = format!("{}: {passed} AC in {seconds:.1} s, from seed {seed}", job.label);
+        if passed < planned {
+            heading +=
+                &format!("\ntime ran out before run {planned}: {}", slowest_stage(&findings));
+        }
         return Ok(JobResult::new(Outcome::Passed, format!("{heading}\n{}", extent(&findings))));
     };
     let mut name = format!("run {}", failure.run + 1);
@@ -86,6 +90,12 @@ pub fn run(
         Outcome::Failed,
         format!("repeat with: {command} SEED={seed} RUNS={planned}"),
     ))
+}
+
+fn slowest_stage(findings: &Findings) -> String {
+    let (time, stage) = findings.times.iter().zip(STAGES).max().expect("there are stages");
+    let share = time.div_duration_f64(findings.times.iter().sum());
+    format!("{:.0}% of it went to {stage}", 100.0 * share)
 }
 
 /// How much a clean stress run proves.

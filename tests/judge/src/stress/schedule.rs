@@ -1,6 +1,6 @@
 //! How large each run of a stress run may be.
 //!
-//! Runs come in sweeps, each from the smallest values to the whole range, and each twice as long
+//! Runs come in rounds, each from the smallest values to the whole range, and each twice as long
 //! as the last. So a stress run has seen the whole range wherever the clock ends it, and a run's input
 //! depends on no clock.
 
@@ -9,7 +9,7 @@ use crate::draw::Magnitude;
 /// No stress run ends before this many runs, unless fewer were asked for.
 pub const FIRST_ROUND: u32 = 24;
 
-pub fn reach(run: u32, planned: u32) -> Magnitude {
+pub fn magnitude(run: u32, planned: u32) -> Magnitude {
     let (mut start, mut len) = (0, u64::from(FIRST_ROUND));
     while start + len <= run.into() {
         (start, len) = (start + len, 2 * len);
@@ -25,14 +25,14 @@ pub fn reach(run: u32, planned: u32) -> Magnitude {
 
 #[cfg(test)]
 mod tests {
-    use super::{FIRST_ROUND, reach};
+    use super::{FIRST_ROUND, magnitude};
 
     #[test]
-    fn every_stress_run_starts_small_and_reaches_the_whole_range_in_its_first_sweep() {
+    fn every_stress_run_starts_small_and_reaches_the_whole_range_in_its_first_round() {
         for planned in [1, 5, 24, 25, 1000, u32::MAX] {
-            assert_eq!(reach(planned.min(FIRST_ROUND) - 1, planned).growth, 1.0);
-            assert_eq!(reach(planned - 1, planned).growth, 1.0);
+            assert_eq!(magnitude(planned.min(FIRST_ROUND) - 1, planned).growth, 1.0);
+            assert_eq!(magnitude(planned - 1, planned).growth, 1.0);
         }
-        assert!(reach(0, 1000).growth < 0.01 && reach(FIRST_ROUND, 1000).growth < 0.01);
+        assert!(magnitude(0, 1000).growth < 0.01 && magnitude(FIRST_ROUND, 1000).growth < 0.01);
     }
 }

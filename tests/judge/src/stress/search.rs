@@ -5,7 +5,7 @@ use super::trial::{self, Trial};
 use crate::draw::{Draw, Drawn, Magnitude};
 use crate::hooks::Generator;
 use crate::runner::CaseRunner;
-use crate::verdict::Verdict;
+use crate::verdict::{Result, Verdict};
 use indicatif::ProgressBar;
 use std::collections::HashSet;
 use std::hash::{DefaultHasher, Hash, Hasher};
@@ -15,6 +15,9 @@ use std::time::{Duration, Instant};
 
 /// How long a generator program's stress run goes on after a failure, in search of a smaller one.
 const SEARCH_FOR_SMALLER: Duration = Duration::from_secs(3);
+
+/// The parts of a run.
+pub const STAGES: [&str; 3] = ["the generator", "the brute force", "the solution and its check"];
 
 /// The runs of one stress test, which the runners take in order.
 pub struct StressRun<'a> {
@@ -35,6 +38,8 @@ pub struct Findings {
     /// The greatest magnitude that a spec's generator drew.
     pub largest_number: Option<u128>,
     pub failure: Option<Failure>,
+    /// The time spent in each of the [`STAGES`].
+    pub times: [Duration; 3],
 }
 
 /// A run that was not accepted.
@@ -48,6 +53,19 @@ pub struct Failure {
 impl Failure {
     pub fn is_the_solutions(&self) -> bool {
         !matches!(self.trial.result.verdict, Verdict::Fail | Verdict::NotJudged)
+    }
+
+    /// Whether there was an input, and time ran out before the solution was started on it.
+    fn is_slow_brute_force(&self) -> bool {
+        self.drawn.is_some() && self.trial.result.is_final && self.trial.result.usage.is_none()
+    }
+
+    /// The solution's faults come first, then the smallest input that cannot be shrunk, then the
+    /// earliest run.
+    fn rank(&self) -> (bool, usize, u32) {
+        let size_matters = self.is_the_solutions() && self.drawn.is_none();
+        let size = if size_matters { self.trial.input.len() } else { 0 };
+        (!self.is_the_solutions(), size, self.run)
     }
 }
 
@@ -84,28 +102,42 @@ impl StressRun<'_> {
 
     fn work<'p>(&self, runner: &mut CaseRunner, progress: impl Fn() -> MutexGuard<'p, Progress>) {
         loop {
-            let Some((run, seed, reach)) = self.next_run(&mut progress()) else { return };
-            let (input, drawn) = match self.generator {
-                Generator::Function(generate) => {
-                    match trial::from_function(generate, self.timeout, Draw::random(seed, reach)) {
-                        Ok(drawn) => (Ok(drawn.text.clone().into_bytes()), Some(drawn)),
-                        Err(rejection) => (Err(rejection), None),
-                    }
-                }
-                Generator::Program(program) => {
-                    let seed = self.seed.wrapping_add(run.into());
-                    (trial::from_program(runner, program, self.timeout, seed), None)
-                }
-            };
+            let Some((run, seed, magnitude)) = self.next_run(&mut progress()) else { return };
+            let started = Instant::now();
+            let (input, drawn) = self.generate(runner, run, seed, magnitude);
             if input.as_ref().is_ok_and(|input| !self.could_matter(input, &progress().findings)) {
                 continue;
             }
+            let generating = started.elapsed();
             let trial = input.map_or_else(Trial::with_no_input, |input| Trial::of(runner, input));
             self.bar.inc(1);
             if trial.result.verdict == Verdict::Accepted {
-                progress().findings.add_pass(&trial.input, drawn);
+                let answering = runner.log.brute_force_time;
+                let times = [generating, answering, started.elapsed() - generating - answering];
+                progress().findings.add_pass(&trial.input, drawn, times);
             } else {
-                self.add_failure(&mut progress(), Failure { run, trial, drawn }, reach);
+                self.add_failure(&mut progress(), Failure { run, trial, drawn }, magnitude);
+            }
+        }
+    }
+
+    fn generate(
+        &self,
+        runner: &mut CaseRunner,
+        run: u32,
+        seed: u64,
+        magnitude: Magnitude,
+    ) -> (Result<Vec<u8>>, Option<Drawn>) {
+        match self.generator {
+            Generator::Function(generate) => {
+                match trial::from_function(generate, self.timeout, Draw::random(seed, magnitude)) {
+                    Ok(drawn) => (Ok(drawn.text.clone().into_bytes()), Some(drawn)),
+                    Err(rejection) => (Err(rejection), None),
+                }
+            }
+            Generator::Program(program) => {
+                let seed = self.seed.wrapping_add(run.into());
+                (trial::from_program(runner, program, self.timeout, seed), None)
             }
         }
     }
@@ -120,9 +152,9 @@ impl StressRun<'_> {
             }
             progress.next += 1;
             let seed = progress.seeds.u64(..);
-            let reach = schedule::reach(run % self.planned, self.planned);
-            if reach.growth < progress.ceiling {
-                return Some((run, seed, reach));
+            let magnitude = schedule::magnitude(run % self.planned, self.planned);
+            if magnitude.growth < progress.ceiling {
+                return Some((run, seed, magnitude));
             }
         }
     }
@@ -134,38 +166,30 @@ impl StressRun<'_> {
             || known.is_none_or(|known| input.len() < known.trial.input.len())
     }
 
-    fn add_failure(&self, progress: &mut Progress, failure: Failure, reach: Magnitude) {
-        let is_program = matches!(self.generator, Generator::Program(_));
-        let is_searching =
-            progress.findings.failure.as_ref().is_some_and(Failure::is_the_solutions);
-        let result = &failure.trial.result;
-        let brute_force_hung = result.is_final && result.usage.is_none() && failure.drawn.is_some();
-        if is_program && is_searching {
-            // The search has its deadline.
-        } else if is_program && failure.is_the_solutions() {
-            (progress.end, progress.deadline) =
-                (u32::MAX, Some(Instant::now() + SEARCH_FOR_SMALLER));
-        } else if brute_force_hung && failure.run > 1 {
-            // Smaller inputs may yet show a fault of the solution.
-            progress.ceiling = progress.ceiling.min(0.7 * reach.growth);
-        } else {
-            progress.end = 0;
-        }
-        let rank = |failure: &Failure| {
-            let is_ours = !failure.is_the_solutions();
-            (
-                is_ours,
-                if is_program && !is_ours { failure.trial.input.len() } else { 0 },
-                failure.run,
-            )
-        };
+    /// Decides how the stress run goes on after a failure, and keeps the one most worth reporting.
+    fn add_failure(&self, progress: &mut Progress, failure: Failure, magnitude: Magnitude) {
         let known = progress.findings.failure.take();
-        progress.findings.failure = known.into_iter().chain([failure]).min_by_key(rank);
+        match self.generator {
+            // Smaller inputs may yet show a fault of the solution.
+            Generator::Function(_) if failure.is_slow_brute_force() && failure.run > 1 => {
+                progress.ceiling = progress.ceiling.min(0.7 * magnitude.growth);
+            }
+            // The search for a smaller input is under way, and has its deadline.
+            Generator::Program(_) if known.as_ref().is_some_and(Failure::is_the_solutions) => {}
+            // A program's input cannot be shrunk, so more seeds are tried.
+            Generator::Program(_) if failure.is_the_solutions() => {
+                progress.end = u32::MAX;
+                progress.deadline = Some(Instant::now() + SEARCH_FOR_SMALLER);
+            }
+            _ => progress.end = 0,
+        }
+        progress.findings.failure = known.into_iter().chain([failure]).min_by_key(Failure::rank);
     }
 }
 
 impl Findings {
-    fn add_pass(&mut self, input: &[u8], drawn: Option<Drawn>) {
+    fn add_pass(&mut self, input: &[u8], drawn: Option<Drawn>, times: [Duration; 3]) {
+        self.times.iter_mut().zip(times).for_each(|(total, time)| *total += time);
         let mut hasher = DefaultHasher::new();
         input.hash(&mut hasher);
         self.distinct.insert(hasher.finish());

@@ -83,9 +83,9 @@ fn every_visible_file_is_judged_or_named() {
         ("3.in.txt", "3.out.txt"),
         ("input4.txt", "output4.txt"),
         ("in4.txt", "out4.txt"),
-        ("4.in", "4.out"),
-        ("in/x.in", "out/x.out"),
         ("05", "05.a"),
+        ("in/x.in", "out/x.out"),
+        ("I.1", "O.1"),
     ];
     for (number, (input, answer)) in pairs.into_iter().enumerate() {
         problem = problem.file(&format!("cases/{input}"), format!("{number}\n"));
@@ -95,9 +95,11 @@ fn every_visible_file_is_judged_or_named() {
         problem = problem.file(&format!("cases/{other}"), "x");
     }
     std::os::unix::fs::symlink("me@host.1", problem.path("cases/.#1.in")).unwrap();
+    judge::process::make_fifo(&problem.path("cases/8.in")).unwrap();
     let report = problem
         .test(DOUBLE)
         .sums_up("7 AC")
+        .shows("not a file: cases/8.in\n")
         .shows("an answer with no input of its own: cases/9.ans\n");
     report
         .shows("an input or an answer: cases/4.in~, cases/notes.md\n")

@@ -89,3 +89,12 @@ fn the_other_words_of_each_protocol_are_heard() {
         .sums_up("1 WA")
         .shows("given float_tolerance 1e-6");
 }
+
+#[test]
+fn a_reason_on_stdout_is_shown() {
+    for (spec, code) in [("testlib-checker", 1), ("kattis-checker", 43)] {
+        with_external(spec, &format!("echo too small; exit {code}"), DOUBLE)
+            .sums_up("1 WA")
+            .shows("too small");
+    }
+}

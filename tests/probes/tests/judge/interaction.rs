@@ -86,3 +86,15 @@ fn several_values_are_read_and_sent_at_once() {
     problem.test(r#"read a; read b; echo "$a;$b""#).sums_up("1 AC");
     problem.test("echo no").sums_up("1 WA").shows("does not hold (");
 }
+
+#[test]
+fn a_solution_that_asks_for_ever_is_over_its_time() {
+    let problem = Problem::new("testlib-interactor").limits("time-limit-ms = 200");
+    for pause in ["", "sleep 0.005;"] {
+        problem.script("external", &format!("while read n; do {pause} echo $n; done; exit 3"));
+        for solution in ["while echo 1 && read n; do :; done", "exec yes"] {
+            let report = problem.test(solution).sums_up("1 TLE");
+            assert!(!report.text.contains("flush"), "{}", report.text);
+        }
+    }
+}

@@ -54,7 +54,23 @@ fn points_show_for_each_case_and_in_total() {
             .sums_up("2 PTS, 21.1 points in all")
             .shows("MB  21 points")
             .shows("MB  0.1 points");
-        problem.test("echo 0").sums_up("2 WA").shows("0 points");
+        let for_zero =
+            if problem.spec == "kattis-checker" { "2 PTS, 0 points in all" } else { "2 WA" };
+        problem.test("echo 0").sums_up(for_zero).shows("0 points");
         problem.test("echo NaN").sums_up("2 FAIL");
     }
+}
+
+#[test]
+fn partial_credit_and_multipliers_are_points() {
+    let testlib = Problem::new("testlib-checker");
+    testlib
+        .script("external", r#"k=$(cat "$2"); echo "partially correct ($k) close" >&2; exit $k"#);
+    testlib.test("echo 0").sums_up("1 WA").shows("0 points");
+    for points in [1, 3, 7, 50] {
+        testlib.test(&format!("echo {points}")).sums_up(&format!("1 PTS, {points} points in all"));
+    }
+    let kattis = Problem::new("kattis-checker");
+    kattis.script("external", r#"cat > "$3score_multiplier.txt"; exit 42"#);
+    kattis.test("echo 0.25").sums_up("1 PTS, 0.25 points in all");
 }

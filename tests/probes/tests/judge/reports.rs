@@ -45,6 +45,7 @@ fn a_wrong_answer_suggests_its_cause_only_where_there_is_one() {
         text.split_once("hint:").map(|(_, hint)| hint.lines().nth(1).unwrap().trim().to_owned())
     };
     assert_eq!(hint("0.3333333", "0.33333333").unwrap(), ".compare(judge::Compare::Floats(1e-6))");
+    assert_eq!(hint("1000001 0.5", "1000000 0.5"), None);
     assert_eq!(hint("Yes", "YES").unwrap(), ".compare(judge::Compare::AnyCase)");
     assert_eq!(hint("2\\n1\\n", "1\n2\n").unwrap(), "writeln!(out, …);");
     assert_eq!(

@@ -85,3 +85,20 @@ fn a_brute_force_that_hangs_on_large_inputs_still_finds_small_faults() {
     stress("read n; echo $((2 * n + (n == 7)))").shows("WA").shows("saved as");
     stress(DOUBLE).shows("FAIL").shows("the brute force did not finish");
 }
+
+#[test]
+fn a_brute_force_that_prints_nothing_is_the_suspect() {
+    let mut problem = Problem::empty("generator");
+    problem.options.brute_force = Some(problem.script("brute", "echo 42 > output.txt"));
+    assert_eq!(stress(&problem, DOUBLE).shows("FAIL run 1").shows("is the suspect").code, 1);
+    assert!(!problem.path("cases").exists());
+}
+
+#[test]
+#[ignore = "waits for the 30 s of a stress run; .ci/run runs it"]
+fn a_stress_run_that_is_out_of_time_names_the_slow_program() {
+    let mut problem = Problem::empty("generator");
+    problem.options.brute_force = Some(problem.script("brute", &format!("sleep 0.5; {DOUBLE}")));
+    let task = Task::Stress { seed: Some(7), runs: None, command: String::new() };
+    problem.perform(DOUBLE, task).shows("% of it went to the brute force");
+}

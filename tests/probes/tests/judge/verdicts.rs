@@ -1,7 +1,7 @@
 use crate::{DOUBLE, Problem, Report};
 use judge::Task;
 use std::os::unix::process::CommandExt;
-use std::process::{Command, Stdio};
+use std::process::Command;
 use std::time::Duration;
 
 fn hurried(spec: &'static str) -> Problem {
@@ -14,8 +14,9 @@ fn megabytes(report: &Report) -> f64 {
 
 fn is_alive(problem: &Problem, pid_file: &str) -> bool {
     let pid = std::fs::read_to_string(problem.path(pid_file)).unwrap();
-    let mut signal = Command::new("sh");
-    signal.args(["-c", "kill -0 $0", pid.trim()]).stderr(Stdio::null()).status().unwrap().success()
+    let state = Command::new("ps").args(["-o", "stat=", "-p", pid.trim()]).output().unwrap().stdout;
+    // An orphan stays a zombie where nothing reaps it.
+    state.trim_ascii().first().is_some_and(|&state| state != b'Z')
 }
 
 fn eventually(condition: impl Fn() -> bool) -> bool {
@@ -144,6 +145,14 @@ fn nothing_outlives_a_judge_that_is_interrupted_or_killed() {
 }
 
 #[test]
+fn nothing_outlives_a_supervisor_that_is_killed() {
+    let problem = Problem::new("").limits("time-limit-ms = 100000");
+    let solution = r#"sleep 1000 & echo $! > "$HERE/pid"; sleep 0.2; kill -KILL $PPID; wait"#;
+    problem.test(solution).sums_up("1 FAIL").shows("the supervisor was killed");
+    assert!(eventually(|| !is_alive(&problem, "pid")));
+}
+
+#[test]
 fn a_spec_that_judges_nothing_does_not_pass() {
     for spec in ["never-run", "exiting-checker"] {
         assert_eq!(Problem::new(spec).test("echo 41").shows("no verdict").code, 1);
@@ -183,11 +192,13 @@ fn a_full_disk_is_no_wrong_answer_and_leaves_no_half_case() {
     let mut judge =
         problem.command("head -c 2000000 /dev/zero | tr '\\0' ' '; echo 42; true", Task::Test);
     judge.env("TMPDIR", problem.path("tmp"));
-    let Some(report) =
-        on_small_disk(&problem, "tmp", "", judge).filter(|text| text.contains("double"))
-    else {
+    let probe =
+        Command::new("unshare").args(["-rm", "mount", "-t", "tmpfs", "tmpfs", "/mnt"]).output();
+    if !probe.is_ok_and(|output| output.status.success()) {
+        assert!(std::env::var_os("CI").is_none(), "CI must allow the mount of a small disk");
         return eprintln!("skipped: this system allows no mount of a small disk");
-    };
+    }
+    let report = on_small_disk(&problem, "tmp", "", judge).unwrap();
     assert!(report.contains("1 FAIL") && report.contains("is full"), "{report}");
 
     let problem = Problem::new("generator brute");

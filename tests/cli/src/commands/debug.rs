@@ -1,14 +1,15 @@
-//! A solution with no judge around it: run, debugged, or built for release.
+//! Opens a debugger on a case.
 
+use super::Named;
+use super::run::build_solution;
 use anyhow::{Context, Result, bail};
-use driver::{Build, Names};
-use judge::{Job, Options, Outcome, Settings, Task, report};
-use std::fs::{self, File};
-use std::io::{self, ErrorKind};
+use judge::{Job, Options, Outcome, Settings, Task};
+use std::fs;
+use std::io::ErrorKind;
 use std::os::unix::process::CommandExt;
-use std::path::{Path, PathBuf};
-use std::process::{self, Command};
-use workspace::{Built, Problem, Workspace};
+use std::path::Path;
+use std::process::Command;
+use workspace::Built;
 
 /// With nothing optimised, every line and variable is there.
 const DEBUGGER_PROFILE: [&str; 4] = [
@@ -18,31 +19,18 @@ const DEBUGGER_PROFILE: [&str; 4] = [
     "--config=profile.debugger.debug=true",
 ];
 
-/// Runs the solution on stdin. Named files are filled from stdin, and printed.
-pub fn run(problem: &Problem) -> Result<Outcome> {
-    let Settings { input_file, output_file, .. } = Settings::read(&problem.folder)?;
-    let mut solution = Command::new(build_solution(problem, &[])?);
-    if input_file.is_none() && output_file.is_none() {
-        return Err(solution.exec().into());
-    }
-    let folder = tempfile::tempdir()?;
-    if let Some(name) = input_file {
-        io::copy(&mut io::stdin(), &mut File::create(folder.path().join(name))?)?;
-    }
-    let status = solution.current_dir(&folder).status()?;
-    if let Some(name) = output_file {
-        match File::open(folder.path().join(&name)) {
-            Ok(mut file) => drop(io::copy(&mut file, &mut io::stdout())?),
-            Err(_) if status.success() => bail!("the solution wrote no {name}"),
-            Err(_) => {}
-        }
-    }
-    drop(folder);
-    process::exit(status.code().with_context(|| format!("the solution ended with {status}"))?)
+#[derive(clap::Args)]
+pub struct Args {
+    #[command(flatten)]
+    named: Named,
+    /// Text in the case's name [default: the first case]
+    #[arg(long, value_name = "TEXT")]
+    case: Option<String>,
 }
 
-/// Opens a debugger on a case, stopped at the start of `solve`, and set to stop at a panic.
-pub fn debug(problem: &Problem, case: Option<String>) -> Result<Outcome> {
+/// The debugger stops at the start of `solve`, and at a panic.
+pub fn run(Args { named, case }: Args) -> Result<Outcome> {
+    let problem = &named.find()?;
     let settings = Settings::read(&problem.folder)?;
     let program = build_solution(problem, &DEBUGGER_PROFILE)?;
     let folder = program.with_file_name("cases").join(&problem.name);
@@ -85,6 +73,7 @@ pub fn debug(problem: &Problem, case: Option<String>) -> Result<Outcome> {
         // Rust's wrapper shows vectors and strings as such.
         for name in [&format!("rust-{name}"), *name] {
             let mut debugger = Command::new(name);
+            judge::process::with_stack(&mut debugger, settings.memory_limit_bytes());
             debugger.arg(opening).args(steps.iter().flat_map(|step| [*flag, step]));
             let error = debugger.arg(&program).current_dir(&folder).exec();
             if error.kind() != ErrorKind::NotFound {
@@ -104,29 +93,4 @@ fn first_line(solution: &Path) -> Result<usize> {
     let source = fs::read_to_string(solution)?;
     let find = |function| source.lines().position(|line| line.contains(function));
     Ok(find("fn solve(").or(find("fn main(")).unwrap_or(0) + 1)
-}
-
-fn build_solution(problem: &Problem, arguments: &[&str]) -> Result<PathBuf> {
-    let _spinner = report::spinner(format!("building {}", problem.name));
-    match Build::run(&problem.folder, arguments)?.solution() {
-        Ok(built) => Ok(built.executable.clone().unwrap_or_default().into()),
-        Err(errors) => bail!("{} does not compile:\n{errors}", problem.name),
-    }
-}
-
-/// Builds solutions for release, and none of the other binaries beside them.
-pub fn build(workspace: &Workspace, name: Option<String>) -> Result<Outcome> {
-    let problems = match name {
-        Some(name) => vec![workspace.problem(Some(&name))?],
-        None => workspace.problems(),
-    };
-    let mut outcome = Outcome::Passed;
-    for problem in problems {
-        let binary = Names::read(&problem.folder)?.binary;
-        let mut cargo = driver::cargo(&problem.folder);
-        if !cargo.args(["build", "--release", "--bin", &binary]).status()?.success() {
-            outcome = Outcome::Failed;
-        }
-    }
-    Ok(outcome)
 }

@@ -1,10 +1,19 @@
 //! A problem's `[package.metadata.judge]`.
 
-use anyhow::{Result, ensure};
+use crate::manifest::read_toml;
+use anyhow::{Context, Result, bail, ensure};
 use serde::Deserialize;
 use std::num::NonZeroU32;
 use std::path::Path;
 use std::time::Duration;
+use toml::Value;
+
+const TABLE: [&str; 3] = ["package", "metadata", "judge"];
+/// The keys that mean nothing anywhere else in a manifest.
+const OWN_KEYS: [&str; 5] =
+    ["time-limit-ms", "memory-limit-mb", "source-limit-bytes", "input-file", "output-file"];
+/// The keys that may also be the name of a dependency, or belong to another tool.
+const SHARED_KEYS: [&str; 4] = ["title", "url", "judge", "interactive"];
 
 /// What a problem's manifest says of it. Every key may be left out.
 #[derive(Clone, Debug, Deserialize)]
@@ -56,28 +65,31 @@ impl Settings {
 
     /// Reads the manifest in `folder`.
     pub fn read(folder: &Path) -> Result<Self> {
-        #[derive(Deserialize)]
-        struct Manifest {
-            package: Package,
-        }
-        #[derive(Deserialize)]
-        struct Package {
-            #[serde(default)]
-            metadata: Tables,
-        }
-        #[derive(Default, Deserialize)]
-        struct Tables {
-            #[serde(default)]
-            judge: Settings,
-        }
-
         let path = folder.join("Cargo.toml");
-        let settings = driver::read_toml::<Manifest>(&path)?.package.metadata.judge;
-        for name in settings.input_file.iter().chain(&settings.output_file) {
+        let (manifest, shown) = (read_toml::<Value>(&path)?, path.display());
+        if let Some(key) = misplaced_key(&manifest, &[]) {
+            bail!(
+                "{shown} has `{key}`, where nothing reads it; move it under [{}]",
+                TABLE.join(".")
+            );
+        }
+        let table = TABLE.iter().try_fold(&manifest, |table, key| table.get(key));
+        let settings = table.cloned().map(Value::try_into::<Settings>).transpose();
+        let settings = settings.with_context(|| format!("{shown} is broken"))?.unwrap_or_default();
+
+        let streams = [
+            ("input-file", &settings.input_file, "stdin"),
+            ("output-file", &settings.output_file, "stdout"),
+        ];
+        for (key, name, stream) in streams {
+            let Some(name) = name else { continue };
+            ensure!(
+                !name.eq_ignore_ascii_case(stream) && !name.starts_with("standard "),
+                "{shown} names a file called {name:?}; remove `{key}` to use {stream}"
+            );
             ensure!(
                 Self::is_file_name(name),
-                "{} names the file {name:?}; give a plain name with no folder, such as \"paint.in\"",
-                path.display()
+                "{shown} names the file {name:?}; give a plain name with no folder, such as \"paint.in\""
             );
         }
         Ok(settings)
@@ -88,12 +100,37 @@ impl Settings {
         !matches!(name, "" | "." | "..") && !name.contains(['/', '\\', '\0'])
     }
 
-    pub(crate) fn time_limit(&self) -> Duration {
+    /// The limit on CPU time.
+    pub fn time_limit(&self) -> Duration {
         Duration::from_millis(self.time_limit_ms.get().into())
     }
 
-    pub(crate) fn memory_limit_bytes(&self) -> u64 {
+    /// The limit on memory.
+    pub fn memory_limit_bytes(&self) -> u64 {
         u64::from(self.memory_limit_mb.get()) << 20
+    }
+}
+
+/// The dotted path of a setting that stands outside its table, in `value` at `path`.
+fn misplaced_key(value: &Value, path: &[&str]) -> Option<String> {
+    match value {
+        _ if path == TABLE => None,
+        Value::Array(items) => items.iter().find_map(|item| misplaced_key(item, path)),
+        Value::Table(table) => {
+            table.iter().find_map(|(key, value)| misplaced_key(value, &[path, &[key]].concat()))
+        }
+        _ => {
+            let (key, tables) = path.split_last()?;
+            let belongs_to_others = match tables {
+                ["package", "metadata", tool, ..] => !tool.starts_with(['j', 'J']),
+                _ => {
+                    tables.iter().any(|name| name.ends_with("dependencies") || *name == "features")
+                }
+            };
+            let is_setting = OWN_KEYS.contains(&key.replace('_', "-").as_str())
+                || (SHARED_KEYS.contains(key) && !belongs_to_others);
+            is_setting.then(|| path.join("."))
+        }
     }
 }
 

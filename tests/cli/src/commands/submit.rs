@@ -1,26 +1,19 @@
 //! From a bundle to the clipboard, and to the judge's page.
 
+use super::bundle::{self, Args};
 use crate::judges::Judges;
 use crate::url::Url;
-use crate::{bundling, clipboard};
 use anyhow::{Context, Result, ensure};
 use judge::Settings;
 use judge::report::print;
 use std::env;
 use workspace::{Problem, shown};
 
-pub fn copy(problem: &Problem, bundle_options: &bundling::BundleOptions) -> Result<()> {
-    let refusal = "the clipboard is as it was; FORCE=1 (--force) copies it all the same";
-    let file = bundling::bundle(problem, bundle_options, refusal)?;
-    clipboard::copy(&file).with_context(|| {
-        format!("there is no clipboard to copy to; the bundle is {}", shown(&file))
-    })?;
-    print("copied to the clipboard");
-    Ok(())
-}
-
-pub fn submit(problem: &Problem, bundle_options: &bundling::BundleOptions) -> Result<()> {
-    copy(problem, bundle_options)?;
+pub fn run(args: Args) -> Result<()> {
+    let problem = &args.named.find()?;
+    let (files, _) =
+        bundle::write_and_judge(problem, &args, "FORCE=1 (--force) submits it all the same")?;
+    bundle::put_on_clipboard(&files.source)?;
     let page = page(problem)?;
     print(format_args!("opening {page}"));
     let opened = match env::var("BROWSER").ok().filter(|browser| !browser.is_empty()) {

@@ -1,15 +1,37 @@
-//! Judges every problem, as a crate and as a bundle.
+//! Judges one problem, or every problem as a crate and as a bundle.
 
-use crate::bundling::{BundleFiles, BundleOptions};
+use super::Named;
+use crate::bundling::BundleFiles;
 use crate::template;
 use anyhow::Result;
 use judge::report::{self, print};
 use judge::{Job, Options, Origin, Outcome, Settings, Task, Verdict};
-use std::path::Path;
-use workspace::{Built, Problem, Workspace, shown};
+use std::path::PathBuf;
+use workspace::{Built, Problem, Request, Workspace, shown};
 
-pub fn judge_all(workspace: &Workspace) -> Result<Outcome> {
-    let target = driver::workspace_packages(&workspace.root)?.target_directory;
+#[derive(clap::Args)]
+pub struct Args {
+    #[command(flatten)]
+    named: Named,
+    /// Judge this source or executable in place of the solution
+    #[arg(long, value_name = "PATH")]
+    program: Option<PathBuf>,
+    /// Judge only the cases whose names contain this text, and show each whole
+    #[arg(long, value_name = "TEXT")]
+    case: Option<String>,
+}
+
+pub fn run(Args { named, program, case }: Args) -> Result<Outcome> {
+    let (workspace, here) = (Workspace::find()?, std::env::current_dir()?);
+    let is_at_top = here == workspace.root || here == workspace.root.join("problems");
+    if is_at_top && named.problem.is_none() && program.is_none() && case.is_none() {
+        return judge_all(&workspace);
+    }
+    Request { program, ..Request::default() }.test(&named.find()?, case)
+}
+
+fn judge_all(workspace: &Workspace) -> Result<Outcome> {
+    driver::target_folder(&workspace.root)?;
     let problems = workspace.problems();
     let (mut begun, mut untouched, mut failed) = (Vec::new(), 0, Vec::new());
     for problem in &problems {
@@ -29,7 +51,7 @@ pub fn judge_all(workspace: &Workspace) -> Result<Outcome> {
     let (mut passed, mut idle) = (0, 0);
     for (number, problem) in (1..).zip(&begun) {
         eprintln!("\n[{number}/{}] {}", begun.len(), problem.name);
-        let outcome = judge_both(problem, target.as_ref()).unwrap_or_else(|error| {
+        let outcome = judge_both(problem).unwrap_or_else(|error| {
             report::row(Verdict::Fail, &problem.name, &format!("{error:#}"));
             None
         });
@@ -60,7 +82,7 @@ pub fn judge_all(workspace: &Workspace) -> Result<Outcome> {
 }
 
 /// The bundle is judged once the crate has passed. `None` is a failure before any case.
-fn judge_both(problem: &Problem, target_folder: &Path) -> Result<Option<Outcome>> {
+fn judge_both(problem: &Problem) -> Result<Option<Outcome>> {
     let built = Built::of(problem)?;
     let Some(solution) = built.solution() else { return Ok(None) };
     let (folder, label) = (problem.folder.clone(), problem.name.clone());
@@ -72,14 +94,14 @@ fn judge_both(problem: &Problem, target_folder: &Path) -> Result<Option<Outcome>
         return Ok(outcome);
     }
 
-    let files = BundleFiles::of(problem, target_folder)?;
-    match files.write(solution, &BundleOptions::default()) {
-        Ok(written) => written.warnings.iter().for_each(|warning| eprintln!("warning: {warning}")),
+    let files = BundleFiles::of(problem)?;
+    match files.graph().and_then(|graph| files.write(&graph, None)) {
+        Ok(written) => written.warn(),
         Err(error) => {
             report::row(Verdict::CompileError, &files.label(), &format!("{error:#}"));
             return Ok(None);
         }
     }
     options.left_out_is_known = true;
-    files.judge(&built, options).map(Some)
+    Ok(files.judge(&built, options).map(|result| result.outcome))
 }

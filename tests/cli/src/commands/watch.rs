@@ -2,14 +2,11 @@
 
 use anyhow::{Context, Result};
 use console::Term;
-use judge::{Outcome, process};
 use notify::{Event, RecursiveMode, Watcher};
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
-use std::process::{Child, Command, Stdio};
 use std::sync::mpsc;
 use std::time::Duration;
-use std::{env, fs};
 use workspace::{Problem, Request, exit_code};
 
 /// One save is a burst of events, which is over after this much quiet.
@@ -17,7 +14,7 @@ const QUIET: Duration = Duration::from_millis(50);
 /// The sources that may lie loose in a problem's folder. Anything else there may be a spec's output.
 const LOOSE_SOURCES: [&str; 8] = ["rs", "toml", "cpp", "cc", "c", "h", "hpp", "py"];
 
-pub fn watch(problem: &Problem) -> Result<()> {
+pub fn run(problem: &Problem) -> Result<()> {
     let (sender, changes) = mpsc::channel();
     let mut watcher = notify::recommended_watcher(move |event: notify::Result<Event>| {
         let paths =
@@ -39,15 +36,12 @@ pub fn watch(problem: &Problem) -> Result<()> {
             Term::stdout().clear_screen()?;
         }
         let outcome = Request::default().test(problem, None);
-        let has_passed = matches!(outcome, Ok(Outcome::Passed));
         // A manifest that could not be read may have hidden a dependency.
         manifest_changed = outcome.is_err();
         exit_code(outcome);
-        let preparation = has_passed.then(|| Preparation::start(problem).ok());
         eprintln!("watching {}; Ctrl-C stops", problem.name);
 
         let first = changes.iter().find(|path| is_source(path, &own, &folders));
-        drop(preparation);
         let burst = std::iter::from_fn(|| changes.recv_timeout(QUIET).ok());
         for path in [first.context("the watcher has stopped")?].into_iter().chain(burst) {
             manifest_changed |= path.ends_with("Cargo.toml");
@@ -87,31 +81,4 @@ fn is_source(path: &Path, own: &Path, folders: &BTreeSet<PathBuf>) -> bool {
             || within.starts_with("src")
             || within.starts_with("cases")
             || is_loose_source)
-}
-
-/// A `bundle` in the background, at the lowest priority, so that `make copy` finds its work done.
-/// It is killed when dropped.
-struct Preparation {
-    child: Child,
-    scratch: PathBuf,
-}
-
-impl Preparation {
-    fn start(problem: &Problem) -> Result<Self> {
-        // A killed process leaves its temporary files behind, so it gets a folder for them.
-        let scratch = tempfile::Builder::new().prefix("upsolve-").tempdir()?.keep();
-        let mut nice = Command::new("sh");
-        nice.args(["-c", r#"nice -n 19 "$@"; rm -rf "$TMPDIR""#, "sh"]).arg(env::current_exe()?);
-        nice.args(["bundle", "--", &problem.path]).env("TMPDIR", &scratch);
-        nice.stdin(Stdio::null()).stdout(Stdio::null()).stderr(Stdio::null());
-        Ok(Preparation { child: process::in_own_group(&mut nice).spawn()?, scratch })
-    }
-}
-
-impl Drop for Preparation {
-    fn drop(&mut self) {
-        process::kill(self.child.id());
-        self.child.wait().ok();
-        fs::remove_dir_all(&self.scratch).ok();
-    }
 }

@@ -1,0 +1,74 @@
+//! Writes a problem's bundle and judges it, and copies it if asked.
+
+use super::Named;
+use crate::bundling::BundleFiles;
+use crate::clipboard;
+use anyhow::{Context, Result, bail};
+use judge::report::{self, print};
+use judge::{Options, Outcome};
+use std::ffi::OsString;
+use std::path::Path;
+use std::thread;
+use workspace::{Built, Problem, shown};
+
+#[derive(clap::Args)]
+pub struct Args {
+    #[command(flatten)]
+    pub named: Named,
+    /// Go on when cases fail or the spec is broken
+    #[arg(long)]
+    pub force: bool,
+    /// Build the bundle with this compiler, as the judge's version
+    #[arg(long, value_name = "PATH", env = "JUDGE_RUSTC")]
+    judge_rustc: Option<OsString>,
+}
+
+pub fn run(args: Args) -> Result<()> {
+    write_and_judge(&args.named.find()?, &args, "FORCE=1 (--force) takes it all the same").map(drop)
+}
+
+pub fn copy(args: Args) -> Result<()> {
+    let refusal = "the clipboard is as it was; FORCE=1 (--force) copies it all the same";
+    let problem = args.named.find()?;
+    let (files, _) = write_and_judge(&problem, &args, refusal)?;
+    put_on_clipboard(&files.source)
+}
+
+pub fn put_on_clipboard(file: &Path) -> Result<()> {
+    clipboard::copy(file).with_context(|| {
+        format!("there is no clipboard to copy to; the bundle is {}", shown(file))
+    })?;
+    print("copied to the clipboard");
+    Ok(())
+}
+
+/// A bundle that fails is an error that ends in `refusal`, unless it is forced. Having no cases is
+/// no failure here.
+pub fn write_and_judge<'a>(
+    problem: &'a Problem,
+    args: &Args,
+    refusal: &str,
+) -> Result<(BundleFiles<'a>, Outcome)> {
+    let files = BundleFiles::of(problem)?;
+    let spinner = report::spinner(format!("bundling {}", problem.name));
+    let graph = files.graph()?;
+    let (written, built) = thread::scope(|scope| {
+        let built = scope.spawn(|| Built::quietly(problem));
+        let written = files.write(&graph, args.judge_rustc.as_deref().map(Path::new));
+        anyhow::Ok((written?, built.join().expect("a build does not panic")?))
+    })?;
+    drop(spinner);
+
+    let outcome = files.judge(&built, Options::default()).map_or(Outcome::Failed, |it| it.outcome);
+    written.warn();
+    written.notes.iter().for_each(print);
+    print(format_args!("{}: {}", shown(&files.source), written.size));
+    match outcome {
+        Outcome::Failed if args.force => {
+            eprintln!("warning: the bundle did not pass; going on, as FORCE=1 asks")
+        }
+        Outcome::Failed => bail!("the bundle did not pass: {refusal}"),
+        Outcome::Passed | Outcome::NothingToJudge => {}
+    }
+    Ok((files, outcome))
+}

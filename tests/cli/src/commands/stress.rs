@@ -1,0 +1,32 @@
+//! Searches for an input that a solution fails.
+
+use super::Named;
+use anyhow::Result;
+use judge::Outcome;
+use std::path::PathBuf;
+use workspace::Request;
+
+#[derive(clap::Args)]
+pub struct Args {
+    #[command(flatten)]
+    named: Named,
+    /// Judge this source or executable in place of the solution
+    #[arg(long, value_name = "PATH")]
+    program: Option<PathBuf>,
+    /// A brute force, as a source or an executable
+    #[arg(long, value_name = "PATH")]
+    brute: Option<PathBuf>,
+    /// A generator, as a source or an executable; its first argument is a seed
+    #[arg(long = "gen", value_name = "PATH")]
+    generator: Option<PathBuf>,
+    /// Repeat an earlier stress run
+    #[arg(long)]
+    seed: Option<u64>,
+    /// How many inputs to try [default: 1000, or as many as fit in 30 s]
+    #[arg(long, value_parser = clap::value_parser!(u32).range(1..))]
+    runs: Option<u32>,
+}
+
+pub fn run(Args { named, program, brute, generator, seed, runs }: Args) -> Result<Outcome> {
+    Request { program, brute_force: brute, generator }.stress(&named.find()?, seed, runs)
+}

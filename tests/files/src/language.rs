@@ -1,0 +1,53 @@
+//! Tells a source file from a program that can be run as it is.
+
+use anyhow::{Result, ensure};
+use std::fs::File;
+use std::io::{BufRead, BufReader, Read};
+use std::os::unix::fs::PermissionsExt;
+use std::path::Path;
+
+/// The languages that checkers, generators and other programs can be built from.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Language {
+    /// `.rs`
+    Rust,
+    /// `.cpp`, `.cc`, `.cxx` or `.c++`
+    Cpp,
+    /// `.c`
+    C,
+    /// `.py`
+    Python,
+}
+
+impl Language {
+    /// The language of a file, unless it is missing, of another kind, or a script that runs itself.
+    pub fn of(path: &Path) -> Option<Self> {
+        let runs_itself = || shebang(path).is_some_and(|line| !line.ends_with("\r\n"));
+        let language = match path.extension()?.to_str()?.to_lowercase().as_str() {
+            "rs" => Language::Rust,
+            "cpp" | "cc" | "cxx" | "c++" => Language::Cpp,
+            "c" => Language::C,
+            "py" => Language::Python,
+            _ => return None,
+        };
+        (path.is_file() && !runs_itself()).then_some(language)
+    }
+}
+
+/// Refuses a script with CRLF line endings, whose interpreter the system would not find.
+pub fn check_script(path: &Path) -> Result<()> {
+    ensure!(
+        !shebang(path).is_some_and(|line| line.ends_with("\r\n")),
+        "{} has Windows line endings (CRLF), so its `#!` line cannot be run; save it with LF",
+        path.display()
+    );
+    Ok(())
+}
+
+/// The `#!` line of an executable file.
+fn shebang(path: &Path) -> Option<String> {
+    path.metadata().ok().filter(|file| file.is_file() && file.permissions().mode() & 0o100 != 0)?;
+    let mut line = String::new();
+    BufReader::new(File::open(path).ok()?.take(512)).read_line(&mut line).ok()?;
+    (line.starts_with("#!/") || line.starts_with("#! ")).then_some(line)
+}

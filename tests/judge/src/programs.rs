@@ -1,0 +1,97 @@
+//! Finds an executable for each program that a job needs. The judge builds none of them itself.
+
+use crate::hooks::{BruteForce, Checker, Generator, Hooks, Interactor};
+use crate::job::{Job, Options, Task};
+use anyhow::{Result, ensure};
+use files::Language;
+use std::env;
+use std::path::{Path, PathBuf};
+use std::process::{Command, Stdio};
+
+/// Where a brute force or a generator may be, with its name for `*`.
+const PLACES: [&str; 7] =
+    ["src/bin/*.rs", "src/bin/*/main.rs", "*.cpp", "*.py", "*.rs", "src/bin/*.cpp", "src/bin/*.py"];
+
+/// What became of a job's programs.
+#[derive(Default)]
+pub struct Resolved {
+    /// Each program, as the spec or the user named it.
+    pub programs: Vec<PathBuf>,
+    /// The role and the source of each that the caller has yet to build.
+    pub unbuilt: Vec<(String, PathBuf)>,
+    /// A line for each of the folder's programs that another outranks.
+    pub notes: Vec<String>,
+}
+
+/// Points the hooks at executables.
+pub fn resolve(hooks: &mut Hooks, job: &Job, options: &Options) -> Result<Resolved> {
+    let mut resolved = Resolved::default();
+    let mut needed = Vec::new();
+    if let Some(Checker::External(checker)) = &mut hooks.checker {
+        needed.push(("checker", &mut checker.program));
+    }
+    if let Some(Interactor::External(interactor)) = &mut hooks.interactor {
+        needed.push(("interactor", &mut interactor.program));
+    }
+    if matches!(job.task, Task::Stress { .. }) {
+        let mut find = |role, stem, named: &Option<PathBuf>, is_in_spec| {
+            let own = || own_program(&job.folder, role, stem, is_in_spec, &mut resolved.notes);
+            named.clone().or_else(own)
+        };
+        let brute = find("brute force", "brute", &options.brute_force, hooks.brute_force.is_some());
+        if let Some(source) = brute {
+            hooks.brute_force = Some(BruteForce::Program(source));
+        }
+        if let Some(source) =
+            find("generator", "gen", &options.generator, hooks.generator.is_some())
+        {
+            hooks.generator = Some(Generator::Program(source));
+        }
+        if let Some(BruteForce::Program(program)) = &mut hooks.brute_force {
+            needed.push(("brute force", program));
+        }
+        if let Some(Generator::Program(program)) = &mut hooks.generator {
+            needed.push(("generator", program));
+        }
+    }
+
+    for (role, program) in needed {
+        *program = job.folder.join(&program);
+        resolved.programs.push(program.clone());
+        match options.executables.as_ref().map(|built| built.get(program)) {
+            _ if Language::of(program).is_none() => files::check_script(program)?,
+            Some(Some(executable)) => program.clone_from(executable),
+            Some(None) => resolved.unbuilt.push((role.into(), program.clone())),
+            None => *program = build_with_upsolve(program, &job.folder)?,
+        }
+    }
+    Ok(resolved)
+}
+
+/// The folder's own program for a role, unless the spec has a function for it.
+fn own_program(
+    folder: &Path,
+    role: &str,
+    stem: &str,
+    is_in_spec: bool,
+    notes: &mut Vec<String>,
+) -> Option<PathBuf> {
+    let names = PLACES.map(|place| place.replace('*', stem));
+    let mut present = names.iter().filter(|name| folder.join(name).is_file());
+    let chosen = if is_in_spec { None } else { present.next() };
+    let (source, variable) = (chosen.map_or("spec.rs", String::as_str), stem.to_uppercase());
+    notes.extend(present.map(|other| {
+        format!("the {role} is that of {source}, not {other}; {variable}= names another")
+    }));
+    chosen.map(|name| folder.join(name))
+}
+
+/// Under `cargo test` nobody has built the programs, so the `upsolve` command is asked to.
+fn build_with_upsolve(source: &Path, folder: &Path) -> Result<PathBuf> {
+    let mut cargo = Command::new(env::var_os("CARGO").unwrap_or("cargo".into()));
+    cargo.args(["run", "--quiet", "--profile=tools", "--package=upsolve", "--", "compile"]);
+    cargo.args([source, folder]).current_dir(env!("CARGO_MANIFEST_DIR"));
+    let output = cargo.stderr(Stdio::inherit()).output()?;
+    ensure!(output.status.success(), "{} cannot be built", source.display());
+    Ok(String::from_utf8(output.stdout)?.trim_end_matches('\n').into())
+}
