@@ -67,7 +67,7 @@ impl Dialogue {
     pub fn send<Shape>(&mut self, line: impl Line<Shape>) {
         let line = line.text() + "\n";
         self.record.lock().add(Speaker::Judge, line.as_bytes());
-        // A solution that has left is judged by what it message before.
+        // A solution that has left is judged by what it wrote before.
         self.writer.write_all(line.as_bytes()).ok();
     }
 
@@ -107,7 +107,7 @@ pub(crate) struct Transcript {
     pub solution_bytes: u64,
     /// Whether nothing is dropped or cut.
     is_whole: bool,
-    last_spoken: Option<Instant>,
+    pub last_spoken: Option<Instant>,
     /// When the solution last wrote.
     pub last_question: Option<Instant>,
     /// How often the interactor wrote, and the sum of the pauses before it did.
@@ -156,7 +156,7 @@ impl Transcript {
             let width = if self.is_whole { 10 * line.len() } else { 90 };
             format!("{name} | {}", excerpt::printable(line.trim_ascii_end(), width))
         }));
-        if rows.is_empty() { "(nothing was message)".into() } else { rows.join("\n") }
+        if rows.is_empty() { "(nothing was said)".into() } else { rows.join("\n") }
     }
 }
 

@@ -101,7 +101,7 @@ impl<'a> Call<'a> {
     }
 }
 
-/// The FAIL of a program of the spec's that ended badly, with what it `message`.
+/// The FAIL of a program of the spec's that ended badly, with its `message`.
 pub fn describe_failure(role: &str, ending: &Ending, message: &str, time: Duration) -> Rejection {
     let how = match ending {
         Ending::Exit(code) => format!("failed with exit code {code}"),

@@ -40,7 +40,10 @@ pub fn interact<'a>(runner: &mut CaseRunner<'a>, interactor: &'a Interactor) -> 
         Interactor::Function(interact) => with_function(runner, interact, solution, &record, time),
         Interactor::External(validator) => with_program(runner, validator, solution, &record, time),
     };
-    let interactor_hung = started.elapsed() > runner.limits.wall + GRACE;
+    let outlasted_solution = started.elapsed() > runner.limits.wall + GRACE
+        || verdict.as_ref().is_err_and(|error| error.is_final);
+    let is_silent = record.lock().last_spoken.is_some_and(|time| time.elapsed() > GRACE);
+    let interactor_hung = outlasted_solution && is_silent;
     let interactor_failed = verdict.as_ref().is_err_and(|error| error.verdict == Verdict::Fail);
     let rejected_first = verdict.is_err() && record.lock().interactor_left_first();
 

@@ -89,7 +89,7 @@ fn several_values_are_read_and_sent_at_once() {
 
 #[test]
 fn a_solution_that_asks_for_ever_is_over_its_time() {
-    let problem = Problem::new("testlib-interactor").limits("time-limit-ms = 200");
+    let problem = Problem::new("testlib-interactor short-timeout").limits("time-limit-ms = 200");
     for pause in ["", "sleep 0.005;"] {
         problem.script("external", &format!("while read n; do {pause} echo $n; done; exit 3"));
         for solution in ["while echo 1 && read n; do :; done", "exec yes"] {
