@@ -37,13 +37,14 @@ mod portable;
 mod x86;
 
 #[cfg(any(feature = "portable", not(target_arch = "x86_64")))]
-use portable as kernel;
+use self::portable as kernel;
 #[cfg(all(target_arch = "x86_64", not(feature = "portable")))]
-use x86 as kernel;
+use self::x86 as kernel;
 
-pub use fixed::{fixed, Fixed};
-pub use input::{BadInput, Input};
-pub use output::Output;
-pub use readable::Readable;
-pub use run::{files, run, run_cases, run_numbered, Files};
-pub use writable::{Letter, Writable};
+// `self::` lets a bundle build as edition 2015, which a judge that names no edition gets.
+pub use self::fixed::{fixed, Fixed};
+pub use self::input::{BadInput, Input};
+pub use self::output::Output;
+pub use self::readable::Readable;
+pub use self::run::{files, run, run_cases, run_numbered, Files};
+pub use self::writable::{Letter, Writable};

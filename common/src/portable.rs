@@ -59,11 +59,12 @@ fn word(bytes: &[u8]) -> u64 {
     u64::from_le_bytes(bytes.try_into().unwrap())
 }
 
-/// Whether this thread's stack is known to hold `bytes`.
+/// Calls `work` if this thread's stack is known to hold `bytes`, and tells whether it did.
 #[cfg_attr(test, allow(dead_code))]
-pub fn deepen_stack(bytes: u64) -> bool {
+pub fn call_with_stack(bytes: usize, work: &mut dyn FnMut()) -> bool {
     let limits = std::fs::read_to_string("/proc/self/limits").unwrap_or_default();
     let soft =
         limits.split("Max stack size").nth(1).and_then(|rest| rest.split_whitespace().next());
-    soft.map_or(false, |soft| soft.parse().unwrap_or(u64::MAX) >= bytes)
+    let is_deep = soft.map_or(false, |soft| soft.parse().unwrap_or(usize::MAX) >= bytes);
+    (is_deep && std::thread::current().name() == Some("main")).then(work).is_some()
 }

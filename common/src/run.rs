@@ -55,7 +55,7 @@ impl Files<'_> {
         let sink = self.output.map(|name| or_exit((name, File::create(name))));
         on_deep_stack(|| {
             let input = &mut source.map_or_else(|| Input::new(io::stdin()), Input::new);
-            solve(input, &mut sink.map_or_else(|| Output::new(io::stdout()), Output::new))
+            solve(input, &mut sink.map_or_else(|| Output::new(io::stdout()), Output::new));
         });
     }
 
@@ -96,19 +96,22 @@ fn numbered(mut solve: impl FnMut(&mut Input, &mut Output)) -> impl FnMut(&mut I
     }
 }
 
-/// A thread is the last resort: its stack counts in full against a limit on the address space, and
-/// some sandboxes kill for one.
 fn on_deep_stack(work: impl FnOnce() + Send) {
     let mut work = Some(work);
-    let mut session = || {
+    call_deep(&mut || {
         if let Err(cause) = catch_unwind(AssertUnwindSafe(work.take().unwrap())) {
             process::exit(if cause.is::<BadInput>() { 1 } else { 101 });
         }
-    };
-    let is_deep =
-        thread::current().name() == Some("main") && crate::kernel::deepen_stack(STACK_BYTES as u64);
+    });
+}
+
+/// A thread is the last resort, since some sandboxes kill for one.
+fn call_deep(work: &mut (dyn FnMut() + Send)) {
+    if crate::kernel::call_with_stack(STACK_BYTES, work) {
+        return;
+    }
     let deep = thread::Builder::new().name("solve".into()).stack_size(STACK_BYTES);
-    if is_deep || !thread::scope(|scope| deep.spawn_scoped(scope, &mut session).is_ok()) {
-        session();
+    if !thread::scope(|scope| deep.spawn_scoped(scope, &mut *work).is_ok()) {
+        work();
     }
 }

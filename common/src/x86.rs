@@ -1,4 +1,4 @@
-//! What is faster on x86-64: the reader's inner loops in SSE2, and a deeper main stack.
+//! What is faster on x86-64: the reader's inner loops in SSE2, and a deep stack with no thread.
 //! All of the crate's `unsafe` is here, and `portable` is its safe twin.
 
 use std::arch::x86_64::*;
@@ -81,33 +81,35 @@ fn load(bytes: &[u8]) -> __m128i {
     unsafe { _mm_loadu_si128(bytes[..16].as_ptr().cast()) }
 }
 
-/// Lets the main thread's stack grow to `bytes`, and tells whether it can.
+/// Calls `work`, which must not unwind, on a stack of `bytes` and with no new thread. That is the
+/// main stack if its limit can be raised, and else a mapping. Tells whether it made the call.
 #[cfg(target_os = "linux")]
-pub fn deepen_stack(bytes: u64) -> bool {
-    let mut limit = [0; 2];
+pub fn call_with_stack(bytes: usize, mut work: &mut dyn FnMut()) -> bool {
+    extern "C" fn call(work: &mut &mut dyn FnMut()) {
+        work();
+    }
+    let (bytes, mut limit) = (bytes as u64, [0; 2]);
     let here = limit.as_mut_ptr() as u64;
-    // prlimit64(0, RLIMIT_STACK, new, old) and mmap(0, 1, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS).
-    // SAFETY: the kernel gets no pointer but to `limit`, which is a `struct rlimit`.
+    // 302 is prlimit64(0, RLIMIT_STACK, new, old), 9 is mmap and 10 is mprotect.
+    // SAFETY: the kernel gets no pointers but to a `struct rlimit` and to the new mapping. That has
+    // a guard page below, and zeros above to end a backtrace. `call` preserves r12.
     unsafe {
         system_call(302, [0, 3, 0, here]);
-        if limit[0] >= bytes {
-            return true;
-        }
         // Where addresses are not randomised, libraries may lie only 128 MB below the stack.
         let has_room = here.saturating_sub(system_call(9, [0, 1, 0, 0x22])) > 2 * bytes;
-        let raised = [limit[1].min(bytes + (1 << 20)), limit[1]];
-        if has_room
-            && raised[0] >= bytes
-            && system_call(302, [0, 3, raised.as_ptr() as u64, 0]) == 0
-        {
-            return true;
+        let raised = [bytes, limit[1]];
+        let is_deep = std::thread::current().name() == Some("main")
+            && (limit[0] >= bytes
+                || has_room && system_call(302, [0, 3, raised.as_ptr() as u64, 0]) == 0);
+        let base = if is_deep { 0 } else { system_call(9, [0, bytes, 3, 0x4022]) };
+        if base as i64 <= 0 {
+            work();
+        } else {
+            system_call(10, [base, 4096, 0, 0]);
+            std::arch::asm!("mov r12, rsp; mov rsp, rsi; call rax; mov rsp, r12", in("rax") call as extern "C" fn(_), in("rdi") &mut work, in("rsi") base + bytes - 4096, out("r12") _, clobber_abi("C"));
         }
-        // A thread will follow. The heap that glibc would give it reserves 64 MB and grows slowly,
-        // so have it share the main one: mallopt(M_ARENA_MAX, 1).
-        #[cfg(target_env = "gnu")]
-        std::arch::asm!("call mallopt@PLT", in("edi") -8, in("esi") 1, clobber_abi("C"));
     }
-    false
+    true
 }
 
 /// No `extern` block is valid both in Rust 1.63 and in edition 2024.
@@ -121,7 +123,7 @@ unsafe fn system_call(mut number: u64, [a, b, c, d]: [u64; 4]) -> u64 {
 }
 
 #[cfg(not(target_os = "linux"))]
-pub fn deepen_stack(_bytes: u64) -> bool {
+pub fn call_with_stack(_bytes: usize, _work: &mut dyn FnMut()) -> bool {
     false
 }
 

@@ -49,11 +49,6 @@ fn behave(behaviour: &str, input: &mut Input, out: &mut Output) {
             black_box(Vec::<u8>::with_capacity(input.read::<usize>() << 20)).capacity() >> 20,
         ),
         "sink" => out.line(sink(input.read::<usize>() << 20, &raw const behaviour as usize)),
-        "heap" => {
-            let small = Box::new(0u8);
-            out.line(&raw const *small as usize);
-            out.bytes(std::fs::read("/proc/self/maps").unwrap());
-        }
         other => panic!("no behaviour {other}"),
     }
 }

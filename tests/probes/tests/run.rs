@@ -117,13 +117,59 @@ mod linux {
         }
     }
 
+    /// As UOJ's and QingdaoU's do, the filter kills for a thread, and may refuse `prlimit64`.
     #[test]
-    #[cfg(all(target_arch = "x86_64", target_env = "gnu"))]
-    fn a_solution_on_a_thread_allocates_from_the_main_heap() {
-        let stdout = shell("heap", "ulimit -s 8192; solution").1;
-        let address: usize = stdout.lines().next().unwrap().parse().unwrap();
-        let heap = stdout.lines().find(|line| line.ends_with("[heap]")).unwrap();
-        let mut bounds = heap.split(['-', ' ']).map(|hex| usize::from_str_radix(hex, 16).unwrap());
-        assert!((bounds.next().unwrap()..bounds.next().unwrap()).contains(&address));
+    #[cfg(target_arch = "x86_64")]
+    fn the_stack_is_deep_in_a_sandbox_that_kills_for_a_thread() {
+        use libc::{BPF_ABS, BPF_JEQ, BPF_JMP, BPF_LD, BPF_RET, BPF_W, sock_filter};
+        use std::os::unix::process::CommandExt;
+
+        let step = |code: u32, k, jf| sock_filter { code: code as u16, jt: 0, jf, k };
+        let on =
+            |call: i64, action| [step(BPF_JMP | BPF_JEQ, call as u32, 1), step(BPF_RET, action, 0)];
+        let refuse = libc::SECCOMP_RET_ERRNO | libc::EPERM as u32;
+        for (prlimit, hard_limit) in
+            [(refuse, libc::RLIM_INFINITY), (libc::SECCOMP_RET_ALLOW, 128 << 20)]
+        {
+            let mut filter = vec![step(BPF_LD | BPF_W | BPF_ABS, 0, 0)];
+            filter.extend(on(libc::SYS_clone, libc::SECCOMP_RET_KILL_PROCESS));
+            filter.extend(on(libc::SYS_clone3, libc::SECCOMP_RET_KILL_PROCESS));
+            filter.extend(on(libc::SYS_prlimit64, prlimit));
+            filter.push(step(BPF_RET, libc::SECCOMP_RET_ALLOW, 0));
+
+            let mut input = tempfile::NamedTempFile::new().unwrap();
+            std::io::Write::write_all(&mut input, b"250").unwrap();
+            let mut solution = super::Command::new(env!("CARGO_BIN_EXE_upsolve-probe-solution"));
+            solution.env("SOLUTION", "sink").stdin(input.reopen().unwrap());
+            // SAFETY: between fork and exec the closure makes only system calls.
+            unsafe {
+                solution.pre_exec(move || {
+                    let program =
+                        libc::sock_fprog { len: filter.len() as u16, filter: filter.as_mut_ptr() };
+                    libc::setrlimit(
+                        libc::RLIMIT_STACK,
+                        &libc::rlimit { rlim_cur: 8 << 20, rlim_max: hard_limit },
+                    );
+                    libc::prctl(libc::PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0);
+                    match libc::prctl(libc::PR_SET_SECCOMP, libc::SECCOMP_MODE_FILTER, &program) {
+                        0 => Ok(()),
+                        _ => Err(std::io::Error::last_os_error()),
+                    }
+                });
+            }
+            let output = solution.output().unwrap();
+            assert_eq!(
+                (output.status.code(), &output.stdout[..]),
+                (Some(0), &b"true\n"[..]),
+                "{output:?}"
+            );
+        }
+    }
+
+    #[test]
+    fn a_panic_on_a_mapped_stack_has_its_backtrace_and_its_output() {
+        let (code, stdout, stderr) = shell("panic", "ulimit -s 8192; solution");
+        assert_eq!((code, stdout.as_str()), (101, "so far\n"));
+        assert!(stderr.contains("behave"), "{stderr}");
     }
 }
