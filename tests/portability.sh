@@ -43,6 +43,8 @@ for problem; do
     "$old_rustc" -O -D warnings --edition 2021 "$bundle" -o "$builds/rust-1.63"
     "$old_rustc" -O -D warnings --edition 2021 "$bundle" -o "$builds/windows.exe" --target $windows
     rustc -O -D warnings --edition 2024 "$bundle" -o "$builds/edition-2024"
+    # A solution may need a later edition, but `common` must not.
+    sed -n '/^mod common {/,$p' "$bundle" | sed '$a fn main() {}' | rustc -A warnings --emit metadata -o "$builds/edition-2015" -
     printf '#!/bin/sh\nexec wine "$0.exe"\n' >"$builds/windows"
     chmod +x "$builds/windows"
     for build in rust-1.63 edition-2024 windows; do

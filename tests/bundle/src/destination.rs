@@ -52,6 +52,30 @@ impl Destination {
         if self.editions.contains(own) { own } else { self.editions.iter().max().unwrap_or(own) }
     }
 
+    /// The judge's version of a crate that it offers.
+    pub(crate) fn describe_offer(&self, graph: &Graph, id: CrateId) -> String {
+        let package = &graph.crates[id].package;
+        match self.offers[package.name.as_str()].version() {
+            there if *there == package.version => format!("{} {there}", package.name),
+            there => format!("{} {there} (checked here with {})", package.name, package.version),
+        }
+    }
+
+    /// How to do without bundling a crate, if the judge has another version of one above it.
+    pub(crate) fn advice(&self, graph: &Graph, unwanted: CrateId) -> Option<String> {
+        let above = graph
+            .solution()
+            .dependencies
+            .values()
+            .filter(|&&id| graph.below(id).contains(&unwanted));
+        above.map(|&id| &graph.crates[id].package).find_map(|package| {
+            let (name, there) = (&package.name, self.offers.get(package.name.as_str())?.version());
+            (*there != package.version).then(|| {
+                format!("\nhelp: the judge has {name} {there}; ask for that version in Cargo.toml, and it need not be bundled")
+            })
+        })
+    }
+
     /// The crates whose place the judge's own can take.
     pub(crate) fn offered(&self, graph: &Graph) -> BTreeSet<CrateId> {
         let is_offered = |&id: &CrateId| {

@@ -1,11 +1,15 @@
 //! A bundle on its way: the solution, and an unformatted library below it.
 
 use crate::edits::Edits;
+use crate::flatten::Flat;
+use crate::graph::CrateId;
+use crate::ir::Instances;
 use crate::prune::{Pruner, Source, Visibility};
 use crate::rustc::FILE;
 use crate::syntax::{Tokens, items, lex};
 use anyhow::Result;
 use cargo_metadata::diagnostic::DiagnosticSpan;
+use std::collections::BTreeSet;
 use std::ops::Range;
 
 /// Stands between the two parts, and outlasts any edit to either.
@@ -13,6 +17,20 @@ const SEPARATOR: &str = "/* The library starts here. */";
 
 #[derive(Clone, PartialEq)]
 pub struct Draft(pub String);
+
+/// A draft that compiles in the judge's edition.
+pub struct Compiled {
+    pub draft: Draft,
+    pub instances: Instances,
+    pub warnings: Vec<String>,
+    /// Warnings that hold only if the code with their [`mark`] stays in the bundle.
+    pub marked_warnings: Vec<String>,
+}
+
+/// The comment that ties a marked warning to its place.
+pub fn mark(number: usize) -> String {
+    format!("/* warning {number} */")
+}
 
 impl Draft {
     pub fn new(solution: &str, library: &str) -> Self {
@@ -38,6 +56,11 @@ impl Draft {
         work: impl FnOnce(&Pruner) -> Result<T>,
     ) -> Result<T> {
         work(&Pruner::new(&Source::new(&self.0, self.solution().len())?, visibility))
+    }
+
+    /// The crates that it contains.
+    pub fn crates(&self, flat: &Flat) -> Result<BTreeSet<CrateId>> {
+        Ok(self.modules()?.iter().map(|(name, _)| flat.crates[name].id).collect())
     }
 
     /// Each top-level module of the library, by its name and its place in the text.

@@ -1,5 +1,6 @@
 //! How the library part looks, and how it gives up its looks for room.
 
+use crate::draft::Draft;
 use crate::edits::Edits;
 use crate::flatten::Flat;
 use crate::syntax::{Item, Kind, Token, Tokens, inner_attributes, items, lex};
@@ -9,6 +10,8 @@ use std::ops::Range;
 
 const WIDTH: usize = 110;
 const LISTED_PARTS: usize = 10;
+/// What a crate's notices are taken to need, in a rough estimate.
+const LICENCE_ROOM: usize = 2500;
 
 /// How tightly the library part is set.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -21,8 +24,62 @@ pub enum Density {
     Unbroken,
 }
 
+/// How a draft stands to the limit.
+#[derive(Clone, Copy, PartialEq, PartialOrd)]
+pub enum Fit {
+    Formatted,
+    /// Only with some of its layout given up.
+    Tight,
+    TooLarge,
+}
+
+/// Sets the drafts of one bundle.
+pub struct Layout<'a> {
+    pub flat: &'a Flat,
+    pub limit: usize,
+    pub repository: Option<&'a str>,
+}
+
+impl Layout<'_> {
+    pub fn format(&self, draft: &Draft) -> Result<Draft> {
+        Ok(Draft::new(draft.solution(), &format(self.flat, draft.library(), self.repository)?))
+    }
+
+    /// A formatted draft and its `ending`, at the first density that fits or else the last.
+    pub fn loosest(&self, formatted: &Draft, ending: &str) -> Result<(String, Density)> {
+        let mut result = (String::new(), Density::Formatted);
+        for density in [Density::Formatted, Density::Unindented, Density::Unbroken] {
+            result = (
+                [formatted.solution(), &squeeze(formatted.library(), density)?, ending].concat(),
+                density,
+            );
+            if result.0.len() <= self.limit {
+                break;
+            }
+        }
+        Ok(result)
+    }
+
+    pub fn fit(&self, draft: &Draft) -> Result<Fit> {
+        // Formatting takes time, and neither halves nor doubles this size.
+        let size: usize = draft.library().split_ascii_whitespace().map(str::len).sum();
+        if size / 2 > self.limit {
+            return Ok(Fit::TooLarge);
+        } else if draft.solution().len() + 2 * size + LICENCE_ROOM * self.flat.crates.len()
+            < self.limit
+        {
+            return Ok(Fit::Formatted);
+        }
+        Ok(match self.loosest(&self.format(draft)?, "")? {
+            (text, _) if text.len() > self.limit => Fit::TooLarge,
+            (_, Density::Formatted) => Fit::Formatted,
+            _ => Fit::Tight,
+        })
+    }
+}
+
 /// Formats each top-level module of `library`, under its licence notice.
-pub fn format(flat: &Flat, library: &str, repository: Option<&str>) -> Result<String> {
+fn format(flat: &Flat, library: &str, repository: Option<&str>) -> Result<String> {
     let allowed: BTreeSet<_> = flat
         .denied_lints
         .iter()
@@ -31,7 +88,9 @@ pub fn format(flat: &Flat, library: &str, repository: Option<&str>) -> Result<St
         .collect();
     let mut quoted_licences: Vec<(&str, &str)> = Vec::new();
     let mut result = String::new();
-    for module in items(&lex(library)?) {
+    let tokens = lex(library)?;
+    let source = Source { text: library, stringified: stringified(&tokens) };
+    for module in items(&tokens) {
         let name = module.core[1].name();
         let mut notice = format!("What the solution uses of the crate `{name}`.");
         let (name, bundled) = flat.crates.get_key_value(name).expect("a module is a crate");
@@ -65,7 +124,7 @@ pub fn format(flat: &Flat, library: &str, repository: Option<&str>) -> Result<St
             .collect();
         // Any attribute in front of the module is that of an earlier pass.
         let bare = Item { tokens: module.core, ..module };
-        result += &format!("#[allow({})]\n{}\n", lints.join(", "), format_item(library, &bare, 0)?);
+        result += &format!("#[allow({})]\n{}\n", lints.join(", "), format_item(&source, &bare, 0)?);
     }
     Ok(result)
 }
@@ -77,16 +136,47 @@ fn comment(line: &str) -> String {
     format!("// {line}").trim_end().to_owned() + "\n"
 }
 
+struct Source<'a> {
+    text: &'a str,
+    stringified: Vec<Range<usize>>,
+}
+
+/// The tokens that may reach `stringify!`, whose result shows where they have spaces between them.
+fn stringified(tokens: &[Token]) -> Vec<Range<usize>> {
+    let rows = tokens.rows();
+    let macros =
+        rows.iter().flat_map(|row| items(row)).filter(|item| item.keyword == "macro_rules");
+    let (mut others, mut names): (Vec<_>, _) = (macros.collect(), vec!["stringify"]);
+    let mut ranges = Vec::new();
+    while let Some(at) =
+        others.iter().position(|item| names.iter().any(|name| item.contents().has(name)))
+    {
+        let item = others.swap_remove(at);
+        names.extend(item.name().map(Token::name));
+        ranges.push(item.tokens.range());
+    }
+    for row in rows {
+        let calls = (0..row.len()).filter(|&at| names.contains(&row.text(at)));
+        ranges.extend(calls.filter_map(|at| Some(row.macro_arguments(at)?.range.clone())));
+    }
+    ranges
+}
+
 /// Each item is formatted as if it stood alone and then indented, so nesting costs its lines no width.
-fn format_item(text: &str, item: &Item, depth: usize) -> Result<String> {
+fn format_item(source: &Source, item: &Item, depth: usize) -> Result<String> {
+    let text = source.text;
+    let is_stringified =
+        source.stringified.iter().any(|range| item.tokens.range().contains(&range.start));
     // The formatter would turn these into comments, which need their line breaks.
     let has_docs = text[item.tokens.range()].contains("#[doc");
     let alone = match (item.keyword, item.body()) {
-        ("mod", Some(body)) => return format_module(text, item, &body.inner, depth),
+        ("mod", Some(body)) => return format_module(source, item, &body.inner, depth),
         // The formatter would run a macro's lines together.
         ("macro_rules" | "!", _) => as_written(text, item.tokens),
         _ => match syn::parse_file(&text[item.tokens.range()]) {
-            Ok(file) if !has_docs => join_short_lists(prettyplease::unparse(&file).trim_end())?,
+            Ok(file) if !has_docs && !is_stringified => {
+                join_short_lists(prettyplease::unparse(&file).trim_end())?
+            }
             // Its syntax is newer than the formatter.
             _ => as_written(text, item.tokens),
         },
@@ -130,11 +220,12 @@ fn join_short_lists(code: &str) -> Result<String> {
     Ok(edits.apply(code))
 }
 
-fn format_module(text: &str, module: &Item, body: &[Token], depth: usize) -> Result<String> {
+fn format_module(source: &Source, module: &Item, body: &[Token], depth: usize) -> Result<String> {
+    let text = source.text;
     let header = as_written(text, &module.tokens[..module.tokens.len() - 1]);
     let attributes = Some(inner_attributes(body)).filter(|attributes| !attributes.is_empty());
     let attributes = attributes.map(|attributes| indent(&as_written(text, attributes), depth + 1));
-    let contents = items(body).map(|inner| format_item(text, &inner, depth + 1));
+    let contents = items(body).map(|inner| format_item(source, &inner, depth + 1));
 
     let mut result = indent(&header, depth)? + " {";
     let mut was_long = None;
@@ -172,9 +263,14 @@ fn as_written(text: &str, tokens: &[Token]) -> String {
 }
 
 /// Sets a formatted library at a density. Literals and licence notices stay as they are.
-pub fn squeeze(library: &str, density: Density) -> Result<String> {
+fn squeeze(library: &str, density: Density) -> Result<String> {
     let tokens = lex(library)?;
     let Some(first) = tokens.first() else { return Ok(String::new()) };
+    let stringified = if density == Density::Unbroken { stringified(&tokens) } else { Vec::new() };
+    let is_stringified = |gap: &str| {
+        let offset = gap.as_ptr().addr() - library.as_ptr().addr();
+        stringified.iter().any(|range| range.contains(&offset))
+    };
     let body =
         respace(library, &tokens, |before, gap, after| match (density, gap.rsplit_once('\n')) {
             _ if gap.contains("//") => gap.into(),
@@ -182,7 +278,9 @@ pub fn squeeze(library: &str, density: Density) -> Result<String> {
                 "\n".repeat(1 + breaks.matches('\n').count()) + &"\t".repeat(indent.len() / 4)
             }
             (Density::Unindented, Some(_)) => "\n".into(),
-            (Density::Unbroken, _) if can_touch(before, after) => String::new(),
+            (Density::Unbroken, _) if can_touch(before, after) && !is_stringified(gap) => {
+                String::new()
+            }
             _ => " ".into(),
         });
     Ok(format!("{}{body}\n", &library[..first.range.start]))

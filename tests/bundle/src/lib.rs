@@ -2,9 +2,12 @@
 //!
 //! 1. [`Graph`] asks Cargo for the crates, their features, editions and build scripts.
 //! 2. `flatten` makes each crate one text, and each library a module below the solution.
-//! 3. `reachability` keeps what the solution can reach by name, and `editions` keeps its meaning.
-//! 4. `instances` removes what the compiler's list of instances shows never to run.
-//! 5. `layout` formats the library part as well as the size limit allows.
+//! 3. `reachability` keeps what the solution can reach by name.
+//! 4. `editions` keeps each library's meaning in the judge's edition.
+//! 5. `instances` removes what never runs, and shows that the program is the same.
+//! 6. `layout` formats the library part as well as the size limit allows.
+//!
+//! [`Rustc::compile`] then builds the result as its judge would.
 //!
 //! All of it works on tokens, so a solution may use any syntax, and macro bodies are covered.
 
@@ -22,6 +25,7 @@ mod licence;
 mod pipeline;
 mod prune;
 mod reachability;
+mod refusals;
 mod rustc;
 mod syntax;
 

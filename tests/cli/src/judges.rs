@@ -66,8 +66,9 @@ impl Judges {
 }
 
 impl Judge {
+    /// The edition of a new problem. The template's imports need 2018, and bundle as 2015.
     pub fn newest_edition(&self) -> &str {
-        self.editions.iter().max().map_or(SAFE_EDITION, String::as_str)
+        self.editions.iter().max().map_or(SAFE_EDITION, String::as_str).max("2018")
     }
 
     /// Where a solution to the problem at `url` is submitted, if that is known.

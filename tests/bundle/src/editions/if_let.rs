@@ -4,30 +4,44 @@
 //! `if let` is rewritten to a form that means the same in each edition.
 
 use crate::edits::Edits;
-use crate::syntax::{Token, Tokens};
+use crate::syntax::{Kind, Token, Tokens};
 use std::ops::Range;
 
-/// Keeps the meaning of each `if let` in `range`, which was written for edition 2024 or before it.
-pub fn keep_meaning(
-    text: &str,
-    tokens: &[Token],
-    range: &Range<usize>,
-    is_2024: bool,
-    edits: &mut Edits,
-) {
-    for row in tokens.rows() {
-        for at in (0..row.len()).filter(|&at| range.contains(&row[at].range.start)) {
-            match IfLet::at(&row[at..]).filter(IfLet::makes_temporaries) {
-                Some(parts) if is_2024 => parts.drop_before_else(edits),
-                Some(parts) => parts.drop_after_else(text, row.before(at) == "else", edits),
-                None => {}
-            }
+/// Each `if let` in `range` that has an `else`, and whose temporaries may matter.
+pub fn with_temporaries<'a>(tokens: &'a [Token], range: &Range<usize>) -> Vec<IfLet<'a>> {
+    let starts = tokens.rows().into_iter().flat_map(|row| (0..row.len()).map(move |at| (row, at)));
+    let within = starts.filter(|&(row, at)| range.contains(&row[at].range.start));
+    let found = within.filter_map(|(row, at)| IfLet::at(&row[at..], row.before(at) == "else"));
+    found.filter(IfLet::makes_temporaries).collect()
+}
+
+/// The `=` after the pattern that starts at `start`.
+fn equals(tokens: &[Token], start: usize) -> Option<usize> {
+    (start..tokens.len()).find(|&at| tokens.text(at) == "=" && tokens.before(at) != "..")
+}
+
+/// The block that belongs to the `if` at `start`, past any in its pattern and its value.
+fn block_of(tokens: &[Token], start: usize) -> Option<usize> {
+    let (mut at, mut owed) = (start, 0);
+    loop {
+        let follows_operator = tokens.is(at.wrapping_sub(1), Kind::Punctuation)
+            && !matches!(tokens.before(at), "?" | ">" | "..");
+        match tokens.get(at)?.text.as_str() {
+            "let" => at = equals(tokens, at)?,
+            "if" | "match" | "while" | "for" | "loop" => owed += 1,
+            "{" if follows_operator => {}
+            "{" if matches!(tokens.before(at), "else" | "unsafe" | "const" | "if" | "match") => {}
+            "{" if owed == 1 => return Some(at),
+            "{" => owed -= 1,
+            _ => {}
         }
+        at += 1;
     }
 }
 
 /// One with an `else`.
-struct IfLet<'a> {
+pub struct IfLet<'a> {
+    follows_else: bool,
     /// From `if` to `=`.
     opening: &'a [Token],
     value: &'a [Token],
@@ -37,32 +51,33 @@ struct IfLet<'a> {
 }
 
 impl<'a> IfLet<'a> {
-    fn at(tokens: &'a [Token]) -> Option<Self> {
-        // A pattern may hold braces, and the value may not.
-        let equals = |start: usize| {
-            (start..tokens.len()).find(|&at| tokens.text(at) == "=" && tokens.before(at) != "..")
-        };
-        let block_after = |start: usize| {
-            let value = if tokens.text(start + 1) == "let" { equals(start)? } else { start };
-            (value + 2..tokens.len())
-                .find(|&at| tokens.text(at) == "{" && !matches!(tokens.before(at), "!" | "unsafe"))
-        };
-        let then = ((tokens.text(0), tokens.text(1)) == ("if", "let"))
-            .then(|| block_after(0))
-            .flatten()?;
+    fn at(tokens: &'a [Token], follows_else: bool) -> Option<Self> {
+        let is_if_let = (tokens.text(0), tokens.text(1)) == ("if", "let");
+        let then = is_if_let.then(|| block_of(tokens, 0))??;
         let mut last = then;
         while tokens.text(last + 1) == "else" {
-            last = if tokens.text(last + 2) == "if" { block_after(last + 2)? } else { last + 2 };
+            last =
+                if tokens.text(last + 2) == "if" { block_of(tokens, last + 2)? } else { last + 2 };
         }
-        let (opening, value) = tokens[..then].split_at(equals(0)? + 1);
+        let (opening, value) = tokens[..then].split_at(equals(tokens, 0)? + 1);
         let end = tokens.get(last).filter(|block| block.text == "{")?.range.end;
         (last > then).then(|| IfLet {
+            follows_else,
             opening,
             value,
             then: &tokens[then],
             otherwise: &tokens[then + 1],
             end,
         })
+    }
+
+    pub fn start(&self) -> usize {
+        self.opening[0].range.start
+    }
+
+    /// Rewrites it to mean in any edition what it does in 2024, or before it.
+    pub fn keep_meaning(&self, text: &str, is_2024: bool, edits: &mut Edits) {
+        if is_2024 { self.drop_before_else(edits) } else { self.drop_after_else(text, edits) }
     }
 
     /// Whether the result of a call may be borrowed, and so outlive the call.
@@ -87,7 +102,8 @@ impl<'a> IfLet<'a> {
     }
 
     /// A `match` keeps them through all of its arms.
-    fn drop_after_else(&self, text: &str, follows_else: bool, edits: &mut Edits) {
+    fn drop_after_else(&self, text: &str, edits: &mut Edits) {
+        let follows_else = self.follows_else;
         let pattern = &text[self.opening[2..self.opening.len() - 1].range()];
         edits.replace(self.opening.range(), if follows_else { "{ match" } else { "match" });
         edits.insert(self.then.range.start, format!("{{ {pattern} => "));

@@ -1,28 +1,30 @@
-//! Keeps each crate's meaning in a bundle of another edition.
+//! Keeps each library's meaning in a bundle of another edition. The solution is never changed.
 //!
 //! Compiled in the older of two editions, rustc's migration lints name the places where the two
-//! disagree in silence. That serves either way round. What can be fixed is, and the rest is marked
-//! as a doubt, which becomes a warning if its code stays in the bundle.
+//! disagree in silence. That serves either way round. A place in a library is fixed where that is
+//! possible. Any other place, and any in the solution, gets a warning.
 
 mod fixes;
 mod if_let;
 mod prelude;
 
-pub use fixes::apply_sure_fixes;
-
-use crate::draft::{self, Draft};
+use crate::draft::{self, Compiled, Draft};
 use crate::edits::Edits;
 use crate::flatten::Flat;
 use crate::graph::{CrateId, Graph};
+use crate::ir;
+use crate::prune::Visibility;
 use crate::rustc::{Report, Rustc};
 use crate::syntax::{Token, Tokens, lex};
 use anyhow::Result;
+use fixes::{Finding, apply_sure_fixes};
 use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;
 use std::{fs, thread};
 
+const IF_LET: &str = "when the temporaries of an `if let` are dropped";
 /// Each lint, the edition that brought the change, and what differs.
-const LINTS: [(&str, &str, &str); 10] = [
+const LINTS: [(&str, &str, &str); 11] = [
     ("array_into_iter", "2021", "what an array's `into_iter` gives"),
     ("non_fmt_panics", "2021", "the message of a panic"),
     ("rust_2021_incompatible_closure_captures", "2021", "what a closure captures"),
@@ -31,253 +33,289 @@ const LINTS: [(&str, &str, &str); 10] = [
     ("boxed_slice_into_iter", "2024", "what a boxed slice's `into_iter` gives"),
     ("dependency_on_unit_never_type_fallback", "2024", "the type of a value that never comes"),
     ("edition_2024_expr_fragment_specifier", "2024", "what a macro's `expr` matches"),
+    ("if_let_rescope", "2024", IF_LET),
     ("rust_2024_prelude_collisions", "2024", "which method is called"),
     ("tail_expr_drop_order", "2024", "when the temporaries at the end of a block are dropped"),
 ];
+/// One fix may bring the next error to light, but not for long.
+const ROUNDS: usize = 12;
 
-/// Warnings that hold only while a mark is in the text.
-#[derive(Default)]
-pub struct Warnings(Vec<String>);
-
-impl Warnings {
-    fn mark(&mut self, warning: String) -> String {
-        self.0.push(warning);
-        Self::comment(self.0.len() - 1)
-    }
-
-    fn comment(number: usize) -> String {
-        format!("/* doubt {number} */")
-    }
-
-    /// Takes the marks out of the solution too, which is never formatted.
-    pub fn settle(&self, draft: &Draft) -> (Draft, Vec<String>) {
-        let (mut text, mut warnings) = (draft.0.clone(), Vec::new());
-        for (number, warning) in self
-            .0
-            .iter()
-            .enumerate()
-            .filter(|(number, _)| draft.0.contains(&Self::comment(*number)))
-        {
-            text = text.replace(&Self::comment(number), "");
-            warnings.extend((!warnings.contains(warning)).then(|| warning.clone()));
-        }
-        (Draft(text), warnings)
-    }
+/// Carries the drafts of one bundle to its edition.
+pub struct Migration<'a> {
+    pub graph: &'a Graph,
+    pub flat: &'a Flat,
+    pub rustc: &'a Rustc,
+    pub visibility: &'a Visibility,
 }
 
-/// A crate whose edition is not the bundle's, and its place in the text.
-struct OtherEdition<'a> {
+/// A crate's place in a draft.
+struct Part<'a> {
     id: CrateId,
     edition: &'a str,
     range: Range<usize>,
 }
 
-/// Carries the crates of one bundle to its edition.
-pub struct Migration<'a> {
-    pub graph: &'a Graph,
-    pub flat: &'a Flat,
-    pub rustc: &'a Rustc,
-    pub doubts: &'a mut Warnings,
+/// What is to be done about a draft.
+#[derive(Default)]
+struct Changes {
+    edits: Edits,
+    /// The crate, the offset and the cause of each.
+    warnings: Vec<(CrateId, usize, String)>,
 }
 
 impl Migration<'_> {
-    /// Gives `None` for a draft that does not compile in the older editions, unless it `insists`.
-    /// `unseen` is code that this machine's `cfg`s may hide from the compiler.
-    pub fn run(
-        &mut self,
-        draft: &Draft,
-        unseen: &[Range<usize>],
-        insists: bool,
-    ) -> Result<Option<Draft>> {
-        let (graph, target) = (self.graph, self.rustc.edition());
-        let mut by_older: BTreeMap<&str, Vec<OtherEdition>> = BTreeMap::new();
-        for (id, range) in self.places(draft)? {
-            // What edition 2015 has of its own is in its paths, which are rewritten already.
-            let edition = graph.crates[id].edition.as_str().max("2018");
-            if edition != target {
-                by_older.entry(edition.min(target)).or_default().push(OtherEdition {
-                    id,
-                    edition,
-                    range,
-                });
-            }
-        }
-        let this = &*self;
-        let reports: Result<Vec<_>> = thread::scope(|scope| {
-            let lint =
-                |(older, others): (&&str, &Vec<OtherEdition>)| this.lint(draft, older, others);
-            let runs: Vec<_> =
-                by_older.iter().map(|group| scope.spawn(move || lint(group))).collect();
-            runs.into_iter().map(|run| run.join().expect("a check does not panic")).collect()
+    /// Fixes a draft for the judge's edition, and compiles it.
+    pub fn compile(&self, draft: &Draft) -> Result<Result<Compiled, Report>> {
+        let original = &self.rewrite_if_lets(draft)?;
+        // The lints seldom ask for a fix, so the compiler starts without waiting for them.
+        let (changes, unfixed) = thread::scope(|scope| {
+            let unfixed = scope.spawn(|| ir::compile(self.rustc, &original.0));
+            (self.changes(original), unfixed.join().expect("a check does not panic"))
         });
-        let reports = reports?;
-        if !insists && reports.iter().any(|(report, _)| !report.errors.is_empty()) {
-            return Ok(None);
+        let Changes { mut edits, warnings: places } = changes?;
+        let has_fixes = !edits.is_empty();
+        let (mut warnings, mut marked_warnings) = (Vec::new(), Vec::new());
+        for (id, at, cause) in places {
+            let warning = self.describe(id, line_at(&original.0, at), &cause);
+            if id == 0 && !warnings.contains(&warning) {
+                warnings.push(warning);
+            } else if id != 0 && !marked_warnings.contains(&warning) {
+                edits.insert(at, draft::mark(marked_warnings.len()));
+                marked_warnings.push(warning);
+            }
         }
 
-        let (tokens, mut edits) = (lex(&draft.0)?, Edits::default());
-        for (others, (report, has_callers)) in by_older.values().zip(&reports) {
-            for other in others {
-                let mut unseen = unseen.to_vec();
-                if !report.errors.is_empty() {
-                    unseen.push(other.range.clone());
-                    let cause =
-                        format!("its meaning could not be checked: {}", report.errors[0].message);
-                    let end = other.range.end - usize::from(other.id != 0);
-                    edits.insert(end, self.doubt(other, "", &cause));
-                } else if !has_callers {
-                    unseen.extend(fixes::macro_ranges(&tokens));
-                }
-                let is_2024 = other.edition >= "2024";
-                if is_2024 != (target >= "2024") {
-                    if_let::keep_meaning(&draft.0, &tokens, &other.range, is_2024, &mut edits);
-                }
-                self.migrate(draft, &tokens, other, report, &mut edits);
-                self.doubt_the_unseen(draft, &tokens, other, &unseen, &mut edits);
-            }
+        let mut draft = original.edited(&edits);
+        // Marks change no instance, but they move the offsets in any errors.
+        let mut result = match unfixed? {
+            result if draft == *original || (result.is_ok() && !has_fixes) => result,
+            _ => ir::compile(self.rustc, &draft.0)?,
+        };
+        for _ in 0..ROUNDS {
+            let Err(report) = &result else { break };
+            let Some(fixed) = apply_sure_fixes(&draft, report, self.target() >= "2024")? else {
+                break;
+            };
+            (result, draft) = (ir::compile(self.rustc, &fixed.0)?, fixed);
         }
-        Ok(Some(draft.edited(&edits)))
+        Ok(result.map(|(instances, _)| Compiled { draft, instances, warnings, marked_warnings }))
+    }
+
+    /// What edition 2015 has of its own is in its paths, which are rewritten already.
+    fn target(&self) -> &str {
+        self.rustc.edition().max("2018")
+    }
+
+    fn parts(&self, draft: &Draft) -> Result<Vec<Part<'_>>> {
+        let libraries =
+            draft.modules()?.into_iter().map(|(name, range)| (self.flat.crates[&name].id, range));
+        let part = |(id, range): (CrateId, _)| Part {
+            id,
+            edition: self.graph.crates[id].edition.as_str().max("2018"),
+            range,
+        };
+        Ok(libraries.chain([(0, 0..draft.solution().len())]).map(part).collect())
+    }
+
+    fn changes(&self, draft: &Draft) -> Result<Changes> {
+        let (parts, mut changes) = (&self.parts(draft)?, Changes::default());
+        let mut by_older_edition: BTreeMap<&str, Vec<&Part>> = BTreeMap::new();
+        for part in parts.iter().filter(|part| part.edition != self.target()) {
+            by_older_edition.entry(part.edition.min(self.target())).or_default().push(part);
+        }
+        if by_older_edition.is_empty() {
+            return Ok(changes);
+        }
+
+        let tokens = lex(&draft.0)?;
+        thread::scope(|scope| {
+            let start = |(older, group)| {
+                (group, scope.spawn(move || self.lint(draft, parts, older, group)))
+            };
+            let groups = by_older_edition.iter().map(|(older, group)| (*older, &group[..]));
+            let runs: Vec<_> = groups.map(start).collect();
+            let conditional =
+                draft.with_pruner(self.visibility, |it| Ok(it.conditional_ranges()))?;
+            for (group, run) in runs {
+                let (report, has_callers) = run.join().expect("a check does not panic")?;
+                for part in group {
+                    let mut unseen = conditional.clone();
+                    if let Some(error) = report.errors.first() {
+                        unseen.push(part.range.clone());
+                        let cause = format!("its meaning could not be checked: {}", error.message);
+                        changes.warnings.push((part.id, part.range.end - 1, cause));
+                    } else if !has_callers {
+                        unseen.extend(fixes::macro_ranges(&tokens));
+                    }
+                    self.warn_of_if_lets(draft, &tokens, part, &mut changes);
+                    self.follow_lints(draft, &tokens, part, &report, &mut changes);
+                    warn_of_unseen_code(&tokens, part, &unseen, &mut changes);
+                }
+            }
+            Ok(changes)
+        })
     }
 
     /// Gives the lints' report, and whether all of the draft was compiled for it. Newer code that
-    /// the older edition refuses is blanked out, where the others can do without it.
-    fn lint(&self, draft: &Draft, older: &str, others: &[OtherEdition]) -> Result<(Report, bool)> {
+    /// the older edition refuses is hidden, where the `group` can do without it.
+    fn lint(
+        &self,
+        draft: &Draft,
+        parts: &[Part],
+        older: &str,
+        group: &[&Part],
+    ) -> Result<(Report, bool)> {
         let rustc = self.rustc.with_edition(older);
         let lints: Vec<_> =
-            LINTS.iter().filter(|(_, since, _)| *since > older).map(|(lint, ..)| *lint).collect();
-        let report = self.check_as_older(&rustc, draft, &draft.0, &lints)?;
-        let needed: BTreeSet<_> =
-            others.iter().flat_map(|other| self.graph.below(other.id)).collect();
+            LINTS.iter().filter(|(_, since, _)| *since > older).map(|it| it.0).collect();
+        let newer: Vec<_> =
+            parts.iter().filter(|it| it.edition > older).map(|it| it.range.clone()).collect();
+        let check = |text: &str| match older {
+            "2018" => prelude::check_with_2021s(&rustc, text, &newer, &lints),
+            _ => rustc.check(text, &lints),
+        };
+        let report = check(&draft.0)?;
+        let needed: BTreeSet<_> = group.iter().flat_map(|part| self.graph.below(part.id)).collect();
         if report.errors.is_empty() || needed.contains(&0) {
             return Ok((report, true));
         }
         let mut hidden = Edits::default();
-        for (_, range) in self.places(draft)?.into_iter().filter(|(id, _)| !needed.contains(id)) {
+        for Part { range, .. } in parts.iter().filter(|part| !needed.contains(&part.id)) {
             hidden.replace(range.clone(), " ".repeat(range.len()));
         }
-        Ok((
-            self.check_as_older(
-                &rustc,
-                draft,
-                &(hidden.apply(&draft.0) + "\nfn main() {}"),
-                &lints,
-            )?,
-            false,
-        ))
+        Ok((check(&(hidden.apply(&draft.0) + "\nfn main() {}"))?, false))
     }
 
-    /// Checks a `text` that has the draft's offsets. In edition 2018, newer crates get their prelude.
-    fn check_as_older(
-        &self,
-        rustc: &Rustc,
-        draft: &Draft,
-        text: &str,
-        lints: &[&str],
-    ) -> Result<Report> {
-        if rustc.edition() != "2018" {
-            return rustc.check(text, lints);
+    fn crosses(&self, part: &Part, edition: &str) -> bool {
+        (part.edition < edition) != (self.target() < edition)
+    }
+
+    fn rewrite_if_lets(&self, draft: &Draft) -> Result<Draft> {
+        let (tokens, mut edits) = (lex(&draft.0)?, Edits::default());
+        for part in
+            self.parts(draft)?.iter().filter(|part| part.id != 0 && self.crosses(part, "2024"))
+        {
+            for found in if_let::with_temporaries(&tokens, &part.range) {
+                found.keep_meaning(&draft.0, part.edition >= "2024", &mut edits);
+            }
         }
-        let is_newer = |(id, _): &(CrateId, _)| self.graph.crates[*id].edition.as_str() > "2018";
-        let newer: Vec<_> =
-            self.places(draft)?.into_iter().filter(is_newer).map(|(_, range)| range).collect();
-        prelude::check_with_2021s(rustc, text, &newer, lints)
+        Ok(draft.edited(&edits))
     }
 
-    /// Where each crate stands in the text.
-    fn places(&self, draft: &Draft) -> Result<Vec<(CrateId, Range<usize>)>> {
-        let libraries =
-            draft.modules()?.into_iter().map(|(name, range)| (self.flat.crates[&name].id, range));
-        Ok(libraries.chain([(0, 0..draft.solution().len())]).collect())
+    /// For the solution, where a temporary may have a destructor.
+    fn warn_of_if_lets(&self, draft: &Draft, tokens: &[Token], part: &Part, changes: &mut Changes) {
+        let has_guards = ["RefCell", "Mutex", "RwLock"].iter().any(|name| tokens.has(name));
+        if part.id == 0
+            && self.crosses(part, "2024")
+            && (has_guards || draft.solution().contains("Drop for"))
+        {
+            for found in if_let::with_temporaries(tokens, &part.range) {
+                changes.warnings.push((0, found.start(), format!("that may change {IF_LET}")));
+            }
+        }
     }
 
-    fn migrate(
-        &mut self,
+    fn follow_lints(
+        &self,
         draft: &Draft,
         tokens: &[Token],
-        other: &OtherEdition,
+        part: &Part,
         report: &Report,
-        edits: &mut Edits,
+        changes: &mut Changes,
     ) {
-        let target = self.rustc.edition();
-        let mut seen = BTreeSet::new();
-        let is_crossed = |since: &str| (other.edition < since) != (target < since);
-        for (lint, _, change) in LINTS.into_iter().filter(|(_, since, _)| is_crossed(since)) {
+        for (lint, _, change) in LINTS.into_iter().filter(|(_, since, _)| self.crosses(part, since))
+        {
+            // A macro's text is reported once for each call.
+            let mut seen = BTreeSet::new();
             for warning in report.lint(lint) {
                 let place =
                     warning.spans.iter().filter(|span| span.is_primary).find_map(draft::range);
-                // A macro's text is at fault once for each call.
-                let Some(place) = place.filter(|place| {
-                    other.range.contains(&place.start) && seen.insert((lint, place.start))
-                }) else {
+                let start = place.map(|place| place.start);
+                let Some(at) = start.filter(|at| part.range.contains(at) && seen.insert(*at))
+                else {
                     continue;
                 };
-                let finding = fixes::Finding { lint, warning, place: place.clone(), tokens };
-                let is_fixed = finding.is_harmless(draft.solution())
-                    || if other.edition < target {
-                        finding.keep_older_meaning(edits)
-                    } else {
-                        finding.keep_newer_meaning(edits)
-                    };
-                if !is_fixed {
-                    edits.insert(
-                        place.start,
-                        self.doubt(
-                            other,
-                            line_at(&draft.0, place.start),
-                            &format!("that may change {change}"),
-                        ),
-                    );
+                let finding = Finding { lint, warning, at, tokens };
+                let is_settled = match part.id {
+                    _ if finding.is_harmless(draft.solution()) => true,
+                    0 => false,
+                    _ if change == IF_LET => true,
+                    _ if part.edition < self.target() => {
+                        finding.keep_older_meaning(&mut changes.edits)
+                    }
+                    _ => finding.keep_newer_meaning(&mut changes.edits),
+                };
+                if !is_settled {
+                    changes.warnings.push((part.id, at, format!("that may change {change}")));
                 }
             }
         }
     }
 
-    /// Marks what looks like a change, in code that the lints have not seen.
-    fn doubt_the_unseen(
-        &mut self,
-        draft: &Draft,
-        tokens: &[Token],
-        other: &OtherEdition,
-        unseen: &[Range<usize>],
-        edits: &mut Edits,
-    ) {
-        let is_call =
-            |row: &&[Token]| [row.text(0), row.text(1), row.text(2)] == [".", "into_iter", "("];
-        for call in tokens.rows().into_iter().flat_map(|row| row.windows(3)).filter(is_call) {
-            let start = call[1].range.start;
-            if other.range.contains(&start) && unseen.iter().any(|range| range.contains(&start)) {
-                let cause =
-                    "that may change what `into_iter` gives, in code that is not compiled here";
-                edits.insert(start, self.doubt(other, line_at(&draft.0, start), cause));
-            }
+    fn describe(&self, id: CrateId, line: &str, cause: &str) -> String {
+        let krate = &self.graph.crates[id];
+        let base = if id == 0 { &krate.workspace } else { krate.folder() };
+        let place = self.flat.files[&id].iter().find_map(|file| {
+            let number =
+                fs::read_to_string(file).ok()?.lines().position(|own| own.trim() == line)? + 1;
+            Some(format!(" at {}:{number}", file.strip_prefix(base).unwrap_or(file).display()))
+        });
+        let place = (line.len() > 3).then(|| format!("{}, in `{line}`", place.unwrap_or_default()));
+        let (name, own, target) = (&krate.package.name, &krate.edition, self.rustc.edition());
+        format!(
+            "`{name}` is edition {own} and is bundled as {target}, and {cause}{}",
+            place.unwrap_or_default()
+        )
+    }
+}
+
+/// Warns of what looks like a change, in code that the lints have not seen.
+fn warn_of_unseen_code(
+    tokens: &[Token],
+    part: &Part,
+    unseen: &[Range<usize>],
+    changes: &mut Changes,
+) {
+    let is_call =
+        |row: &&[Token]| [row.text(0), row.text(1), row.text(2)] == [".", "into_iter", "("];
+    for call in tokens.rows().into_iter().flat_map(|row| row.windows(3)).filter(is_call) {
+        let at = call[1].range.start;
+        if part.range.contains(&at) && unseen.iter().any(|range| range.contains(&at)) {
+            let cause = "that may change what `into_iter` gives, in code that is not compiled here";
+            changes.warnings.push((part.id, at, cause.into()));
         }
     }
+}
 
-    fn doubt(&mut self, other: &OtherEdition, line: &str, cause: &str) -> String {
-        let krate = &self.graph.crates[other.id];
-        let in_file = |file: &std::path::PathBuf| {
-            let number =
-                fs::read_to_string(file).ok()?.lines().position(|own| own.trim() == line)?;
-            Some(format!(
-                " at {}:{}",
-                file.strip_prefix(krate.folder()).unwrap_or(file).display(),
-                number + 1
-            ))
-        };
-        let place = match line {
-            "" => String::new(),
-            _ => {
-                self.flat.files[&other.id].iter().find_map(in_file).unwrap_or_default()
-                    + &format!(", in `{line}`")
+/// For a judge that is not known: lets the library build as both 2021 and 2024 if it can do so
+/// with no new syntax, and else warns.
+pub fn fix_for_usual_editions(
+    mut draft: Draft,
+    rustc: &Rustc,
+    warnings: &mut Vec<String>,
+) -> Result<Draft> {
+    let own = rustc.edition();
+    for other in ["2021", "2024"].into_iter().filter(|&other| other != own) {
+        let check = |draft: &Draft, edition| rustc.with_edition(edition).check(&draft.0, &[]);
+        let mut report = check(&draft, other)?;
+        while let Some(fixed) = apply_sure_fixes(&draft, &report, false)? {
+            let again = check(&fixed, other)?;
+            if again.errors.len() >= report.errors.len() || !check(&fixed, own)?.errors.is_empty() {
+                break;
             }
-        };
-        self.doubts.mark(format!(
-            "`{}` is edition {} and is bundled as {}, and {cause}{place}",
-            krate.package.name,
-            krate.edition,
-            self.rustc.edition()
-        ))
+            (draft, report) = (fixed, again);
+        }
+        if let Some(error) = report.errors.first() {
+            let mut places = error.spans.iter().filter_map(draft::range);
+            let is_library = places.all(|range| range.start >= draft.solution().len());
+            let culprit = if is_library { "a library" } else { "the solution" };
+            warnings.push(format!(
+                "{culprit} builds as edition {own}, but not as {other}: {}",
+                error.message
+            ));
+        }
     }
+    Ok(draft)
 }
 
 fn line_at(text: &str, offset: usize) -> &str {

@@ -99,8 +99,7 @@ impl Stripper<'_> {
     fn within_call(&self, name: &str, outer: Within) -> Within {
         let own: Vec<_> =
             self.macros.iter().filter(|(own, _)| *own == name).map(|(_, item)| item).collect();
-        let is_standard =
-            macros::STANDARD.contains(&name) || matches!(name, "thread_local" | "cfg_select");
+        let is_standard = macros::is_standard(name) || name == "cfg_select";
         let looks =
             |item: &&Item| item.rules().any(|(pattern, _)| looks_for_attributes(&pattern.inner));
         let takes_predicates = |item: &&Item| {

@@ -1,7 +1,7 @@
 //! Decides the `cfg`s that Cargo would, and leaves the others to the judge's compiler.
 
-use crate::Crate;
 use crate::edits::Edits;
+use crate::graph::Crate;
 use crate::syntax::{Item, Kind, Token, Tokens, lex};
 use anyhow::Result;
 use std::collections::BTreeSet;
@@ -162,7 +162,7 @@ pub fn passes_cfg_names(tokens: &[Token]) -> bool {
     calls.into_iter().any(|arguments| holds_name(&arguments.inner))
 }
 
-/// Whether `tokens` start with a `cfg` that is left to the judge's compiler. They come from `text`.
+/// Whether `tokens` start with a `cfg` or an `option_env!` that is left to the judge's compiler. They come from `text`.
 /// One that a macro takes from its arguments counts if `counts_metavariables`.
 pub fn is_undecided(text: &str, tokens: &[Token], counts_metavariables: bool) -> bool {
     // These change no code.
@@ -178,7 +178,9 @@ pub fn is_undecided(text: &str, tokens: &[Token], counts_metavariables: bool) ->
         (counts_metavariables || !is_passed_in)
             && matches!(Config::default().evaluate(text, predicate), Truth::Depends(_))
     };
-    predicates(tokens).into_iter().any(is_open) && !only_hints()
+    // Those that Cargo answers have been replaced, so the judge's environment decides this one.
+    let reads_environment = tokens.text(0) == "option_env" && tokens.macro_arguments(0).is_some();
+    reads_environment || (predicates(tokens).into_iter().any(is_open) && !only_hints())
 }
 
 /// Those of the `cfg`, `cfg_attr`, `cfg!` or `cfg_select!` that starts `tokens`.

@@ -2,8 +2,8 @@
 
 use super::attributes::attribute;
 use super::cfg::{Config, Resolver, Truth};
-use crate::Crate;
 use crate::edits::Edits;
+use crate::graph::Crate;
 use crate::syntax::{Item, Token, Tokens, lex};
 use anyhow::{Context, Result, bail};
 use proc_macro2::Literal;

@@ -1,34 +1,18 @@
 //! Macros by example, which are not scoped as other items are.
 
-use crate::syntax::{Item, Token, Tokens, items, lex};
+use crate::edits::Edits;
+use crate::syntax::{Item, Token, Tokens, inner_attributes, items, lex};
 use anyhow::Result;
-use std::collections::BTreeSet;
 use std::path::Path;
 
 /// The macros of the prelude that a solution might replace with its own.
-pub const STANDARD: [&str; 21] = [
-    "assert",
-    "assert_eq",
-    "assert_ne",
-    "concat",
-    "dbg",
-    "debug_assert",
-    "debug_assert_eq",
-    "debug_assert_ne",
-    "eprint",
-    "eprintln",
-    "format",
-    "format_args",
-    "matches",
-    "panic",
-    "print",
-    "println",
-    "todo",
-    "unreachable",
-    "vec",
-    "write",
-    "writeln",
-];
+const STANDARD: &str = "assert assert_eq assert_ne concat dbg debug_assert debug_assert_eq \
+    debug_assert_ne eprint eprintln file format format_args line matches panic print println \
+    stringify thread_local todo unimplemented unreachable vec write writeln";
+
+pub fn is_standard(name: &str) -> bool {
+    STANDARD.split_whitespace().any(|standard| standard == name)
+}
 
 /// Every `macro_rules!` at any depth, by name.
 pub fn defined(tokens: &[Token]) -> Vec<(&str, Item<'_>)> {
@@ -53,16 +37,122 @@ pub fn procedural(source: &Path) -> Result<Vec<String>> {
     Ok(items(&tokens).filter_map(name).collect())
 }
 
-/// What stands in for `#[macro_export]`, which would put the macros at the root of the bundle, among
-/// the solution's names. It opens the library's module, since a macro must precede its uses.
-pub fn exports(definitions: &[String], names: &BTreeSet<String>) -> String {
-    if names.is_empty() {
-        return String::new();
+/// The macros that an item leaves in textual scope for the code after it.
+pub fn left_in_scope<'a>(item: &Item<'a>) -> Vec<&'a str> {
+    let passes_on =
+        item.attribute("macro_use").is_some() || inner_attributes(item.contents()).has("macro_use");
+    match item.keyword {
+        "macro_rules" | "!" => defined(item.tokens).into_iter().map(|(name, _)| name).collect(),
+        "mod" if passes_on => {
+            items(item.contents()).flat_map(|inner| left_in_scope(&inner)).collect()
+        }
+        _ => Vec::new(),
     }
-    let (definitions, names) =
-        (definitions.join("\n"), Vec::from_iter(names.iter().cloned()).join(", "));
-    format!(
-        "#[macro_use] mod exported_macros {{\n{definitions}\npub(crate) use {{{names}}};\n}}\n\
-         pub(crate) use self::exported_macros::{{{names}}};\n"
-    )
+}
+
+/// A `#[macro_export]` macro. That attribute would put it at the bundle's root, among the
+/// solution's names, so an import in the library's module stands in for it.
+pub struct Export<'a> {
+    pub item: Item<'a>,
+    pub attribute: &'a [Token],
+    /// The `cfg` attributes on it and around it, each as its brackets.
+    pub conditions: Vec<&'a Token>,
+    pub placement: Placement,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Placement {
+    /// It moves to the top of the library, and is in scope everywhere below.
+    Moved,
+    /// Its name means another macro somewhere, so it stays where it is and a copy is imported.
+    Copied,
+    /// Another macro defines it, or decides whether to, so it is imported where it stands.
+    Generated,
+}
+
+impl<'a> Export<'a> {
+    /// Those of one crate.
+    pub fn all(tokens: &'a [Token]) -> Vec<Self> {
+        let mut found = Vec::new();
+        collect_exports(tokens, &[], Placement::Moved, &mut found);
+        let private: Vec<_> = defined(tokens)
+            .into_iter()
+            .filter(|it| it.1.attribute("macro_export").is_none())
+            .collect();
+        for export in found.iter_mut().filter(|export| export.placement == Placement::Moved) {
+            if is_standard(export.name()) || private.iter().any(|(name, _)| *name == export.name())
+            {
+                export.placement = Placement::Copied;
+            }
+        }
+        found
+    }
+
+    pub fn name(&self) -> &'a str {
+        self.item.core[2].name()
+    }
+}
+
+fn collect_exports<'a>(
+    mut tokens: &'a [Token],
+    outer: &[&'a Token],
+    placement: Placement,
+    found: &mut Vec<Export<'a>>,
+) {
+    let with_cfgs = |outer: &[&'a Token], attributes: &'a [Token]| -> Vec<_> {
+        outer
+            .iter()
+            .copied()
+            .chain(attributes.iter().filter(|it| it.inner.text(0) == "cfg"))
+            .collect()
+    };
+    let outer = with_cfgs(outer, inner_attributes(tokens));
+    while let Some(first) = tokens.first() {
+        let Some(item) = Item::at(tokens) else {
+            collect_exports(&first.inner, &outer, placement, found);
+            tokens = &tokens[1..];
+            continue;
+        };
+        let conditions = with_cfgs(&outer, item.prefix());
+        let generates =
+            item.keyword == "macro_rules" || (item.keyword == "!" && item.core.has("cfg"));
+        let inner = if generates { Placement::Generated } else { placement };
+        collect_exports(item.contents(), &conditions, inner, found);
+        if let Some(attribute) =
+            item.attribute("macro_export").filter(|_| item.keyword == "macro_rules")
+        {
+            found.push(Export { item, attribute, conditions, placement });
+        }
+        tokens = &tokens[item.tokens.len()..];
+    }
+}
+
+/// Takes the exported macros out of a library's `text`, whose other `edits` are known, and gives the
+/// items that are to open its module.
+pub fn replace_exports(text: &str, exports: &[Export], edits: &mut Edits) -> String {
+    let (mut modules, mut imports) = ([String::new(), String::new()], String::new());
+    for Export { item, attribute, conditions, placement } in exports {
+        edits.remove(attribute.range());
+        let (name, end) = (
+            &text[item.core[2].range.start..item.body().map_or(0, |it| it.range.start)],
+            item.tokens.range().end,
+        );
+        let cfgs: String =
+            conditions.iter().map(|it| format!("#{} ", &text[it.range.clone()])).collect();
+        let import = |module: &str| format!("{cfgs}pub(crate) use {module}{};\n", name.trim());
+        if *placement == Placement::Generated {
+            edits.insert(end, import("").trim_end());
+            continue;
+        }
+        let is_copied = usize::from(*placement == Placement::Copied);
+        modules[is_copied] +=
+            &format!("{cfgs}{}\n{}", edits.apply_within(text, item.core.range()), import(""));
+        imports += &import(["self::exported_macros::", "self::copied_macros::"][is_copied]);
+        if *placement == Placement::Moved {
+            edits.remove(item.tokens.range());
+        }
+    }
+    let headers = ["#[macro_use] mod exported_macros", "mod copied_macros"];
+    let modules = headers.iter().zip(modules).filter(|(_, body)| !body.is_empty());
+    modules.map(|(header, body)| format!("{header} {{\n{body}}}\n")).chain([imports]).collect()
 }

@@ -15,8 +15,9 @@ pub use cfg::{
 use crate::edits::Edits;
 use crate::graph::{CrateId, Graph};
 use crate::licence::Licence;
-use crate::syntax::{Token, Tokens};
+use crate::syntax::{Token, Tokens, imports, items, lex};
 use anyhow::Result;
+use scope::GlobNames;
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::PathBuf;
 
@@ -84,6 +85,8 @@ struct Library {
 /// The libraries, each flattened when a path first names it.
 struct Libraries<'a> {
     graph: &'a Graph,
+    /// The edition that the bundle is compiled as.
+    edition: &'a str,
     locations: Vec<Location>,
     /// These are in scope in the library part too, since that comes later in the file.
     solution_macros: BTreeSet<String>,
@@ -107,7 +110,7 @@ impl Libraries<'_> {
                 self.files.insert(id, files);
                 let text = attributes::strip(&text, &cfg::Config::of(krate))?;
                 let text = self.by_caller.split(self.graph, id, &text)?;
-                paths::rewrite(self, id, &text)?
+                paths::rewrite(self, id, &text, &GlobNames::new())?
             };
             self.done.insert(id, library);
         }
@@ -116,25 +119,25 @@ impl Libraries<'_> {
 }
 
 /// Paths to the `offered` crates stay paths to other crates.
-pub fn flatten(graph: &Graph, offered: &BTreeSet<CrateId>) -> Result<Flat> {
+pub fn flatten(graph: &Graph, offered: &BTreeSet<CrateId>, edition: &str) -> Result<Flat> {
     let (text, own_files) = files::gather(graph.solution(), files::Role::Solution)?;
     let tokens = live_tokens(&text)?;
     let mut edits = Edits::default();
     let denied_lints = attributes::relax_forbids(&tokens, &mut edits);
+    let globs = glob_names(graph, &tokens)?;
+    let macros_in_scope = items(&tokens).flat_map(|item| macros::left_in_scope(&item));
     let mut libraries = Libraries {
         graph,
-        locations: locations(graph, &tokens),
-        solution_macros: macros::defined(&tokens)
-            .into_iter()
-            .map(|(name, _)| name.into())
-            .collect(),
+        edition,
+        locations: locations(graph, &tokens, &globs),
+        solution_macros: macros_in_scope.map(String::from).collect(),
         done: BTreeMap::new(),
         offered,
         left_out: BTreeSet::new(),
         files: BTreeMap::from([(0, own_files)]),
         by_caller: callers::Register::default(),
     };
-    let mut solution = paths::rewrite(&mut libraries, 0, &edits.apply(&text))?.text;
+    let mut solution = paths::rewrite(&mut libraries, 0, &edits.apply(&text), &globs)?.text;
     if !solution.ends_with('\n') {
         solution.push('\n');
     }
@@ -159,13 +162,29 @@ pub fn flatten(graph: &Graph, offered: &BTreeSet<CrateId>) -> Result<Flat> {
     Ok(flat)
 }
 
+/// What the solution's globs bring from its dependencies, since that can hide a crate's name.
+fn glob_names(graph: &Graph, solution: &[Token]) -> Result<GlobNames> {
+    let statements =
+        solution.rows().into_iter().flat_map(items).filter(|item| item.keyword == "use");
+    let globs = statements.flat_map(|item| imports(&item)).filter(|import| import.is_glob());
+    let mut found = GlobNames::new();
+    for path in globs.map(|glob| scope::glob_key(glob.path())) {
+        let id = path.first().and_then(|name| graph.solution().dependencies.get(name));
+        if let Some(krate) = id.map(|&id| &graph.crates[id]) {
+            let tokens = lex(&files::gather(krate, files::Role::Library)?.0)?;
+            found.insert(path.clone(), scope::public_names(&tokens, &path[1..]));
+        }
+    }
+    Ok(found)
+}
+
 /// Gives each library the name that the solution knows it by, so that most paths need no change.
-fn locations(graph: &Graph, solution: &[Token]) -> Vec<Location> {
+fn locations(graph: &Graph, solution: &[Token], globs: &GlobNames) -> Vec<Location> {
     let direct = &graph.solution().dependencies;
     let mut taken: BTreeSet<String> =
-        scope::bound_names(solution).into_iter().map(String::from).collect();
+        scope::bound_names(solution, globs).into_iter().map(String::from).collect();
     let words: BTreeSet<_> = solution.words().map(Token::name).collect();
-    let home = |(id, library): (CrateId, &crate::Crate)| {
+    let location = |(id, library): (CrateId, &crate::graph::Crate)| {
         let known_as =
             direct.iter().find(|(_, dependency)| **dependency == id).map(|(name, _)| name);
         let name = known_as.unwrap_or(&library.name).clone();
@@ -175,5 +194,5 @@ fn locations(graph: &Graph, solution: &[Token]) -> Vec<Location> {
         let is_free = id == 0 || (!is_ambiguous && taken.insert(name.clone()));
         Location { wrapper: (!is_free).then(|| format!("crate_{id}")), name }
     };
-    graph.crates.iter().enumerate().map(home).collect()
+    graph.crates.iter().enumerate().map(location).collect()
 }

@@ -1,7 +1,9 @@
 //! Points a crate's paths at where the crates now stand.
 
-use super::scope::Scope;
-use super::{Libraries, Library, live_tokens, macros};
+use super::cfg::live_tokens;
+use super::macros::{self, Export, Placement};
+use super::scope::{GlobNames, Scope};
+use super::{Libraries, Library};
 use crate::edits::Edits;
 use crate::graph::CrateId;
 use crate::syntax::{Item, Kind, Token, Tokens, imports, inner_attributes, items};
@@ -25,6 +27,10 @@ struct Within {
     /// A macro's rules, which may be expanded in any module.
     macro_rules: bool,
     local_inner_macros: bool,
+    /// The rules of an exported macro that only other crates call.
+    expanded_elsewhere: bool,
+    /// A macro's arguments, whose braces need not be blocks.
+    arguments: bool,
     /// Any group that is no module's body, which a macro may move.
     group: bool,
 }
@@ -36,49 +42,54 @@ struct Rewriter<'a, 'graph> {
     /// The path that a bare call of each of these macros needs.
     macro_paths: BTreeMap<String, String>,
     exported_macros: BTreeSet<String>,
+    /// The crate's own macros: those in textual scope here, and all of them.
+    macros_in_scope: Vec<String>,
+    own_macros: BTreeSet<String>,
+    /// The macros that it calls outside the rules of its exported ones.
+    called_macros: BTreeSet<String>,
     edits: Edits,
 }
 
 /// Rewrites the gathered text of a crate, and flattens the libraries that it names.
-pub(super) fn rewrite(libraries: &mut Libraries, id: CrateId, text: &str) -> Result<Library> {
+pub(super) fn rewrite(
+    libraries: &mut Libraries,
+    id: CrateId,
+    text: &str,
+    globs: &GlobNames,
+) -> Result<Library> {
     let tokens = live_tokens(text)?;
-    let own_macros = macros::defined(&tokens);
-    let exports = own_macros.iter().filter(|_| id != 0);
-    let exports: Vec<_> = exports
-        .filter_map(|(name, item)| Some((name, item, item.attribute("macro_export")?)))
-        .collect();
+    let exports = if id == 0 { Vec::new() } else { Export::all(&tokens) };
+    let moved = exports.iter().filter(|export| export.placement == Placement::Moved);
+    let is_in_export = |token: &Token| {
+        exports.iter().any(|it| it.item.tokens.range().contains(&token.range.start))
+    };
+    let rows = tokens.rows().into_iter();
+    let calls = rows.flat_map(|row| {
+        (0..row.len()).filter(|&at| row.macro_arguments(at).is_some()).map(|at| &row[at])
+    });
     let dependencies = &libraries.graph.crates[id].dependencies;
-    let replaced = macros::STANDARD
-        .into_iter()
-        .filter(|&name| id != 0 && libraries.solution_macros.contains(name));
     let mut rewriter = Rewriter {
         id,
         externs: dependencies.iter().map(|(name, &id)| (name.clone(), Extern::Crate(id))).collect(),
-        macro_paths: replaced.map(|name| (name.into(), "::std".into())).collect(),
-        exported_macros: exports.iter().map(|(name, ..)| name.to_string()).collect(),
+        macro_paths: BTreeMap::new(),
+        exported_macros: exports.iter().map(|export| export.name().into()).collect(),
+        macros_in_scope: moved.map(|export| export.name().into()).collect(),
+        own_macros: macros::defined(&tokens).iter().map(|(name, _)| name.to_string()).collect(),
+        called_macros: calls
+            .filter(|name| !is_in_export(name))
+            .map(|name| name.name().into())
+            .collect(),
         edits: Edits::default(),
         libraries,
     };
     for declaration in items(&tokens).filter(|item| item.keyword == "crate") {
         rewriter.declare(&declaration)?;
     }
-    let imported =
-        items(&tokens).filter(|item| item.keyword == "use").flat_map(|item| imports(&item));
-    let imported: Vec<_> = imported.map(|import| import.name()).collect();
-    rewriter.macro_paths.retain(|name, _| {
-        !own_macros.iter().any(|(own, _)| own == name) && !imported.contains(&name.as_str())
-    });
-    rewriter.walk(&tokens, &Scope::default().module(&tokens), Within::default())?;
+    rewriter.walk(&tokens, &Scope::root(&tokens, globs), Within::default())?;
 
     let Rewriter { mut edits, exported_macros, .. } = rewriter;
-    let mut definitions = Vec::new();
-    for (_, item, attribute) in exports {
-        edits.remove(attribute.range());
-        definitions.push(edits.apply_within(text, item.tokens.range()));
-        edits.remove(item.tokens.range());
-    }
-    let start = inner_attributes(&tokens).last().map_or(0, |last| last.range.end);
-    edits.insert(start, macros::exports(&definitions, &exported_macros));
+    let opening = macros::replace_exports(text, &exports, &mut edits);
+    edits.insert(inner_attributes(&tokens).last().map_or(0, |last| last.range.end), opening);
     Ok(Library { text: edits.apply(text), exported_macros, stubs: Vec::new() })
 }
 
@@ -103,7 +114,7 @@ impl Rewriter<'_, '_> {
     }
 
     /// The full path of a crate's module.
-    fn home(&mut self, target: Extern) -> Result<String> {
+    fn location(&mut self, target: Extern) -> Result<String> {
         match target {
             Extern::Standard => Ok("::std".into()),
             Extern::Crate(0) => Ok("crate".into()),
@@ -141,15 +152,15 @@ impl Rewriter<'_, '_> {
         if let (Extern::Crate(id), Some(_)) = (target, declaration.attribute("macro_use"))
             && !self.is_as_on_judge(target, declaration.core[1].name())
         {
-            let home = self.home(target)?;
+            let location = self.location(target)?;
             let names = &self.libraries.require(id)?.exported_macros;
-            self.macro_paths.extend(names.iter().map(|name| (name.clone(), home.clone())));
+            self.macro_paths.extend(names.iter().map(|name| (name.clone(), location.clone())));
         }
         Ok(())
     }
 
     fn walk<'t>(&mut self, tokens: &'t [Token], scope: &Scope<'t>, within: Within) -> Result<()> {
-        let mut index = 0;
+        let (mut index, outer_macros) = (0, self.macros_in_scope.len());
         while index < tokens.len() {
             let item = Item::at(&tokens[index..])
                 .filter(|item| matches!(item.keyword, "crate" | "use" | "mod" | "macro_rules"));
@@ -157,7 +168,9 @@ impl Rewriter<'_, '_> {
                 .filter(|_| !within.import && !matches!(tokens.before(index), "$" | "." | "::"))
             {
                 Some(item) => {
+                    let names = macros::left_in_scope(&item).into_iter().map(String::from);
                     self.item(&item, scope, within)?;
+                    self.macros_in_scope.extend(names);
                     index += item.tokens.len();
                 }
                 None => {
@@ -165,6 +178,9 @@ impl Rewriter<'_, '_> {
                     index += 1;
                 }
             }
+        }
+        if !within.arguments {
+            self.macros_in_scope.truncate(outer_macros);
         }
         Ok(())
     }
@@ -187,11 +203,11 @@ impl Rewriter<'_, '_> {
                 let local_inner_macros = export.is_some_and(|export| {
                     export.words().any(|word| word.text == "local_inner_macros")
                 });
-                self.walk(
-                    &body.inner,
-                    scope,
-                    Within { macro_rules: true, local_inner_macros, ..within },
-                )
+                let expanded_elsewhere =
+                    export.is_some() && !self.called_macros.contains(item.core[2].name());
+                let within =
+                    Within { macro_rules: true, local_inner_macros, expanded_elsewhere, ..within };
+                self.walk(&body.inner, scope, within)
             }
             _ => Ok(()),
         }
@@ -200,13 +216,13 @@ impl Rewriter<'_, '_> {
     /// Turns an `extern crate` into an import, or into nothing where the module takes its place.
     fn extern_crate(&mut self, item: &Item, scope: &Scope) -> Result<()> {
         let Some((target, alias)) = self.declared(item) else { return Ok(()) };
-        let home = self.home(target)?;
+        let location = self.location(target)?;
         if self.is_as_on_judge(target, item.core[1].name()) {
             return Ok(());
         }
         // One within a module may be named through it, as `self::std`.
         if (matches!(alias, "std" | "core") && scope.depth() == 0)
-            || (!self.is_library() && scope.depth() == 0 && home == format!("crate::{alias}"))
+            || (!self.is_library() && scope.depth() == 0 && location == format!("crate::{alias}"))
         {
             self.edits.remove(item.tokens.range());
             return Ok(());
@@ -216,7 +232,7 @@ impl Rewriter<'_, '_> {
         }
         let declaration = &item.tokens[item.prefix().len() - 1..];
         self.edits.insert(item.tokens.range().start, "#[allow(unused_imports)] ");
-        self.edits.replace(declaration.range(), format!("use {home} as {alias};"));
+        self.edits.replace(declaration.range(), format!("use {location} as {alias};"));
         Ok(())
     }
 
@@ -242,18 +258,21 @@ impl Rewriter<'_, '_> {
         within: Within,
     ) -> Result<()> {
         let token = &tokens[index];
+        let is_call = index >= 2 && tokens.macro_arguments(index - 2).is_some();
+        let within = Within { arguments: within.arguments || is_call, ..within };
         match (tokens.before(index), token.text.as_str()) {
+            _ if is_call && tokens.text(index - 2) == "stringify" => {}
             // What was private to a library stays so, or it could shadow the solution's own methods.
             ("pub", "(")
                 if self.is_library()
                     && token.inner.len() == 1
                     && token.inner.text(0) == "crate" =>
             {
-                let home = self.home(Extern::Crate(self.id))?;
+                let location = self.location(Extern::Crate(self.id))?;
                 let is_below_root = scope.depth() == 1 && !within.macro_rules;
                 self.edits.replace(
                     token.inner.range(),
-                    if is_below_root { "super".into() } else { format!("in {home}") },
+                    if is_below_root { "super".into() } else { format!("in {location}") },
                 );
             }
             (before, "{") if within.import => {
@@ -271,13 +290,13 @@ impl Rewriter<'_, '_> {
             (before, "crate") if self.is_library() => {
                 let start =
                     if before == "$" { tokens[index - 1].range.start } else { token.range.start };
-                let home = self.home(Extern::Crate(self.id))?;
+                let location = self.location(Extern::Crate(self.id))?;
                 let is_plain_import = within.import
                     && !within.group
                     && !within.macro_rules
                     && tokens.text(index + 1) == "::";
                 let path =
-                    if is_plain_import && scope.depth() == 1 { "super".into() } else { home };
+                    if is_plain_import && scope.depth() == 1 { "super".into() } else { location };
                 self.edits.replace(start..token.range.end, path);
             }
             ("$", _) => {}
@@ -286,7 +305,7 @@ impl Rewriter<'_, '_> {
             }
             (before, _) if token.is_segment() && !within.prefixed_group => {
                 if before != "::" && tokens.macro_arguments(index).is_some() {
-                    self.macro_call(token, within)?;
+                    self.macro_call(token, scope, within)?;
                 } else if before != "." {
                     self.path_start(tokens, index, scope, within)?;
                 }
@@ -296,15 +315,29 @@ impl Rewriter<'_, '_> {
         Ok(())
     }
 
-    fn macro_call(&mut self, name: &Token, within: Within) -> Result<()> {
-        let home = match self.macro_paths.get(name.name()) {
-            _ if within.local_inner_macros && self.exported_macros.contains(name.name()) => {
-                self.home(Extern::Crate(self.id))?
+    /// Gives a bare macro call the path that keeps its meaning.
+    fn macro_call(&mut self, token: &Token, scope: &Scope, within: Within) -> Result<()> {
+        let name = token.name();
+        // A macro's rules are expanded in a scope that is not known here.
+        let is_textual = self.macros_in_scope.iter().any(|own| own == name)
+            || (within.macro_rules && self.own_macros.contains(name));
+        let is_imported =
+            scope.hides(name) || (scope.depth() == 0 && self.exported_macros.contains(name));
+        // The solution comes first in the file, so its macros are in scope in the libraries too.
+        let is_shadowed = self.is_library()
+            && !within.expanded_elsewhere
+            && self.libraries.solution_macros.contains(name);
+        let path = match self.macro_paths.get(name) {
+            _ if within.local_inner_macros && self.exported_macros.contains(name) => {
+                self.location(Extern::Crate(self.id))?
             }
-            Some(home) => home.clone(),
-            None => return Ok(()),
+            _ if is_textual => return Ok(()),
+            Some(path) if !is_imported => path.clone(),
+            _ if !is_shadowed => return Ok(()),
+            _ if macros::is_standard(name) && !is_imported => "::std".into(),
+            _ => "self".into(),
         };
-        self.edits.insert(name.range.start, home + "::");
+        self.edits.insert(token.range.start, path + "::");
         Ok(())
     }
 
@@ -329,24 +362,36 @@ impl Rewriter<'_, '_> {
         let Some(&target) = self.externs.get(name).filter(|_| is_global || !scope.hides(name))
         else {
             // In edition 2015 these paths start from the crate's root.
-            let is_rooted =
-                (within.import || is_global) && !matches!(name, "std" | "core" | "self" | "super");
-            if is_rooted && self.is_library() && self.edition() == "2015" {
-                let home = self.home(Extern::Crate(self.id))?;
-                self.edits.replace(range, format!("{home}::{name}"));
+            let is_rooted = self.is_library()
+                && (within.import || is_global)
+                && !matches!(name, "std" | "self" | "super");
+            match (self.edition(), self.libraries.edition, name) {
+                _ if !is_rooted => {}
+                (_, "2015", "core") => self.edits.replace(range, "::std"),
+                (_, _, "core") => {}
+                ("2015", ..) => {
+                    let location = self.location(Extern::Crate(self.id))?;
+                    self.edits.replace(range, format!("{location}::{name}"));
+                }
+                (_, "2015", _) => self.edits.insert(range.start, "self::"),
+                _ => {}
             }
             return Ok(());
         };
-        let home = self.home(target)?;
+        let location = self.location(target)?;
         if self.is_as_on_judge(target, name) {
             return Ok(());
         }
-        let is_beside = scope.depth() == 0 && home == format!("crate::{name}");
+        let is_beside = scope.depth() == 0 && location == format!("crate::{name}");
         let is_imported = scope.imports(name) && !within.import;
         let is_in_scope = !self.is_library() && !within.macro_rules && (is_beside || is_imported);
         if is_global || !is_in_scope {
-            let keeps_name = next == "as" || next == "::" || home.ends_with(&format!("::{name}"));
-            self.edits.replace(range, if keeps_name { home } else { format!("{home} as {name}") });
+            let keeps_name =
+                next == "as" || next == "::" || location.ends_with(&format!("::{name}"));
+            self.edits.replace(
+                range,
+                if keeps_name { location } else { format!("{location} as {name}") },
+            );
         }
         Ok(())
     }

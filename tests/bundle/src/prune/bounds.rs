@@ -1,7 +1,8 @@
 //! What generic code can call without naming it.
 
 use super::mentions::Mention;
-use super::units::{Index, Role, UnitId};
+use super::resolve::Index;
+use super::units::{Role, UnitId};
 use super::usage::head;
 use crate::syntax::{Item, Token, Tokens};
 use std::collections::BTreeSet;

@@ -1,9 +1,9 @@
 //! When an `impl` is needed. No name leads to one, so it waits for the names in its header.
 
-use super::expansion::Expansion;
-use super::mentions::{Mention, Scanner};
-use super::resolve::Namespace;
-use super::units::{Index, Role, UnitId};
+use super::expansion;
+use super::mentions::{Mention, Namespace, Scanner};
+use super::resolve::Index;
+use super::units::{Expansion, Role, UnitId};
 use crate::syntax::{Item, Token, Tokens, items};
 use std::collections::HashSet;
 
@@ -89,7 +89,7 @@ fn of_inner_impls<'a>(index: &Index<'a>, module: UnitId, owner: &Item<'a>) -> Ve
     let conditions = |item: &Item<'a>| match item.keyword {
         "impl" if !names_own_type(item.signature()) => vec![of_impl(index, module, item)],
         "!" if !names_own_type(item.core) => {
-            let expansion = Expansion::of(index, module, item);
+            let expansion = expansion::of(index, module, item);
             // One that defines a type is taken to implement things for it.
             if expansion.names.is_empty() {
                 of_expansion(index, module, &expansion, item)

@@ -1,8 +1,18 @@
 //! The names that some code uses.
 
-use super::resolve::Namespace;
 use crate::syntax::{Item, Kind, Token, Tokens, words_in};
 use std::collections::HashSet;
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub enum Namespace {
+    /// The last segment of a type or an expression, which is no module and no macro.
+    Item,
+    /// A segment that another follows.
+    Container,
+    Macro,
+    /// An import brings in all of them.
+    Any,
+}
 
 pub enum Mention<'a> {
     Path(Vec<&'a str>, Namespace),

@@ -1,14 +1,17 @@
 //! The live units as text again. Every line keeps its number, so the compiler's usage stay true.
 
 use super::liveness::Kept;
-use super::units::{Index, ROOT, Role, UnitId};
+use super::resolve::Index;
+use super::units::{ROOT, Role, UnitId};
 use crate::edits::Edits;
 use crate::syntax::{Import, Item, Kind, Token, Tokens};
 use std::collections::HashSet;
 use std::ops::Range;
 
-/// The whole text, with `filler` in each emptied body.
-pub fn render(index: &Index, kept: &Kept, filler: &str) -> String {
+/// The whole text, with `unreachable!()` in each emptied body.
+pub fn render(index: &Index, kept: &Kept) -> String {
+    let is_shadowed = index.text.contains("macro_rules! unreachable");
+    let filler = if is_shadowed { "::std::unreachable!()" } else { "unreachable!()" };
     let mut renderer =
         Renderer { index, kept, filler, edits: Edits::default(), gone: HashSet::new() };
     renderer.children(ROOT);
@@ -32,7 +35,7 @@ impl Renderer<'_, '_> {
             let (id, unit) = (units[0], &index[units[0]]);
             let Some(item) = unit.item else { continue };
             match (&unit.role, unit.body()) {
-                (Role::LocalImport(_), _) => {}
+                (Role::LocalImport(_), _) if parent != ROOT || self.kept.live[id] => {}
                 (Role::Import(_), _) => self.imports(&item, units),
                 _ if !self.kept.live[id] => {
                     self.gone.insert(item.tokens[0].range.start);
@@ -86,12 +89,7 @@ impl Renderer<'_, '_> {
     /// The live leaves of one `use`, in an import for each module that they come from.
     fn imports(&mut self, item: &Item, leaves: &[UnitId]) {
         let live = leaves.iter().filter(|&&id| self.kept.live[id]);
-        let live: Vec<_> = live
-            .filter_map(|&id| match &self.index[id].role {
-                Role::Import(import) => Some(import),
-                _ => None,
-            })
-            .collect();
+        let live: Vec<_> = live.filter_map(|&id| self.index[id].import()).collect();
         if live.len() == leaves.len() {
             return;
         }

@@ -1,7 +1,8 @@
-//! From the compiler's failure about a cut to the least that may answer it.
+//! From a failure of a pruned text to the least that may fix it.
 
 use super::liveness::{Kept, Restored};
-use super::units::{Index, ROOT, Role, UnitId};
+use super::resolve::Index;
+use super::units::{ROOT, Role, UnitId};
 use super::usage::{head, trait_name};
 use crate::ir::Instance;
 use crate::rustc::FILE;
@@ -14,7 +15,7 @@ const PRIMITIVES: [&str; 14] = [
     "usize",
 ];
 
-/// What is amiss with a cut, as names and lines.
+/// What is wrong with a pruned text, as names and lines.
 #[derive(Default)]
 pub struct Failure {
     /// The names in its heading.
@@ -49,14 +50,16 @@ impl Failure {
         failure
     }
 
-    /// For a function that is instantiated only before a cut, or only after it.
+    /// For a function that is instantiated only before pruning, or only after it, or that differs.
     pub fn of_instance(instance: &Instance) -> Self {
         let names: BTreeSet<_> = words(&instance.path).collect();
-        Failure { context: names.clone(), names, lines: vec![instance.line] }
-    }
-
-    pub fn names(&self) -> &BTreeSet<String> {
-        &self.names
+        // The standard library picks other code for types with these, which have no methods to run.
+        let markers = ["Copy", "Eq", "FusedIterator"].map(String::from);
+        Failure {
+            context: names.iter().cloned().chain(markers).collect(),
+            names,
+            lines: vec![instance.line],
+        }
     }
 }
 
@@ -64,9 +67,9 @@ fn words(text: &str) -> impl Iterator<Item = String> {
     words_in(text).map(String::from)
 }
 
-/// How wide a breadth is cast for what a failure lacks. Each is tried only if those before find nothing.
+/// How much is restored for a failure. Each is tried only if those before find nothing.
 #[derive(Clone, Copy, PartialEq, PartialOrd)]
-pub enum Breadth {
+enum Breadth {
     /// The items that it names, and the impls of a trait that it names for a type that it names,
     /// if they are for no other primitive types than it names.
     Exact,
@@ -82,7 +85,7 @@ pub enum Breadth {
     Module,
 }
 
-pub const BREADTHS: [Breadth; 6] = [
+const BREADTHS: [Breadth; 6] = [
     Breadth::Exact,
     Breadth::Named,
     Breadth::ByTrait,
@@ -94,36 +97,28 @@ pub const BREADTHS: [Breadth; 6] = [
 pub struct Repair<'a, 'tokens> {
     pub index: &'a Index<'tokens>,
     pub kept: &'a Kept,
-    /// What is known to be enough.
-    pub enough: &'a [bool],
 }
 
 impl Repair<'_, '_> {
-    /// Restores what each failure asks for with the first of `breadths` that finds anything. Tells
-    /// whether anything was found.
-    pub fn restore(
-        &self,
-        failures: &[Failure],
-        breadths: &[Breadth],
-        restored: &mut Restored,
-    ) -> bool {
-        // One error often follows from another, so none gets a wide breadth while a narrow one helps.
-        breadths.iter().any(|&breadth| {
-            let caught: Vec<_> =
-                failures.iter().flat_map(|failure| self.catch(failure, breadth)).collect();
-            restored.units.extend(&caught);
+    /// Restores what each failure asks for, at the first breadth that finds anything. Tells whether
+    /// anything was found.
+    pub fn restore(&self, failures: &[Failure], restored: &mut Restored) -> bool {
+        // One error often follows from another, so none is answered broadly while less will do.
+        BREADTHS.into_iter().any(|breadth| {
+            let found: Vec<_> =
+                failures.iter().flat_map(|failure| self.candidates(failure, breadth)).collect();
+            restored.units.extend(&found);
             if breadth >= Breadth::Item {
-                restored.bodies.extend(&caught);
+                restored.bodies.extend(&found);
             }
-            !caught.is_empty()
+            !found.is_empty()
         })
     }
 
-    fn catch(&self, failure: &Failure, breadth: Breadth) -> Vec<UnitId> {
+    fn candidates(&self, failure: &Failure, breadth: Breadth) -> Vec<UnitId> {
         let index = self.index;
         let is_missing = |&id: &UnitId| {
-            self.enough[id]
-                && !matches!(index[id].role, Role::LocalImport(_))
+            !matches!(index[id].role, Role::LocalImport(_))
                 && (!self.kept.live[id] || (breadth >= Breadth::Item && !self.kept.whole[id]))
         };
         let missing = index.ids().filter(is_missing);
@@ -194,7 +189,7 @@ impl Repair<'_, '_> {
                 _ => has_type,
             }
         };
-        let is_caught = |&id: &UnitId| {
+        let is_found = |&id: &UnitId| {
             let (unit, Some(item)) = (&index[id], index[id].item) else { return false };
             let is_in_use = unit.template.is_none_or(|rules| self.kept.live[rules]);
             let is_named = |name: &str| breadth <= Breadth::Named && failure.names.contains(name);
@@ -213,7 +208,7 @@ impl Repair<'_, '_> {
                     _ => is_named(unit.name()),
                 }
         };
-        missing.filter(is_caught).collect()
+        missing.filter(is_found).collect()
     }
 
     /// Whether a method belongs to a trait or an impl that is kept, or to a type that is named.

@@ -23,14 +23,14 @@ fn pruned(solution: &str, library: &str, running: Option<(&[&str], bool)>) -> St
                 .split(['(', '<'])
                 .next()
                 .unwrap();
-            Instance { line, name: name.into(), path: String::new() }
+            Instance { line, name: name.into(), ..Instance::default() }
         };
         let mut usage =
             pruner.usage(&marks.iter().map(instance).collect(), &Config::exactly([].into()));
         usage.empties = empties;
         usage
     });
-    let rendered = pruner.render(&pruner.keep(usage.as_ref(), &Restored::default()), "EMPTY");
+    let rendered = pruner.render(&pruner.keep(usage.as_ref(), &Restored::default()));
     assert_eq!(rendered.lines().count(), text.lines().count(), "every line keeps its number");
     rendered.split_once('\n').unwrap().1.split_whitespace().collect()
 }
@@ -77,5 +77,8 @@ fn an_idle_body_is_emptied_unless_the_standard_library_may_call_it() {
     let library = "pub struct A;\nimpl Ord for A {\nfn cmp(&self) { ONE }\nfn max(&self) { spare() }\n}\nfn spare() { TWO }\n\
                    impl Other for A {\nfn first(&self) { THREE }\nfn second(&self) { FOUR }\n}";
     let text = pruned("shelf::A", library, Some((&["ONE", "THREE"], true)));
-    assert!(text.contains("fnspare(){TWO}") && text.contains("fnsecond(&self){EMPTY}"), "{text}");
+    assert!(
+        text.contains("fnspare(){TWO}") && text.contains("fnsecond(&self){unreachable!()}"),
+        "{text}"
+    );
 }

@@ -1,8 +1,6 @@
 //! The library, divided into the pieces that can be kept or dropped.
 
-use super::expansion::Expansion;
 use super::mentions::{Mention, Scanner};
-use super::resolve::Memo;
 use crate::flatten::passes_cfg_names;
 use crate::syntax::{Import, Item, Kind, Token, Tokens, imports, inner_attributes, items};
 use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
@@ -42,6 +40,19 @@ pub enum Role<'a> {
     MacroCall(Expansion<'a>),
 }
 
+/// What a macro call may define.
+#[derive(Default)]
+pub struct Expansion<'a> {
+    pub names: Vec<&'a str>,
+    pub impls: Vec<Item<'a>>,
+    /// The methods of the traits that it defines. They may be named by the arguments.
+    pub trait_methods: BTreeSet<&'a str>,
+    /// Whether a struct, enum, union or trait is among them.
+    pub defines_types: bool,
+    /// The rules that it may go through.
+    pub macros: Vec<UnitId>,
+}
+
 pub struct Unit<'a> {
     pub role: Role<'a>,
     /// Absent for the root alone.
@@ -63,10 +74,19 @@ pub struct Unit<'a> {
 
 impl<'a> Unit<'a> {
     pub fn name(&self) -> &'a str {
+        let own = || self.item.and_then(|item| item.name()).map_or("", Token::name);
+        self.import().map_or_else(own, Import::name)
+    }
+
+    pub fn import(&self) -> Option<&Import<'a>> {
         match &self.role {
-            Role::Import(import) | Role::LocalImport(import) => import.name(),
-            _ => self.item.and_then(|item| item.name()).map_or("", Token::name),
+            Role::Import(import) | Role::LocalImport(import) => Some(import),
+            _ => None,
         }
+    }
+
+    pub fn is_const_fn(&self) -> bool {
+        self.item.is_some_and(|item| item.prefix().has("const"))
     }
 
     pub fn contents(&self) -> &'a [Token] {
@@ -81,7 +101,7 @@ impl<'a> Unit<'a> {
 }
 
 /// All units, and the names that each module binds.
-pub struct Index<'a> {
+pub struct Units<'a> {
     /// The solution, and the library below it.
     pub text: &'a str,
     pub solution: &'a [Token],
@@ -96,10 +116,9 @@ pub struct Index<'a> {
     visibility: &'a Visibility,
     /// Whether a macro's `cfg($name)` may be undecided.
     pub passes_cfg_names: bool,
-    pub memo: Memo<'a>,
 }
 
-impl<'a> std::ops::Index<UnitId> for Index<'a> {
+impl<'a> std::ops::Index<UnitId> for Units<'a> {
     type Output = Unit<'a>;
 
     fn index(&self, id: UnitId) -> &Unit<'a> {
@@ -115,7 +134,7 @@ enum Within {
     Arguments,
 }
 
-impl<'a> Index<'a> {
+impl<'a> Units<'a> {
     pub fn new(
         text: &'a str,
         solution: &'a [Token],
@@ -137,31 +156,40 @@ impl<'a> Index<'a> {
         let line_starts =
             [0].into_iter().chain(text.match_indices('\n').map(|(at, _)| at + 1)).collect();
         let passes_cfg_names = passes_cfg_names(solution) || passes_cfg_names(library);
-        let (bindings, macros, starts, memo) = Default::default();
-        let mut index = Index {
+        let (bindings, macros, starts) = Default::default();
+        let units = vec![root];
+        let mut all = Units {
             text,
             solution,
-            units: vec![root],
+            units,
             bindings,
             macros,
             starts,
             line_starts,
             visibility,
             passes_cfg_names,
-            memo,
         };
-        index.add_local_imports(ROOT, solution);
-        items(library).for_each(|item| index.add_item(item, ROOT, Within::Plain, false));
-        // Only now can a call find its macro.
-        for id in index.ids() {
-            if let (Role::MacroCall(_), Some(call)) = (&index[id].role, index[id].item) {
-                let expansion = Expansion::of(&index, index[id].module, &call);
-                expansion.names.iter().for_each(|name| index.bind(id, name));
-                index.units[id].role = Role::MacroCall(expansion);
-            }
-        }
-        index.memo = Memo::default();
-        index
+        all.add_local_imports(ROOT, solution);
+        items(library).for_each(|item| all.add_item(item, ROOT, Within::Plain, false));
+        all
+    }
+
+    /// Records what a macro call may define.
+    pub fn expand(&mut self, call: UnitId, expansion: Expansion<'a>) {
+        expansion.names.iter().for_each(|name| self.bind(call, name));
+        self.units[call].role = Role::MacroCall(expansion);
+    }
+
+    /// Whether a glob in `module` can import a unit. Any `pub` is taken to be enough.
+    pub fn is_visible(&self, id: UnitId, module: UnitId) -> bool {
+        let is_public = |item: Item| {
+            matches!(item.keyword, "!" | "extern")
+                || item.prefix().iter().any(|it| it.text == "pub")
+        };
+        self[id].item.is_some_and(is_public)
+            || self[id].is_fixed
+            || self[id].module == ROOT
+            || self.ancestors(module).any(|outer| outer == self[id].module)
     }
 
     pub fn ids(&self) -> std::ops::Range<UnitId> {

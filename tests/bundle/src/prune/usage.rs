@@ -1,6 +1,7 @@
 //! What the compiler's list of instances says of each unit.
 
-use super::units::{Index, Role, UnitId};
+use super::resolve::Index;
+use super::units::{Role, UnitId};
 use crate::ir::Instances;
 use crate::syntax::{Item, Token, Tokens};
 use std::collections::{BTreeMap, HashSet};
@@ -19,13 +20,13 @@ const INTERCHANGEABLE: [&[&str]; 7] = [
 
 pub struct Usage {
     /// For each unit, whether the list speaks for it and holds nothing of it.
-    idle: Vec<bool>,
+    pub idle: Vec<bool>,
     /// The idle units that no running code calls either.
-    uncalled: Vec<bool>,
+    pub uncalled: Vec<bool>,
     /// Those that an undecided `cfg` can reach, of which the list says nothing.
-    unknown: Vec<bool>,
+    pub unknown: Vec<bool>,
     /// The idle methods that another version of the standard library may call.
-    spare: Vec<bool>,
+    pub spare: Vec<bool>,
     /// Whether an idle function that types still need loses its body.
     pub empties: bool,
 }
@@ -33,9 +34,8 @@ pub struct Usage {
 impl Usage {
     pub fn new(index: &Index, instances: &Instances, running: &[bool], unknown: Vec<bool>) -> Self {
         let names: HashSet<_> = instances.iter().map(|instance| instance.name.as_str()).collect();
-        let runs = |id: UnitId| running[id];
         let is_idle = |id: UnitId| {
-            let Some(item) = index[id].item.filter(|_| !unknown[id] && !runs(id)) else {
+            let Some(item) = index[id].item.filter(|_| !unknown[id] && !running[id]) else {
                 return false;
             };
             match &index[id].role {
@@ -80,28 +80,12 @@ impl Usage {
         let uncalled = index.ids().map(|id| idle[id] && !is_overridden(id)).collect();
         Usage { idle, uncalled, unknown, spare, empties: false }
     }
-
-    pub fn is_uncalled(&self, id: UnitId) -> bool {
-        self.uncalled[id]
-    }
-
-    pub fn is_idle(&self, id: UnitId) -> bool {
-        self.idle[id]
-    }
-
-    pub fn is_unknown(&self, id: UnitId) -> bool {
-        self.unknown[id]
-    }
-
-    pub fn is_spare(&self, id: UnitId) -> bool {
-        self.spare[id]
-    }
 }
 
 /// For each unit, whether an instance comes from it.
 pub fn running(index: &Index, instances: &Instances) -> Vec<bool> {
     let mut headers: BTreeMap<_, HashSet<_>> = BTreeMap::new();
-    for instance in instances {
+    for instance in instances.iter().filter(|instance| instance.line > 0) {
         headers.entry(instance.line).or_default().insert(instance.impl_header());
     }
     let mut running: Vec<_> =

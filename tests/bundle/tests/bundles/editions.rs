@@ -78,3 +78,82 @@ pub fn indices(list: &[usize]) -> impl Iterator<Item = usize> { 0..list.len() }"
     let fixture = Fixture::new(files).editions("2024", "2021");
     assert_eq!(fixture.run(&fixture.bundle_for_own_edition().text, "2024"), "[7, 0]");
 }
+
+#[test]
+fn an_if_let_whose_value_has_blocks_keeps_its_meaning() {
+    let files = r#"--- app/src/main.rs
+fn main() { println!("{:?}", shelf::all()); }
+--- shelf/src/lib.rs
+pub fn all() -> [bool; 3] {
+    let cell = std::cell::RefCell::new(Vec::<u8>::new());
+    let is_free = || cell.try_borrow_mut().is_ok();
+    let a = if let Some(_) = if is_free() { [1u8].first() } else { None } { true } else { false };
+    let b = if let Some(_) = match cell.borrow().len() { 0 => None, n => Some(n) } { false } else { is_free() };
+    let c = if let 1 = { 0usize }.max(cell.borrow().len()) { false } else if let 2 = { 2 } { is_free() } else { false };
+    [a, b, c]
+}"#;
+    for (app, shelf, expected) in
+        [("2024", "2021", "[true, false, false]"), ("2021", "2024", "[true, true, true]")]
+    {
+        let fixture = Fixture::new(files).editions(app, shelf);
+        assert_eq!(
+            fixture.run_with(&fixture.bundle_for_own_edition().text, &["--edition", app]),
+            expected
+        );
+    }
+}
+
+#[test]
+fn the_solution_is_never_fixed_and_its_line_is_named() {
+    let solution = "fn main() {\n    let cell = std::cell::RefCell::new(vec![1]);\n    \
+        if let Some(_) = cell.borrow().get(1) {} else { print!(\"{}\", cell.try_borrow_mut().is_ok()) };\n    \
+        let _sum: u8 = Box::<[u8]>::from([1]).into_iter().sum();\n}\n";
+    let bundle = Fixture::new(&format!("--- app/src/main.rs\n{solution}"))
+        .editions("2024", "2024")
+        .bundle_as("2021");
+    assert_eq!(bundle.text, solution);
+    let [if_let, boxed] = &bundle.warnings[..] else { panic!("{bundle:?}") };
+    assert!(if_let.contains("`if let` are dropped at app/src/main.rs:3"), "{if_let}");
+    assert!(boxed.contains("`into_iter` gives at app/src/main.rs:4"), "{boxed}");
+}
+
+#[test]
+fn a_newer_library_returns_iterators_that_borrow_with_no_new_syntax() {
+    let fixture = Fixture::new(
+        r#"--- app/src/main.rs
+fn main() { println!("{}", shelf::Row(vec![1, 2]).cells().chain(shelf::both(&[3], &[4])).sum::<u8>()); }
+--- shelf/src/lib.rs
+pub struct Row<T>(pub Vec<T>);
+impl<T: Copy> Row<T> { pub fn cells(&self) -> impl Iterator<Item = T> { self.0.iter().copied() } }
+pub fn both(a: &[u8], b: &[u8]) -> impl Iterator<Item = u8> { a.iter().zip(b).map(|(x, y)| x + y) }"#,
+    )
+    .editions("2021", "2024");
+    let bundle = fixture.bundle_for_own_edition().text;
+    assert!(!bundle.contains("use<"), "{bundle}");
+    assert_eq!(fixture.run(&bundle, "2021"), "10");
+}
+
+#[test]
+fn common_builds_with_no_edition_and_causes_no_warning_in_any() {
+    let solution = r#"struct Guard; impl Drop for Guard { fn drop(&mut self) {} }
+fn main() {
+    let _guard = Guard;
+    common::files("absent", None).run_numbered(|input, out| {
+        let cells: Vec<Vec<(i128, char, f32, u8)>> = input.grid(1, 1);
+        out.lines(cells); out.text(input.chars()); out.display(input.line()); out.yes_no(input.has_next());
+        out.words(input.vec_with(2, common::Input::index)); out.line(common::fixed(input.read(), 2));
+    });
+}"#;
+    let fixture = Fixture::on_common("2024", solution);
+    let bundle = fixture.bundle(50_000).unwrap();
+    assert_eq!(bundle.warnings, [""; 0]);
+    fixture.write("bundle.rs", &bundle.text);
+    fixture.rustc(&["bundle.rs", "--emit=metadata", "-Dwarnings"]);
+}
+
+#[test]
+fn a_judge_may_have_edition_2015_alone() {
+    let solution = "use itertools::Itertools;\nfn main() { common::run(|_, out| out.words((1..4).rev().sorted().dedup())); }";
+    let fixture = Fixture::on_common("2018", solution);
+    assert_eq!(fixture.run_with(&fixture.bundle_as("2015").text, &[]), "1 2 3");
+}

@@ -6,7 +6,38 @@ use std::process::Command;
 
 /// Items for a module of the library, and an expression for the solution. `HOME` is that module,
 /// `N` a number, and `CFG` a predicate that the bundler cannot decide.
-const INGREDIENTS: [(&str, &str); 29] = [
+const INGREDIENTS: [(&str, &str); 37] = [
+    (
+        "#[cfg(CFG)] mod a { #[macro_export] macro_rules! mode_N { () => { N } } }\n\
+         #[cfg(not(CFG))] mod b { #[macro_export] macro_rules! mode_N { () => { 0 } } }",
+        "shelf::mode_N!()",
+    ),
+    (
+        "mod own { #[macro_export] macro_rules! matches { ($($any:tt)*) => { false } } }\npub fn get() -> bool { matches!(N, N) }",
+        "(HOME::get(), shelf::matches!(1, 1))",
+    ),
+    (
+        "mod tools { macro_rules! shared { () => { N } } pub(crate) use shared; }\nuse self::tools::shared;\npub fn get() -> u8 { shared!() }",
+        "(HOME::get(), shared!())",
+    ),
+    (
+        "pub trait Most { const MOST: Self; fn same(self) -> Self; }\nimpl Most for i32 { const MOST: i32 = N; fn same(self) -> i32 { self } }\n\
+         impl Most for i64 { const MOST: i64 = 64; fn same(self) -> i64 { self } }",
+        "{ use HOME::Most; let mut most = 0; most = Most::MOST; (most, 1i64.same()) }",
+    ),
+    (
+        "fn a() -> u8 { N }\nfn b() -> u8 { 0 }\npub fn get() -> u8 { if let Some(_) = option_env!(\"ONLINE_JUDGE\") { a() } else { b() } }",
+        "HOME::get()",
+    ),
+    (
+        "pub fn get() -> u8 { let list = vec![N]; let got = if let Some(x) = if list.is_empty() { None } else { list.iter().last() } { *x } else { 0 }; got }",
+        "HOME::get()",
+    ),
+    ("pub fn get() -> &'static str { stringify!(N+1 * crate::x) }", "HOME::get()"),
+    (
+        "mod a { use super::Cell; pub fn get() -> u8 { Cell(N).0 } }\nmod b { use super::*; pub struct Cell(pub u8); }\npub use a::*;\npub use b::*;",
+        "HOME::get()",
+    ),
     (
         "pub struct A; pub struct B;\nimpl A { pub fn get(&self) -> u8 { N } }\nimpl B { pub fn get(&self) -> u8 { 0 } }\n\
          #[cfg(CFG)] pub use A as Picked;\n#[cfg(not(CFG))] pub use B as Picked;",
@@ -185,9 +216,10 @@ struct Library {
 impl Library {
     fn random(seed: u64) -> Self {
         let (mut rng, mut library) = (fastrand::Rng::with_seed(seed), Library::default());
-        for number in 1..=rng.u8(2..=7) {
-            let (ingredient, cfg) = (rng.choice(INGREDIENTS).unwrap(), rng.choice(CFGS).unwrap());
-            library.add(number, ingredient, cfg, rng.u8(..4) > 0);
+        let mut ingredients = INGREDIENTS;
+        rng.shuffle(&mut ingredients);
+        for (number, ingredient) in (1..=rng.u8(2..=7)).zip(ingredients) {
+            library.add(number, ingredient, rng.choice(CFGS).unwrap(), rng.u8(..4) > 0);
         }
         Library { is_2024: [rng.bool(), rng.bool()], is_tight: rng.bool(), ..library }
     }
@@ -213,7 +245,9 @@ fn check(libraries: impl Iterator<Item = Library>) {
     let mut graph = Graph::of(&fixture.root.join("app")).unwrap();
     for library in libraries {
         let Library { modules, calls, is_2024, is_tight } = &library;
-        let solution = format!("#![allow(warnings)]\nfn main() {{\nshelf::ballast();\n{calls}}}\n");
+        let solution = format!(
+            "#![allow(warnings)]\nmacro_rules! shared {{ () => {{ 99 }} }}\nfn main() {{\nshelf::ballast();\n{calls}}}\n"
+        );
         fixture.write("app/src/main.rs", &solution);
         fixture.write("shelf/src/lib.rs", &format!("#![allow(warnings)]\n{}{modules}", ballast()));
         for (krate, is_2024) in graph.crates.iter_mut().zip(is_2024) {

@@ -35,10 +35,14 @@ impl<T> std::ops::Neg for Wrap<T> {{
     let tight = fixture.bundle(roomy.len() - 1).unwrap().text;
     assert!(!tight.contains("a long text"), "{tight}");
     assert_eq!(fixture.run(&tight, "2021"), "4 4000");
-    let reaching = "fn main() { assert!(std::panic::catch_unwind(|| shelf::Wrap(0).to_string()).is_err()) }\nfn unused()";
-    fixture.run_with(
-        &tight.replace("fn main()", reaching).replace("Wrap<T>(T)", "Wrap<T>(pub T)"),
-        &["--edition=2021"],
+    let reaching = "fn main() { print!(\"{:?}\", std::panic::catch_unwind(|| shelf::Wrap(0).to_string()).ok()) }\nfn unused()";
+    let reach = |text: &str| {
+        let text = text.replace("fn main()", reaching).replace("Wrap<T>(T)", "Wrap<T>(pub T)");
+        fixture.run_with(&text, &["--edition=2021"])
+    };
+    assert_eq!(
+        [reach(&roomy), reach(&tight)],
+        ["Some(\"a long text that only types need\")", "None"]
     );
 }
 
@@ -56,4 +60,18 @@ pub fn size<T: Number>(_: T) -> usize {{ std::mem::size_of::<T>() }}
         ballast()
     ))
     .prints("4 1 4000");
+}
+
+#[test]
+fn an_impl_that_only_decides_a_variables_type_stays() {
+    Fixture::new(
+        r#"--- app/src/main.rs
+use shelf::Limit;
+fn main() { let mut most = 0; if most < 1 { most = Limit::MOST; } println!("{most} {}", 8i64.third()); }
+--- shelf/src/lib.rs
+pub trait Limit { const MOST: Self; fn third(self) -> Self; }
+impl Limit for i32 { const MOST: i32 = 32; fn third(self) -> i32 { self / 3 } }
+impl Limit for i64 { const MOST: i64 = 64; fn third(self) -> i64 { self / 3 } }"#,
+    )
+    .prints_at_any_limit("32 2");
 }

@@ -3,24 +3,18 @@ use crate::Fixture;
 #[test]
 #[ignore = "takes a while; .ci/run runs it"]
 fn six_adaptors_fit_beside_common_with_their_licence() {
-    let fixture = Fixture::new(&format!(
-        r#"--- app/Cargo.toml
-edition = '2021'
-[dependencies]
-itertools = '0.16'
-common = {{ package = 'upsolve-common', path = '{}/../../common' }}
---- app/src/main.rs
-use itertools::Itertools;
-fn main() {{
-    common::run(|input, out| {{
-        let n: usize = if input.has_next() {{ input.read() }} else {{ 3 }};
+    let fixture = Fixture::on_common(
+        "2021",
+        r#"use itertools::Itertools;
+fn main() {
+    common::run(|input, out| {
+        let n: usize = if input.has_next() { input.read() } else { 3 };
         let orders = (0..n).permutations(2).sorted().dedup();
         let sums = orders.cartesian_product((0..n).combinations(2)).map(|(a, b)| a[0] + b[1]).unique();
         out.words(sums.array_windows().map(|[a, b]| a * b).chunk_by(|x| x % 2).into_iter().map(|(_, run)| run.count()));
-    }});
-}}"#,
-        env!("CARGO_MANIFEST_DIR")
-    ));
+    });
+}"#,
+    );
     let bundle = fixture.prints("3");
     assert_eq!(bundle.matches("Permission is hereby granted").count(), 1);
     assert!(bundle.contains("// itertools 0.16"));

@@ -139,3 +139,79 @@ any! {
     .prints("read 1 2");
     assert!(!bundle.contains("Needless"), "{bundle}");
 }
+
+#[test]
+fn an_exported_macro_keeps_the_cfgs_around_it() {
+    let fixture = Fixture::new(
+        r#"--- app/src/main.rs
+fn main() { println!("{} {}", shelf::mode!(), shelf::inner!()); }
+--- shelf/src/lib.rs
+#[cfg(debug_assertions)] mod slow { pub mod deep { #[macro_export] macro_rules! mode { () => { "checked" } } } }
+mod fast { #![cfg(not(debug_assertions))] #[macro_export] macro_rules! mode { () => { "quick" } } }
+#[cfg(windows)] #[macro_export] macro_rules! elsewhere { () => {} }
+macro_rules! when { (#[cfg($test:meta)] $($item:item)*) => { $(#[cfg($test)] $item)* } }
+when! { #[cfg(debug_assertions)] #[macro_export] macro_rules! inner { () => { 1 } } }
+when! { #[cfg(not(debug_assertions))] #[macro_export] macro_rules! inner { () => { 2 } } }"#,
+    );
+    assert_eq!(
+        fixture.run_with(&fixture.prints_at_any_limit("checked 1"), &["--edition=2021", "-O"]),
+        "quick 2"
+    );
+}
+
+#[test]
+fn each_call_of_a_name_keeps_its_own_macro() {
+    Fixture::new(
+        r#"--- app/src/main.rs
+macro_rules! least { () => { "solution" } }
+macro_rules! format { ($text:expr) => { "mine" } }
+fn main() { println!("{} {} {} {:?}", least!(), shelf::format!("a"), shelf::text!(), shelf::calls::all()); }
+--- shelf/src/lib.rs
+mod loud {
+    #[macro_export] macro_rules! format { ($text:expr) => { $text.to_uppercase() } }
+    pub fn get() -> String { format!("b") }
+}
+#[macro_export] macro_rules! text { () => { format!("c") } }
+mod tools { macro_rules! least { () => { String::from("library") } } pub(crate) use least; }
+mod by_glob { use crate::tools::*; pub fn get() -> String { least!() } }
+pub mod calls {
+    use crate::tools::least;
+    pub fn all() -> [String; 4] { [least!(), crate::by_glob::get(), crate::loud::get(), format!("d")] }
+}"#,
+    )
+    .prints_at_any_limit(r#"solution A mine ["library", "library", "B", "d"]"#);
+}
+
+#[test]
+fn a_macro_may_define_the_exported_ones() {
+    Fixture::new(
+        r#"--- app/src/main.rs
+use shelf::{plus, times};
+fn main() { println!("{}", plus!(1, times!(2, shelf::own()))); }
+--- shelf/src/lib.rs
+macro_rules! operators { ($($name:ident $sign:tt),*) => { $(#[macro_export] macro_rules! $name { ($a:expr, $b:expr) => { $a $sign $b } })* } }
+operators!(plus +, times *);
+pub fn own() -> u8 { plus!(1, 2) }"#,
+    )
+    .prints_at_any_limit("7");
+}
+
+#[test]
+fn stringified_tokens_keep_their_spacing_at_every_density() {
+    let fixture = Fixture::new(
+        r#"--- app/src/main.rs
+fn main() { println!("{:?}", shelf::all()); }
+--- shelf/src/lib.rs
+macro_rules! text { ($($any:tt)*) => { stringify!($($any)*) } }
+macro_rules! relay { ($($any:tt)*) => { text!($($any)*) } }
+pub fn all() -> [&'static str; 3] {
+    [stringify!(a+b  -  crate::c), text!(f(1,2) + 3), relay!(x + y*z)]
+}"#,
+    );
+    let expected = r#"["a+b - crate::c", "f(1,2) + 3", "x + y*z"]"#;
+    let densest = fixture.bundle(fixture.prints_at_any_limit(expected).len() - 1).unwrap();
+    assert_eq!(
+        (densest.density, &*fixture.run(&densest.text, "2021")),
+        (bundle::Density::Unbroken, expected)
+    );
+}

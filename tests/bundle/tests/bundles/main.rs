@@ -22,7 +22,7 @@ const WORKSPACE: &str = "[workspace]\nresolver = '2'\nmembers = ['app']\n\
 /// The `cfg`s that a judge may have and this machine has not.
 const OTHER_CFGS: [&str; 3] = ["--cfg=ONLINE_JUDGE", "--cfg=windows", "-Cdebug-assertions=off"];
 
-/// A function whose text is large enough for the compiler's facts to be worth asking for.
+/// A function that makes a library large, and has an indented line to give up under a tight limit.
 fn ballast() -> String {
     format!("pub fn ballast() -> usize {{ {:?}.len() }}\n", "x".repeat(4000))
 }
@@ -95,6 +95,14 @@ impl Fixture {
         bundle.text
     }
 
+    /// The same for a bundle with no byte to spare, which it gives.
+    #[track_caller]
+    fn prints_at_any_limit(&self, expected: &str) -> String {
+        let tight = self.bundle(self.prints(expected).len() - 1).unwrap().text;
+        assert_eq!(self.run(&tight, "2021"), expected, "the tight bundle");
+        tight
+    }
+
     /// Sets the editions of the solution and of its library.
     fn editions(self, app: &str, shelf: &str) -> Self {
         self.manifest("shelf", &format!("edition = '{shelf}'"));
@@ -107,10 +115,25 @@ impl Fixture {
 
     /// The bundle for a judge that has only the solution's edition.
     fn bundle_for_own_edition(&self) -> BundleText {
-        let graph = Graph::of(&self.root.join("app")).unwrap();
+        self.bundle_as(&Graph::of(&self.root.join("app")).unwrap().solution().edition)
+    }
+
+    fn bundle_as(&self, edition: &str) -> BundleText {
         let mut destination = Destination::within(50_000);
-        destination.editions = vec![graph.solution().edition.clone()];
-        bundle::bundle_for(&graph, &destination).unwrap().paste
+        destination.editions = vec![edition.into()];
+        bundle::bundle_for(&Graph::of(&self.root.join("app")).unwrap(), &destination).unwrap().paste
+    }
+
+    /// A solution on `common` and itertools.
+    fn on_common(edition: &str, solution: &str) -> Self {
+        let common = format!(
+            "package = 'upsolve-common', path = '{}/../../common'",
+            env!("CARGO_MANIFEST_DIR")
+        );
+        let manifest = format!(
+            "edition = '{edition}'\n[dependencies]\nitertools = '0.16'\ncommon = {{ {common} }}"
+        );
+        Fixture::new(&format!("--- app/Cargo.toml\n{manifest}\n--- app/src/main.rs\n{solution}"))
     }
 
     /// Builds with no warnings, and with no `-O`, which would only slow the tests.
@@ -127,6 +150,7 @@ impl Fixture {
     /// `--cfg windows` is allowed, to stand for that platform in code that asks no more of it.
     fn rustc(&self, arguments: &[&str]) {
         let mut rustc = Command::new("rustc");
+        rustc.envs(arguments.contains(&OTHER_CFGS[0]).then_some(("ONLINE_JUDGE", "1")));
         stdout(
             rustc.arg("-Aexplicit_builtin_cfgs_in_flags").args(arguments).current_dir(&self.root),
         );

@@ -177,3 +177,34 @@ fn main() { println!("{}", BTreeSet::from([2, 1]).iter().map(|&x| Reverse(x).0).
     assert!(bundle.len() < 4000, "{bundle}");
     assert_eq!(bundle.matches("#[allow(").count(), 1);
 }
+
+#[test]
+fn a_glob_may_bring_a_module_named_like_its_crate() {
+    Fixture::new(
+        r#"--- app/src/main.rs
+use ::shelf::*;
+fn main() { println!("{} {} {}", shelf::get(), get(), ::shelf::get()); }
+--- shelf/src/lib.rs
+pub mod shelf { pub fn get() -> u8 { 1 } }
+pub fn get() -> u8 { shelf::get() + 1 }"#,
+    )
+    .prints_at_any_limit("1 2 2");
+}
+
+#[test]
+fn many_modules_that_import_from_the_root_that_exports_them() {
+    for import in ["use crate::Grid;", "use crate::*;", "pub use super::Grid;"] {
+        let module = |n| {
+            format!(
+                "mod m{n} {{ {import} pub fn f{n}(grid: Grid) -> u32 {{ grid.0 + {n} }} }} pub use m{n}::*;\n"
+            )
+        };
+        let modules: String = (0..200).map(module).collect();
+        let bundle = Fixture::new(&format!(
+            "--- app/src/main.rs\nuse shelf::*;\nfn main() {{ println!(\"{{}}\", f7(Grid(1)) + f199(Grid(2))) }}\n\
+             --- shelf/src/lib.rs\nmod grid {{ pub struct Grid(pub u32); }} pub use grid::*;\n{modules}"
+        ))
+        .prints("209");
+        assert!(!bundle.contains("f100"), "{bundle}");
+    }
+}

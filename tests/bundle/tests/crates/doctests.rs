@@ -26,9 +26,7 @@ fn every_doctest_of_other_crates_passes() {
     for (name, dependencies, at_least) in [
         ("ac_library", "ac-library-rs = '0.2'\nproconio = '0.5'", 20),
         ("num_integer", "num-integer = '0.1'\nnum-traits = '0.2'", 20),
-        // It has none as of 0.4.2.
-        ("num_rational", "num-rational = '0.4'\nnum-traits = '0.2'", 0),
-        ("fixedbitset", "fixedbitset = '0.5'", 1),
+        ("fixedbitset", "fixedbitset = '0.5'", 7),
         ("superslice", "superslice = '1'", 10),
     ] {
         assert_all_pass(name, dependencies, at_least);
@@ -45,9 +43,6 @@ fn assert_all_pass(name: &str, dependencies: &str, at_least: usize) {
     let files = files.map(|entry| entry.unwrap().into_path()).filter(|path| path.is_file());
     let doctests: Vec<_> = files.flat_map(|path| doctests(&path)).collect();
     assert!(doctests.len() >= at_least, "only {} doctests of {name} were found", doctests.len());
-    if doctests.is_empty() {
-        return println!("{name} has no doctests");
-    }
 
     let queue = Mutex::new(doctests.iter());
     let (sizes, failures) = (Mutex::new(Vec::new()), Mutex::new(Vec::new()));

@@ -90,6 +90,22 @@ fn a_judges_own_crates_are_left_out_and_others_do_not_clash() {
     );
 }
 
+#[test]
+#[ignore = "downloads crates; .ci/run runs it"]
+fn a_procedural_macro_that_the_judge_has_in_another_version_gets_that_advice() {
+    let solution = "#[proconio::fastout]\nfn main() { println!(); }";
+    let folder =
+        package("newer", "2024", "proconio = { version = '0.6', features = ['derive'] }", solution);
+    let mut destination = Destination::within(500_000);
+    destination.offers = serde_json::from_str(r#"{"proconio": "0.5.0"}"#).unwrap();
+    let refusal =
+        bundle::bundle_for(&Graph::of(&folder).unwrap(), &destination).err().unwrap().to_string();
+    assert!(
+        refusal.contains("the judge has proconio 0.5.0") && !refusal.contains("features"),
+        "{refusal}"
+    );
+}
+
 fn program(code: &str) -> String {
     format!(
         "fn main() {{\ncommon::run(|input, out| {{\nlet n: usize = input.read();\n{code}}});\n}}\n"

@@ -5,6 +5,7 @@ use anyhow::{Context, Result};
 use bundle::Bundle;
 use std::path::{self, Path, PathBuf};
 use std::process::Command;
+use std::thread;
 
 /// What a bundle will be built with. Its `Debug` text changes whenever the result could.
 #[derive(Debug)]
@@ -91,11 +92,15 @@ impl<'a> Verifier<'a> {
         };
         let compiler = self.judges_own.as_ref().filter(is_usable).unwrap_or(&self.local);
         let built_with = format!("Rust {} as edition {edition}", compiler.version());
-        bundle
-            .rustc
-            .with_program(&compiler.program)
-            .compile(text, executable)
-            .with_context(|| format!("with {built_with}"))?;
+        let judges_version = self.judge.and_then(|judge| judge.rust.as_ref());
+        let unchecked_version = judges_version.filter(|version| !compiler.is_version(version));
+        let (built, too_new) = thread::scope(|scope| {
+            let clippy =
+                scope.spawn(|| unchecked_version.map(|it| bundle.rustc.too_new_for(text, it)));
+            let built = bundle.rustc.with_program(&compiler.program).compile(text, executable);
+            (built, clippy.join().expect("a check does not panic"))
+        });
+        built.with_context(|| format!("with {built_with}"))?;
         let Some(judge) = self.judge else {
             return Ok((
                 Vec::new(),
@@ -109,7 +114,7 @@ impl<'a> Verifier<'a> {
         match &judge.rust {
             Some(version) if compiler.is_version(version) => {}
             Some(version) => {
-                let unchecked = match bundle.rustc.too_new_for(text, version)? {
+                let unchecked = match too_new.transpose()?.flatten() {
                     Some(calls) => {
                         anyhow::ensure!(
                             calls.is_empty(),

@@ -2,7 +2,7 @@
 
 use super::{Liveness, Need};
 use crate::prune::conditions::{self, Condition};
-use crate::prune::units::{Role, UnitId};
+use crate::prune::units::{ROOT, Role, UnitId};
 use crate::prune::usage::{head, trait_name};
 use std::rc::Rc;
 
@@ -37,6 +37,9 @@ impl Liveness<'_, '_> {
                     && self.holds(id)
             }
             (Role::TraitImpl | Role::MacroCall(_), _) => !self.is_idle(id) && self.holds(id),
+            (Role::LocalImport(_), _) => {
+                parent == ROOT && live[ROOT] && !self.is_idle_statement(id)
+            }
             _ => false,
         };
         let has_inner_impl = || {
@@ -47,6 +50,18 @@ impl Liveness<'_, '_> {
             is_owner && self.holds(id)
         };
         (is_due || has_inner_impl()).then_some(Need::Signatures)
+    }
+
+    /// Whether the solution's `use` with this leaf names only crates that nothing else needs.
+    fn is_idle_statement(&self, leaf: UnitId) -> bool {
+        let (index, live) = (self.index, &self.kept.live);
+        let start = |id: UnitId| index[id].item.map(|item| item.tokens[0].range.start);
+        index[ROOT].children.iter().filter(|&&id| start(id) == start(leaf)).all(|id| {
+            let steps = index.imports[id].targets.iter().flatten().chain(&index.imports[id].route);
+            let crates: Vec<_> =
+                steps.map(|&step| index[step].top).filter(|&top| top != ROOT).collect();
+            !live[*id] && !crates.is_empty() && crates.iter().all(|&top| !live[top])
+        })
     }
 
     /// The greatest need among the uses of a method's name, in crates that can see it.

@@ -3,9 +3,9 @@
 mod due;
 
 use super::conditions::Condition;
-use super::mentions::{Mention, operator_methods};
-use super::resolve::{Hit, Namespace};
-use super::units::{Index, ROOT, Role, UnitId};
+use super::mentions::{Mention, Namespace, operator_methods};
+use super::resolve::Index;
+use super::units::{ROOT, Role, UnitId};
 use super::usage::Usage;
 use crate::syntax::Tokens;
 use std::cell::RefCell;
@@ -31,8 +31,6 @@ pub struct Assumptions<'a> {
     pub restored: Option<&'a Restored>,
     /// Traits whose impls are needed for every type, since generic code may get any.
     pub bounds: Option<&'a BTreeSet<&'a str>>,
-    /// Whether an import of the solution's stays only if something uses it.
-    pub drops_idle_imports: bool,
 }
 
 #[derive(Default)]
@@ -54,7 +52,6 @@ type UnitInModule = (UnitId, UnitId);
 #[derive(Default)]
 pub struct Memo {
     conditions: RefCell<HashMap<UnitInModule, Rc<[Condition]>>>,
-    in_scope: RefCell<HashMap<UnitId, Rc<[Hit]>>>,
 }
 
 pub fn spread(index: &Index, memo: &Memo, assumptions: Assumptions, roots: &[UnitId]) -> Kept {
@@ -110,54 +107,42 @@ struct Liveness<'a, 'tokens> {
 
 impl<'tokens> Liveness<'_, 'tokens> {
     fn is_idle(&self, id: UnitId) -> bool {
-        self.assumptions.usage.is_some_and(|usage| usage.is_idle(id))
+        self.assumptions.usage.is_some_and(|usage| usage.idle[id])
     }
 
     /// Whether a mention with this need finds the unit.
     fn admits(&self, id: UnitId, need: Need) -> bool {
         let is_function = self.index[id].item.is_some_and(|item| item.keyword == "fn");
-        let is_uncalled = self.assumptions.usage.is_some_and(|usage| usage.is_uncalled(id));
+        let is_uncalled = self.assumptions.usage.is_some_and(|usage| usage.uncalled[id]);
         need > Need::WhatRuns || !is_function || !is_uncalled || self.kept.live[id]
     }
 
+    /// Marks a unit as live, along with what cannot do without it, and queues its code to be read.
     fn keep(&mut self, id: UnitId, need: Need) {
         let (index, unit) = (self.index, &self.index[id]);
-        let is_spare = self.assumptions.usage.is_some_and(|usage| usage.is_spare(id));
-        let needs_body =
-            (need == Need::Bodies || is_spare) && self.is_idle(id) && unit.body().is_some();
-        if self.kept.live[id] && (self.needs_body[id] || !needs_body) {
+        let needs_body = self.may_run_on_the_judge_alone(id, need);
+        let gains_body = needs_body && !self.needs_body[id];
+        if self.kept.live[id] && !gains_body {
             return;
         }
         self.kept.live[id] = true;
         self.needs_body[id] = needs_body;
         self.kept.whole[id] = needs_body || !self.can_be_emptied(id);
-        match &unit.role {
+
+        match unit.role {
+            // Its rules are read where it is called.
             Role::MacroRules => {}
-            // An import must resolve, even if what it names is never used.
-            Role::Import(_) | Role::LocalImport(_) => {
-                let hits = index.through(id, Namespace::Any, &mut Vec::new());
-                if matches!(unit.role, Role::LocalImport(_))
-                    || !hits.iter().any(|hit| hit.target.is_some_and(|id| self.kept.live[id]))
-                {
-                    hits.iter().for_each(|hit| self.keep_all(hit, Need::Signatures));
-                }
-            }
-            _ => self.modules(id).into_iter().for_each(|module| self.schedule(id, module)),
+            Role::Import(_) | Role::LocalImport(_) => self.keep_resolvable(id),
+            _ => self.modules(id).into_iter().for_each(|module| self.queue(id, module)),
         }
-        // A loose function in a macro may implement any trait's method.
-        if unit.is_fixed
-            || (matches!(unit.role, Role::Override)
-                && self.declarations(id).is_empty()
-                && unit.template.is_some())
-        {
+        if self.may_override_any_trait(id) {
             self.overrides.insert(unit.name());
         }
         // An import within a body is no reason to keep that body, and a library none to keep the solution.
         if !matches!(unit.role, Role::LocalImport(_)) && unit.parent != ROOT {
             self.keep(unit.parent, Need::Signatures);
         }
-        let keeps_imports =
-            self.kept.whole[id] && !(id == ROOT && self.assumptions.drops_idle_imports);
+        let keeps_imports = self.kept.whole[id] && id != ROOT;
         for &child in &unit.children {
             if index[child].is_fixed
                 || (keeps_imports && matches!(index[child].role, Role::LocalImport(_)))
@@ -165,6 +150,29 @@ impl<'tokens> Liveness<'_, 'tokens> {
                 self.keep(child, Need::Signatures);
             }
         }
+    }
+
+    fn may_run_on_the_judge_alone(&self, id: UnitId, need: Need) -> bool {
+        let is_spare = self.assumptions.usage.is_some_and(|usage| usage.spare[id]);
+        (need == Need::Bodies || is_spare) && self.is_idle(id) && self.index[id].body().is_some()
+    }
+
+    /// A function in a macro may, where it is not known which trait it ends up under.
+    fn may_override_any_trait(&self, id: UnitId) -> bool {
+        let unit = &self.index[id];
+        let is_in_rules = matches!(unit.role, Role::Override) && unit.template.is_some();
+        unit.is_fixed || (is_in_rules && self.declarations(id).is_empty())
+    }
+
+    /// An import must resolve, even if what it names is never used.
+    fn keep_resolvable(&mut self, id: UnitId) {
+        let (unit, import) = (&self.index[id], &self.index.imports[&id]);
+        let targets = || import.targets.iter().flatten();
+        let needs_all = matches!(unit.role, Role::LocalImport(_)) || unit.name() == "*";
+        if needs_all || !targets().any(|&target| self.kept.live[target]) {
+            self.keep_all(targets(), Need::Signatures);
+        }
+        self.keep_all(&import.route, Need::Signatures);
     }
 
     fn can_be_emptied(&self, id: UnitId) -> bool {
@@ -187,23 +195,29 @@ impl<'tokens> Liveness<'_, 'tokens> {
         }
     }
 
-    fn schedule(&mut self, unit: UnitId, module: UnitId) {
-        let is_code = unit == ROOT || self.index[unit].body().is_some();
-        let is_constant = self.index[unit].item.is_some_and(|item| item.prefix().has("const"));
-        let need = match self.assumptions.usage {
-            _ if self.needs_body[unit] => Need::Bodies,
-            Some(usage)
-                if is_code && !is_constant && !usage.is_idle(unit) && !usage.is_unknown(unit) =>
-            {
-                Need::WhatRuns
-            }
-            _ => Need::Signatures,
-        };
-        // The names of parameters are no calls.
-        let header_need = if is_code && unit != ROOT { Need::WhatRuns } else { need };
+    /// Queues a unit's declaration to be read from `module`, and its body if that is kept.
+    fn queue(&mut self, unit: UnitId, module: UnitId) {
+        let need = self.need_of_code(unit);
+        // The names of a function's parameters are no calls.
+        let header_need = if self.index[unit].body().is_some() { Need::WhatRuns } else { need };
         self.unread.push(Reading { unit, is_body: false, module, need: header_need });
         if self.kept.whole[unit] {
             self.unread.push(Reading { unit, is_body: true, module, need });
+        }
+    }
+
+    /// How much the names in a unit's code keep.
+    fn need_of_code(&self, id: UnitId) -> Need {
+        let is_function =
+            id == ROOT || (self.index[id].body().is_some() && !self.index[id].is_const_fn());
+        let runs_here =
+            self.assumptions.usage.is_some_and(|usage| !usage.idle[id] && !usage.unknown[id]);
+        if self.needs_body[id] {
+            Need::Bodies
+        } else if is_function && runs_here {
+            Need::WhatRuns
+        } else {
+            Need::Signatures
         }
     }
 
@@ -236,7 +250,7 @@ impl<'tokens> Liveness<'_, 'tokens> {
         let hits = index.resolve(module, path, namespace);
         for hit in hits.iter() {
             if hit.target.is_none_or(|id| self.admits(id, need)) {
-                self.keep_all(hit, need);
+                self.keep_all(hit.target.iter().chain(&hit.route), need);
             }
             if let Some(rules) = hit.target.filter(|&id| matches!(index[id].role, Role::MacroRules))
             {
@@ -245,7 +259,7 @@ impl<'tokens> Liveness<'_, 'tokens> {
                     let within = (rules + 1..index.ids().len())
                         .take_while(|&id| index[id].template == Some(rules));
                     let live: Vec<_> = within.filter(|&id| self.kept.live[id]).collect();
-                    live.into_iter().for_each(|id| self.schedule(id, module));
+                    live.into_iter().for_each(|id| self.queue(id, module));
                 }
             }
         }
@@ -253,9 +267,8 @@ impl<'tokens> Liveness<'_, 'tokens> {
         path[path.len() - members..].iter().for_each(|name| self.use_member(name, module, need));
     }
 
-    fn keep_all(&mut self, hit: &Hit, need: Need) {
-        let units = hit.target.iter().chain(&hit.route);
-        units.filter(|&&id| id != ROOT).for_each(|&id| self.keep(id, need));
+    fn keep_all<'u>(&mut self, units: impl IntoIterator<Item = &'u UnitId>, need: Need) {
+        units.into_iter().filter(|&&id| id != ROOT).for_each(|&id| self.keep(id, need));
     }
 
     /// A member may belong to any trait in scope that has one of its name.
@@ -279,26 +292,13 @@ impl<'tokens> Liveness<'_, 'tokens> {
             }
             _ => false,
         };
-        let in_scope = self.in_scope(module);
+        let in_scope = index.traits_in_scope(module);
         // What comes from elsewhere may be a trait too.
         let offering: Vec<_> =
             in_scope.iter().filter(|hit| hit.target.is_none_or(offers)).collect();
-        offering.into_iter().for_each(|hit| self.keep_all(hit, Need::Signatures));
-    }
-
-    fn in_scope(&self, module: UnitId) -> Rc<[Hit]> {
-        let index = self.index;
-        let list = || {
-            let hits = index
-                .visible_names(module)
-                .into_iter()
-                .flat_map(|name| index.resolve(module, &[name], Namespace::Item).to_vec());
-            hits.filter(|hit| {
-                hit.target
-                    .is_none_or(|id| matches!(index[id].role, Role::Trait | Role::MacroCall(_)))
-            })
-            .collect()
-        };
-        self.memo.in_scope.borrow_mut().entry(module).or_insert_with(list).clone()
+        self.keep_all(
+            offering.iter().flat_map(|hit| hit.target.iter().chain(&hit.route)),
+            Need::Signatures,
+        );
     }
 }
