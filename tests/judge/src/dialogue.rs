@@ -117,9 +117,11 @@ pub(crate) struct Transcript {
 
 impl Transcript {
     fn add(&mut self, speaker: Speaker, bytes: &[u8]) {
+        if bytes.is_empty() {
+            return;
+        }
         let earlier = self.last_spoken.replace(Instant::now());
         match speaker {
-            _ if bytes.is_empty() => {}
             Speaker::Solution => self.last_question = self.last_spoken,
             Speaker::Judge => {
                 self.replies += 1;

@@ -45,7 +45,10 @@ pub fn interact<'a>(runner: &mut CaseRunner<'a>, interactor: &'a Interactor) -> 
     let is_silent = record.lock().last_spoken.is_some_and(|time| time.elapsed() > GRACE);
     let interactor_hung = outlasted_solution && is_silent;
     let interactor_failed = verdict.as_ref().is_err_and(|error| error.verdict == Verdict::Fail);
-    let rejected_first = verdict.is_err() && record.lock().interactor_left_first();
+    // Behind a full pipe the solution's end is seen late, but it is gone after the wall limit.
+    let left_first =
+        started.elapsed() < runner.limits.wall && record.lock().interactor_left_first();
+    let rejected_first = verdict.is_err() && left_first;
 
     if interactor_failed || rejected_first || record.lock().solution_bytes > OUTPUT_LIMIT_BYTES {
         runner.launcher.stop()?;
