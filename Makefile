@@ -1,5 +1,5 @@
 # Arguments reach each command through the environment, so that they stay text.
-ARGUMENTS = P JUDGE FROM CASE PROGRAM BRUTE GEN SEED RUNS PORT FORCE JUDGE_RUSTC ROUNDS ONLY
+ARGUMENTS = P JUDGE FROM CASE PROGRAM BRUTE GEN SEED RUNS PORT FORCE JUDGE_RUSTC ROUNDS ONLY CHANGED OPEN
 $(foreach name,$(ARGUMENTS),$(eval override $(name) := $$(value $(name))))
 export $(ARGUMENTS)
 MAKEFLAGS += --no-print-directory
@@ -8,16 +8,18 @@ TARGET := $(or $(value CARGO_TARGET_DIR),target)
 SPACE := $(subst ,, )
 TOOL := $(subst $(SPACE),\ ,$(TARGET))/tools/upsolve
 UPSOLVE = exec $(TOOL)
-NAMED = "$${P:?name a problem, as in P=n-queens}"
-# $(call flag,seed,SEED) is --seed="$SEED", if that is set.
+NAMED = -- "$${P:?name a problem, as in P=n-queens}"
+MAYBE_NAMED = $${P:+-- "$$P"}
+# $(call flag,seed,SEED) is --seed="$SEED", if that is set; $(call switch,force,FORCE) is --force.
 flag = $${$2:+--$1="$$$2"}
-BUNDLING = $(if $(filter-out 0 no false,$(FORCE)),--force) -- $(NAMED)
+switch = $(if $(filter-out 0 no false,$($2)),--$1)
 
 TOOLS = upsolve upsolve-bundle upsolve-driver upsolve-files upsolve-judge upsolve-workspace
 SHIPPED = balanced-brackets chef-and-squares fence-painting guess-the-number many-a-plus-b minimum-ties n-queens
 LINTED = $(addprefix --package=,$(TOOLS) $(SHIPPED) range-affine-range-sum upsolve-bench upsolve-common upsolve-probes upsolve-template)
+COMMANDS = new listen list run test debug watch stress bundle copy submit build
 
-.PHONY: help new listen run test debug watch stress bundle copy submit build self-test lint bench portability
+.PHONY: help $(COMMANDS) self-test lint bench portability
 
 help:
 	@sed -n 's/^## /make /p' Makefile
@@ -28,50 +30,58 @@ TOOL_FOLDERS = $(addprefix tests/,bundle cli driver files judge workspace)
 $(TOOL): Cargo.toml $(wildcard $(foreach file,Cargo.toml src/*.rs src/*/*.rs src/*/*/*.rs,$(TOOL_FOLDERS:=/$(file))))
 	@cargo build --profile=tools --package=upsolve --target-dir='$(TARGET)' && touch $(TOOL)
 
-new listen run test debug watch stress bundle copy submit build: $(TOOL)
+$(COMMANDS): $(TOOL)
 
 ## new P=name       start a problem from tests/template [JUDGE=cses] [FROM=other]
 new:
-	@$(UPSOLVE) new $(call flag,judge,JUDGE) $(call flag,from,FROM) -- $(NAMED)
+	@$(UPSOLVE) new $(call flag,judge,JUDGE) $(call flag,from,FROM) $(NAMED)
 
-## listen           take problems from the Competitive Companion extension [PORT=n]
+## listen           take problems from the Competitive Companion extension [OPEN="code -r"] [PORT=n]
 listen:
-	@$(UPSOLVE) listen $(call flag,port,PORT)
+	@$(UPSOLVE) listen $(call flag,port,PORT) $(call flag,open,OPEN)
+
+## list             list the problems [ONLY=text]
+list:
+	@$(UPSOLVE) list $(call flag,only,ONLY)
 
 ## run P=name       run a solution on stdin
 run:
-	@$(UPSOLVE) run -- $(NAMED)
+	@$(UPSOLVE) run $(NAMED)
 
 ## test P=name      judge a solution; CASE=text shows cases whole [PROGRAM=path]
+## test ONLY=text   judge the matching problems and their bundles; CHANGED=1, those that changed
 ## test             judge every problem and its bundle, and test the workspace
 test:
-ifeq ($(P)$(CASE)$(PROGRAM),)
+ifeq ($(P)$(CASE)$(PROGRAM)$(ONLY)$(call switch,changed,CHANGED),)
 	@$(TOOL) test; judged=$$?; $(MAKE) self-test && exit $$judged
 else
-	@$(UPSOLVE) test $(call flag,case,CASE) $(call flag,program,PROGRAM) -- $(NAMED)
+	@$(UPSOLVE) test $(call flag,case,CASE) $(call flag,program,PROGRAM) $(call flag,only,ONLY) $(call switch,changed,CHANGED) $(MAYBE_NAMED)
 endif
 
 ## debug P=name     open gdb or lldb on a case [CASE=text]
 debug:
-	@$(UPSOLVE) debug $(call flag,case,CASE) -- $(NAMED)
+	@$(UPSOLVE) debug $(call flag,case,CASE) $(NAMED)
 
 ## watch P=name     judge on every save
 watch:
-	@$(UPSOLVE) watch -- $(NAMED)
+	@$(UPSOLVE) watch $(NAMED)
 
 ## stress P=name    find a small failing input [BRUTE=path] [GEN=path] [SEED=n] [RUNS=n] [PROGRAM=path]
 stress:
-	@$(UPSOLVE) stress $(call flag,program,PROGRAM) $(call flag,brute,BRUTE) $(call flag,gen,GEN) $(call flag,seed,SEED) $(call flag,runs,RUNS) -- $(NAMED)
+	@$(UPSOLVE) stress $(call flag,program,PROGRAM) $(call flag,brute,BRUTE) $(call flag,gen,GEN) $(call flag,seed,SEED) $(call flag,runs,RUNS) $(NAMED)
 
 ## bundle P=name    write one file to paste, target/bundle/<name>.rs [FORCE=1] [JUDGE_RUSTC=path]
 ## copy P=name      bundle, and put the file on the clipboard
-## submit P=name    copy, and open the judge's submit page
-bundle copy submit:
-	@$(UPSOLVE) $@ $(BUNDLING)
+bundle copy:
+	@$(UPSOLVE) $@ $(call switch,force,FORCE) $(NAMED)
+
+## submit P=name    copy and open the submit page, or submit by the judge's submit-with [PORT=n]
+submit:
+	@$(UPSOLVE) submit $(call switch,force,FORCE) $(call flag,port,PORT) $(NAMED)
 
 ## build [P=name]   build release binaries, target/release/<name>
 build:
-	@$(UPSOLVE) build $${P:+-- "$$P"}
+	@$(UPSOLVE) build $(MAYBE_NAMED)
 
 ## self-test        test the workspace alone
 self-test:

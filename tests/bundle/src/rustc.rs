@@ -85,6 +85,15 @@ impl Rustc {
         Rustc { program: program.into(), ..self.clone() }
     }
 
+    /// Has errors and panics name the text by this path.
+    pub fn naming(mut self, path: &Path) -> Self {
+        self.flags.push(format!(
+            "--remap-path-prefix={FILE}={}",
+            path.display().to_string().replace('=', "?")
+        ));
+        self
+    }
+
     /// Builds `text` into `executable`, with the judge's flags.
     pub fn compile(&self, text: &str, executable: &Path) -> Result<()> {
         let mut arguments: Vec<OsString> = vec!["-o".into(), path::absolute(executable)?.into()];

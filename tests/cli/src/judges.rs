@@ -2,6 +2,7 @@
 
 use crate::url::Url;
 use anyhow::{Context, Result};
+use judge::Settings;
 use serde::Deserialize;
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
@@ -30,7 +31,24 @@ pub struct Judge {
     pub crates: BTreeMap<String, bundle::Offer>,
     pub asks_for_repository: bool,
     submit: Option<SubmitPage>,
+    pub submit_with: Option<SubmitWith>,
+    /// What a new problem starts with, each as Cargo.toml would have it.
+    pub dependencies: BTreeMap<String, toml::Value>,
     pub note: Option<String>,
+}
+
+/// How `make submit` hands a bundle over.
+#[derive(Clone, Debug, Deserialize)]
+#[serde(untagged, expecting = "\"cph-submit\", or a command as a list of words")]
+pub enum SubmitWith {
+    Extension(Extension),
+    Command(Vec<String>),
+}
+
+#[derive(Clone, Debug, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Extension {
+    CphSubmit,
 }
 
 /// Paths in which each `{name}` stands for one segment.
@@ -57,6 +75,12 @@ impl Judges {
             let names: Vec<_> = self.0.keys().map(String::as_str).collect();
             format!("{TABLE} has no judge {name:?}; it has {}", names.join(", "))
         })
+    }
+
+    /// The judge that a problem names, or else the one whose page it has.
+    pub fn of(&self, settings: &Settings) -> Result<Option<&Judge>> {
+        let named = settings.judge.as_ref().map(|name| self.named(name)).transpose()?;
+        Ok(named.or(self.at(&Url::parse(&settings.url))))
     }
 
     /// The judge whose page this is.

@@ -1,9 +1,11 @@
 //! The `upsolve` command, which the Makefile's targets call.
 
+mod batch;
 mod bundling;
 mod clipboard;
 mod commands;
 mod companion;
+mod editor;
 mod judges;
 mod name;
 mod samples;
@@ -12,7 +14,7 @@ mod url;
 
 use anyhow::Result;
 use clap::{CommandFactory, Parser};
-use commands::{Named, build, bundle, debug, listen, new, run, stress, submit, test, watch};
+use commands::{Named, build, bundle, debug, list, listen, new, run, stress, submit, test, watch};
 use judge::Outcome;
 use judge::report::print;
 use std::path::PathBuf;
@@ -29,6 +31,8 @@ enum Command {
     New(new::Args),
     /// Take problems from the Competitive Companion browser extension
     Listen(listen::Args),
+    /// List the problems, with their titles, judges and URLs
+    List(list::Args),
     /// Run a solution on stdin
     Run(Named),
     /// Judge a problem; at the workspace's root and with no name, all of them and their bundles
@@ -43,8 +47,8 @@ enum Command {
     Bundle(bundle::Args),
     /// Bundle, and put the file on the clipboard
     Copy(bundle::Args),
-    /// Copy, and open the judge's submit page
-    Submit(bundle::Args),
+    /// Bundle and submit, by the judge's `submit-with` or else by the clipboard and its submit page
+    Submit(submit::Args),
     /// Build release binaries: of the problem named, or else of all
     Build { problem: Option<String> },
     /// Print a completion script for a shell
@@ -69,6 +73,7 @@ fn perform(command: Command) -> Result<Outcome> {
     match command {
         Command::New(args) => new::run(args)?,
         Command::Listen(args) => listen::run(args)?,
+        Command::List(args) => list::run(args)?,
         Command::Run(named) => return run::run(&named.find()?),
         Command::Test(args) => return test::run(args),
         Command::Debug(args) => return debug::run(args),

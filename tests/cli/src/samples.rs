@@ -8,15 +8,14 @@ use walkdir::WalkDir;
 /// An input and its answer.
 pub type Sample = (String, String);
 
-/// Stores the samples that the problem lacks, under names that are free, and gives their number.
+/// Stores the samples that a folder lacks, under names that are free, and gives their number.
 pub fn add(folder: &Path, samples: &[Sample]) -> Result<usize> {
-    let path = |number: usize, extension| folder.join(format!("cases/sample-{number}.{extension}"));
+    let path = |number: usize, extension| folder.join(format!("sample-{number}.{extension}"));
     let is_taken = |&number: &usize| {
         ["in", "ans", "out"].iter().any(|&extension| path(number, extension).exists())
     };
     let fresh: Vec<_> =
         samples.iter().filter(|(input, _)| stored(folder, input).is_none()).collect();
-    fs::create_dir_all(folder.join("cases"))?;
     for ((input, answer), number) in fresh.iter().zip((1..).filter(|number| !is_taken(number))) {
         driver::write_whole(&path(number, "ans"), answer.as_bytes())?;
         driver::write_whole(&path(number, "in"), input.as_bytes())?;
@@ -27,7 +26,7 @@ pub fn add(folder: &Path, samples: &[Sample]) -> Result<usize> {
 /// A line for each stored sample whose answer is not the one given.
 pub fn other_answers(folder: &Path, samples: &[Sample]) -> Vec<String> {
     let difference = |(input, sent): &Sample| {
-        let input = stored(folder, input)?;
+        let input = stored(&folder.join("cases"), input)?;
         let file = ["ans", "out"]
             .map(|end| input.with_extension(end))
             .into_iter()
@@ -45,7 +44,7 @@ pub fn other_answers(folder: &Path, samples: &[Sample]) -> Vec<String> {
 
 /// The case file that holds this input.
 fn stored(folder: &Path, input: &str) -> Option<PathBuf> {
-    let files = WalkDir::new(folder.join("cases")).sort_by_file_name().into_iter().flatten();
+    let files = WalkDir::new(folder).sort_by_file_name().into_iter().flatten();
     // The size spares reading a folder of official tests.
     let near_in_size = files.filter(|file| {
         file.metadata().is_ok_and(|it| it.is_file() && it.len() as usize <= 2 * input.len() + 8)

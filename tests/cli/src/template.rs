@@ -22,11 +22,43 @@ pub struct Contents {
     /// Goes above the solution.
     pub header: String,
     pub samples: Vec<Sample>,
+    /// Whether each answer starts with `Case #1: ` and so on.
+    pub is_numbered: bool,
 }
 
 impl Contents {
     pub fn setting(&self, key: &str) -> Option<&Value> {
         self.metadata.iter().find(|(own, _)| *own == key).map(|(_, setting)| setting)
+    }
+
+    /// A line for each limit or file name that a manifest has otherwise than these, from `source`.
+    pub fn differences(&self, known: &Settings, source: &str) -> Vec<String> {
+        let quoted = |file: &Option<String>| {
+            file.as_ref().map_or("not set".into(), |name| format!("{name:?}"))
+        };
+        let kept = [
+            ("time-limit-ms", known.time_limit_ms.to_string()),
+            ("memory-limit-mb", known.memory_limit_mb.to_string()),
+            ("interactive", known.interactive.to_string()),
+            ("input-file", quoted(&known.input_file)),
+            ("output-file", quoted(&known.output_file)),
+        ];
+        let difference = |(key, kept): (&str, String)| {
+            let given = self.setting(key)?.to_string();
+            (given != kept)
+                .then(|| format!("{key} is {given} {source}, and stays {kept} in Cargo.toml"))
+        };
+        kept.into_iter().filter_map(difference).collect()
+    }
+
+    /// Stores the samples that a problem lacks, and gives their number. Those of an interactive
+    /// problem are no inputs for an interactor, so they are kept for reading.
+    pub fn add_samples(&self, folder: &Path) -> Result<usize> {
+        let is_interactive = self.setting("interactive").is_some();
+        samples::add(
+            &folder.join(if is_interactive { "dialogues" } else { "cases" }),
+            &self.samples,
+        )
     }
 }
 
@@ -123,8 +155,13 @@ fn copy_tree(from: &Path, to: &Path) -> Result<()> {
 /// `source` is the original's path from the workspace's root.
 fn fill(draft: &Problem, source: &Path, is_copy: bool, contents: &Contents) -> Result<()> {
     let original = fs::read_to_string(draft.solution())?;
-    let solution =
-        contents.header.clone() + &with_files(original.trim_start_matches('\u{FEFF}'), contents);
+    let mut original = original.trim_start_matches('\u{FEFF}').to_owned();
+    if contents.is_numbered {
+        let calls = ["common::run(", "common::run_cases("];
+        original =
+            calls.iter().fold(original, |text, call| text.replace(call, "common::run_numbered("));
+    }
+    let solution = contents.header.clone() + &with_files(&original, contents);
     fs::write(draft.solution(), &solution)?;
 
     let old_binary = driver::Names::read(&draft.folder)?.binary;
@@ -143,13 +180,24 @@ fn fill(draft: &Problem, source: &Path, is_copy: bool, contents: &Contents) -> R
         settings.push(("judge", judge.name.as_str().into()));
         manifest["package"]["edition"] = value(judge.newest_edition());
         manifest["package"]["rust-version"] = judge.rust.as_ref().map_or(Item::None, value);
-    }
-    for (key, setting) in settings.iter().chain(&contents.metadata) {
-        manifest["package"]["metadata"]["judge"][key] = value(setting.clone());
+        let dependencies = manifest.entry("dependencies").or_insert_with(toml_edit::table);
+        for (name, requirement) in &judge.dependencies {
+            dependencies[name].or_insert(value(requirement.to_string().parse::<Value>()?));
+        }
     }
     fs::write(draft.manifest(), manifest.to_string())?;
-    samples::add(&draft.folder, &contents.samples)?;
-    Ok(())
+    set_metadata(draft, &[&settings[..], &contents.metadata].concat())?;
+    fs::create_dir_all(draft.folder.join("cases"))?;
+    contents.add_samples(&draft.folder).map(drop)
+}
+
+/// Sets keys of `[package.metadata.judge]`, and leaves the rest of the manifest as it is.
+pub fn set_metadata(problem: &Problem, settings: &[(&str, Value)]) -> Result<()> {
+    let mut manifest: DocumentMut = fs::read_to_string(problem.manifest())?.parse()?;
+    for (key, setting) in settings {
+        manifest["package"]["metadata"]["judge"][key] = value(setting.clone());
+    }
+    Ok(driver::write_whole(&problem.manifest(), manifest.to_string().as_bytes())?)
 }
 
 /// Has the solution run on the problem's named files, if it has any.

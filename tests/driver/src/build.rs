@@ -119,7 +119,9 @@ impl Build {
                 None if artifact.fresh => drop(stale.insert(artifact.package_id.clone())),
                 _ => {}
             }
-            self.sources.extend(inputs.into_iter().flatten());
+            self.sources.extend(
+                inputs.into_iter().flatten().chain([artifact.manifest_path.clone().into()]),
+            );
         }
         Ok(stale)
     }

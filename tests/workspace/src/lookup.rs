@@ -3,11 +3,11 @@
 use crate::problem::Problem;
 use anyhow::{Result, bail};
 
-/// The one problem that `name` can mean. The closest kind of likeness that any has decides.
+/// The one problem that `name` can mean. The first rule that any problem meets decides.
 pub fn find(problems: Vec<Problem>, name: &str) -> Result<Problem> {
     let wanted = words(name);
     let spellings = |problem: &Problem| [words(&problem.path), words(&problem.name)];
-    let rules: [&dyn Fn(&Problem) -> bool; 5] = [
+    let rules: [&dyn Fn(&Problem) -> bool; 6] = [
         &|problem| problem.path == name,
         &|problem| problem.name == name || problem.folder.ends_with(name),
         &|problem| spellings(problem).contains(&wanted),
@@ -15,6 +15,8 @@ pub fn find(problems: Vec<Problem>, name: &str) -> Result<Problem> {
         &|problem| {
             spellings(problem).iter().any(|own| own.windows(wanted.len()).any(|run| run == wanted))
         },
+        // Last, since it reads every manifest.
+        &|problem| problem.contest_name().is_some_and(|own| words(&own).ends_with(&wanted)),
     ];
     for is_like in rules.into_iter().take(if wanted.is_empty() { 1 } else { usize::MAX }) {
         match &problems.iter().filter(|problem| is_like(problem)).collect::<Vec<_>>()[..] {

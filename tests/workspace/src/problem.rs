@@ -25,6 +25,13 @@ impl Problem {
         Problem { name, path: path.into(), folder, root: root.into() }
     }
 
+    /// Its contest and letter, such as `abc949_c`, where its page gives them.
+    pub(crate) fn contest_name(&self) -> Option<String> {
+        let settings = judge::Settings::read(&self.folder).ok()?;
+        let contest = settings.url.split_once("/contests/")?.1.split('/').next()?;
+        Some(format!("{contest}_{}", settings.title.split_once(" - ")?.0))
+    }
+
     /// Its `Cargo.toml`.
     pub fn manifest(&self) -> PathBuf {
         self.folder.join("Cargo.toml")

@@ -43,6 +43,11 @@ impl Workspace {
                 )
             });
         };
+        if let Some(problem) =
+            name.contains(['/', '.']).then(|| self.problem_with(name.as_ref())).flatten()
+        {
+            return Ok(problem);
+        }
         // As a shell completes it.
         let name =
             name.trim_start_matches("./").trim_start_matches("problems/").trim_end_matches('/');
@@ -51,11 +56,22 @@ impl Workspace {
 
     /// The problem whose folder the current one is in.
     pub fn current_problem(&self) -> Option<Problem> {
-        let here = env::current_dir().ok()?;
-        let holds_here = |problem: &Problem| {
-            problem.folder.canonicalize().is_ok_and(|own| here.starts_with(own))
+        self.problem_with(".".as_ref())
+    }
+
+    /// The problem whose folder contains a file.
+    fn problem_with(&self, file: &Path) -> Option<Problem> {
+        // The file itself may be a link to elsewhere, or not saved yet.
+        let folder = if file.is_dir() {
+            file.into()
+        } else {
+            std::path::absolute(file).ok()?.parent()?.to_owned()
         };
-        self.problems().into_iter().find(holds_here)
+        let folder = folder.canonicalize().ok().filter(|_| file.exists() || file.is_absolute())?;
+        let contains = |problem: &Problem| {
+            problem.folder.canonicalize().is_ok_and(|own| folder.starts_with(own))
+        };
+        self.problems().into_iter().find(contains)
     }
 
     /// What to do about an error with which Cargo refuses the whole workspace.

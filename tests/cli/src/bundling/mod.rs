@@ -29,6 +29,8 @@ pub struct Written {
     warnings: Vec<String>,
     pub notes: Vec<String>,
     pub size: String,
+    /// The edition that it was built as.
+    pub edition: String,
 }
 
 impl Written {
@@ -73,7 +75,8 @@ impl<'a> BundleFiles<'a> {
 
         self.remove();
         let bundle = bundle::bundle_for(graph, &destination)?;
-        let (mut warnings, notes) = verifier.build(&bundle, &self.executable)?;
+        let (mut warnings, notes) =
+            verifier.build(&bundle, &self.shown_source(), &self.executable)?;
         driver::write_whole(&self.source, bundle.text.as_bytes())?;
 
         warnings.extend_from_slice(&bundle.warnings);
@@ -93,11 +96,16 @@ impl<'a> BundleFiles<'a> {
             Density::Unindented => ", with the library's indentation removed",
             Density::Unbroken => ", with the library's line breaks removed",
         };
-        let written =
-            Written { warnings, notes, size: format!("{size} of {limit} bytes{squeezed}") };
+        let size = format!("{size} of {limit} bytes{squeezed}");
+        let written = Written { warnings, notes, size, edition: bundle.rustc.edition().into() };
         let inputs = [bundle.inputs, vec![env::current_exe()?]].concat();
         stamp.store(&inputs, &[self.source.clone(), self.executable.clone()], &written)?;
         Ok(written)
+    }
+
+    /// The bundle's path from the workspace's root, for an editor to open at a panic.
+    fn shown_source(&self) -> PathBuf {
+        self.source.strip_prefix(&self.problem.root).unwrap_or(&self.source).into()
     }
 
     fn remove(&self) {

@@ -84,7 +84,12 @@ impl<'a> Verifier<'a> {
     }
 
     /// Builds the bundle into `executable`. Gives warnings, and lines on what was and was not checked.
-    pub fn build(&self, bundle: &Bundle, executable: &Path) -> Result<(Vec<String>, Vec<String>)> {
+    pub fn build(
+        &self,
+        bundle: &Bundle,
+        source: &Path,
+        executable: &Path,
+    ) -> Result<(Vec<String>, Vec<String>)> {
         let (text, edition) = (&bundle.text, bundle.rustc.edition());
         // Cargo built the crates on offer, and another compiler cannot read them.
         let is_usable = |own: &&Compiler| {
@@ -97,7 +102,11 @@ impl<'a> Verifier<'a> {
         let (built, too_new) = thread::scope(|scope| {
             let clippy =
                 scope.spawn(|| unchecked_version.map(|it| bundle.rustc.too_new_for(text, it)));
-            let built = bundle.rustc.with_program(&compiler.program).compile(text, executable);
+            let built = bundle
+                .rustc
+                .with_program(&compiler.program)
+                .naming(source)
+                .compile(text, executable);
             (built, clippy.join().expect("a check does not panic"))
         });
         built.with_context(|| format!("with {built_with}"))?;

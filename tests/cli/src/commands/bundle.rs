@@ -1,7 +1,7 @@
 //! Writes a problem's bundle and judges it, and copies it if asked.
 
 use super::Named;
-use crate::bundling::BundleFiles;
+use crate::bundling::{BundleFiles, Written};
 use crate::clipboard;
 use anyhow::{Context, Result, bail};
 use judge::report::{self, print};
@@ -30,8 +30,7 @@ pub fn run(args: Args) -> Result<()> {
 pub fn copy(args: Args) -> Result<()> {
     let refusal = "the clipboard is as it was; FORCE=1 (--force) copies it all the same";
     let problem = args.named.find()?;
-    let (files, _) = write_and_judge(&problem, &args, refusal)?;
-    put_on_clipboard(&files.source)
+    put_on_clipboard(&write_and_judge(&problem, &args, refusal)?.files.source)
 }
 
 pub fn put_on_clipboard(file: &Path) -> Result<()> {
@@ -42,13 +41,15 @@ pub fn put_on_clipboard(file: &Path) -> Result<()> {
     Ok(())
 }
 
+pub struct Judged<'a> {
+    pub files: BundleFiles<'a>,
+    pub written: Written,
+    pub outcome: Outcome,
+}
+
 /// A bundle that fails is an error that ends in `refusal`, unless it is forced. Having no cases is
 /// no failure here.
-pub fn write_and_judge<'a>(
-    problem: &'a Problem,
-    args: &Args,
-    refusal: &str,
-) -> Result<(BundleFiles<'a>, Outcome)> {
+pub fn write_and_judge<'a>(problem: &'a Problem, args: &Args, refusal: &str) -> Result<Judged<'a>> {
     let files = BundleFiles::of(problem)?;
     let spinner = report::spinner(format!("bundling {}", problem.name));
     let graph = files.graph()?;
@@ -70,5 +71,5 @@ pub fn write_and_judge<'a>(
         Outcome::Failed => bail!("the bundle did not pass: {refusal}"),
         Outcome::Passed | Outcome::NothingToJudge => {}
     }
-    Ok((files, outcome))
+    Ok(Judged { files, written, outcome })
 }

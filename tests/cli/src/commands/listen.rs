@@ -3,27 +3,32 @@
 use crate::companion::payload::Payload;
 use crate::companion::{address, server};
 
+use super::Port;
 use crate::judges::Judges;
-use crate::samples;
-use crate::template::{self, Contents};
 use crate::url::Url;
+use crate::{editor, samples, template};
 use anyhow::Result;
 use judge::Settings;
 use judge::report::print;
+use std::path::PathBuf;
 use workspace::{Problem, Workspace, shown};
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// The loopback port to listen on
-    #[arg(long, default_value_t = 27121, value_parser = clap::value_parser!(u16).range(1..))]
-    port: u16,
+    #[command(flatten)]
+    port: Port,
+    /// Run this command on each new solution, as in "code -r"
+    #[arg(long, value_name = "COMMAND")]
+    open: Option<String>,
 }
 
 /// Imports what arrives, one problem at a time, until it is interrupted.
-pub fn run(Args { port }: Args) -> Result<()> {
+pub fn run(Args { port: Port { port }, open }: Args) -> Result<()> {
     let workspace = &Workspace::find()?;
+    let editor =
+        judge::process::defer_interrupts(|| open.as_deref().map(editor::start).transpose())?;
     // The server's threads leave Ctrl-C to this one, which finishes a folder before it goes.
-    let deliveries = judge::process::defer_interrupts(|| server::start(port))?;
+    let deliveries = judge::process::defer_interrupts(|| server::start(&workspace.root, port))?;
     eprintln!(
         "listening on port {port}; click Competitive Companion on a problem or a contest; Ctrl-C stops"
     );
@@ -33,11 +38,15 @@ pub fn run(Args { port }: Args) -> Result<()> {
             eprintln!("error: cannot import {}: {error:#}", payload.title());
         }
         imported.send(result.is_ok()).ok();
+        if let Some(editor) = &editor {
+            editor.send((payload.batch_size(), result.ok().flatten())).ok();
+        }
     }
     Ok(())
 }
 
-fn import(workspace: &Workspace, payload: &Payload) -> Result<()> {
+/// Gives the solution, if the problem is new.
+fn import(workspace: &Workspace, payload: &Payload) -> Result<Option<PathBuf>> {
     let (url, title) = (payload.url(), payload.title());
     let contents = payload.contents(Judges::read(&workspace.root)?.at(&Url::parse(&url)));
     let identity = address::identity(&url, &title);
@@ -46,12 +55,27 @@ fn import(workspace: &Workspace, payload: &Payload) -> Result<()> {
         (address::identity(&known.url, &known.title) == identity).then_some((problem, known))
     };
     let mut warnings = payload.warnings();
-    let (problem, news) = match workspace.problems().into_iter().find_map(if_same) {
+    let existing = workspace.problems().into_iter().find_map(if_same);
+    let is_new = existing.is_none();
+    let (problem, news) = match existing {
         Some((problem, known)) => {
-            warnings.extend(other_settings(&known, &contents));
+            warnings.extend(contents.differences(&known, "on the page"));
             warnings.extend(samples::other_answers(&problem.folder, &contents.samples));
-            let added = samples::add(&problem.folder, &contents.samples)?;
-            (problem, format!("kept as it is, {}", count(added, "new sample")))
+            let mut news = format!(
+                "kept as it is, {}",
+                count(contents.add_samples(&problem.folder)?, "new sample")
+            );
+            // A submission counts in the contest whose page it is made from.
+            if let Some(contest) = address::contest(&url)
+                .filter(|new| address::contest(&known.url).as_ref() != Some(new))
+            {
+                template::set_metadata(
+                    &problem,
+                    &[("url", url.as_str().into()), ("title", title.as_str().into())],
+                )?;
+                news += &format!("; it now submits to {contest}");
+            }
+            (problem, news)
         }
         None => {
             let name = free_name(workspace, &address::name(&url, &title));
@@ -61,29 +85,10 @@ fn import(workspace: &Workspace, payload: &Payload) -> Result<()> {
     };
     print(format_args!("{}  {title} ({news})", shown(&problem.solution())));
     warnings.iter().for_each(|warning| eprintln!("warning: {}: {warning}", problem.name));
-    Ok(())
+    Ok(is_new.then(|| problem.solution()))
 }
 
-/// Where the page now says other than the manifest.
-fn other_settings(known: &Settings, sent: &Contents) -> Vec<String> {
-    let quoted =
-        |file: &Option<String>| file.as_ref().map_or("not set".into(), |name| format!("{name:?}"));
-    let kept = [
-        ("time-limit-ms", known.time_limit_ms.to_string()),
-        ("memory-limit-mb", known.memory_limit_mb.to_string()),
-        ("interactive", known.interactive.to_string()),
-        ("input-file", quoted(&known.input_file)),
-        ("output-file", quoted(&known.output_file)),
-    ];
-    let difference = |(key, kept): (&str, String)| {
-        let sent = sent.setting(key)?.to_string();
-        (sent != kept)
-            .then(|| format!("{key} is {sent} on the page, and stays {kept} in Cargo.toml"))
-    };
-    kept.into_iter().filter_map(difference).collect()
-}
-
-fn count(number: usize, thing: &str) -> String {
+pub fn count(number: usize, thing: &str) -> String {
     format!("{number} {thing}{}", if number == 1 { "" } else { "s" })
 }
 

@@ -3,6 +3,7 @@
 pub mod build;
 pub mod bundle;
 pub mod debug;
+pub mod list;
 pub mod listen;
 pub mod new;
 pub mod run;
@@ -18,6 +19,13 @@ use workspace::{Problem, Workspace};
 pub struct Named {
     /// The problem's folder, a file in it, or a part of its name [default: the current folder's]
     problem: Option<String>,
+}
+
+#[derive(clap::Args)]
+pub struct Port {
+    /// The loopback port that the browser extensions use
+    #[arg(long, default_value_t = 27121, value_parser = clap::value_parser!(u16).range(1..))]
+    port: u16,
 }
 
 impl Named {

@@ -1,107 +1,40 @@
-//! Judges one problem, or every problem as a crate and as a bundle.
+//! Judges one problem, or many as crates and as bundles.
 
-use super::Named;
-use crate::bundling::BundleFiles;
-use crate::template;
+use super::{Named, list};
+use crate::batch;
 use anyhow::Result;
-use judge::report::{self, print};
-use judge::{Job, Options, Origin, Outcome, Settings, Task, Verdict};
+use judge::Outcome;
 use std::path::PathBuf;
-use workspace::{Built, Problem, Request, Workspace, shown};
+use workspace::{Request, Workspace};
 
 #[derive(clap::Args)]
 pub struct Args {
     #[command(flatten)]
     named: Named,
     /// Judge this source or executable in place of the solution
-    #[arg(long, value_name = "PATH")]
+    #[arg(long, value_name = "PATH", conflicts_with_all = ["only", "changed"])]
     program: Option<PathBuf>,
     /// Judge only the cases whose names contain this text, and show each whole
-    #[arg(long, value_name = "TEXT")]
+    #[arg(long, value_name = "TEXT", conflicts_with_all = ["only", "changed"])]
     case: Option<String>,
+    #[command(flatten)]
+    filter: list::Args,
+    /// Only the problems that have changed since they last passed such a run
+    #[arg(long)]
+    changed: bool,
 }
 
-pub fn run(Args { named, program, case }: Args) -> Result<Outcome> {
+pub fn run(Args { named, program, case, filter, changed }: Args) -> Result<Outcome> {
     let (workspace, here) = (Workspace::find()?, std::env::current_dir()?);
     let is_at_top = here == workspace.root || here == workspace.root.join("problems");
-    if is_at_top && named.problem.is_none() && program.is_none() && case.is_none() {
-        return judge_all(&workspace);
+    let selects_many = filter.only.is_some() || changed;
+    let selects_one = named.problem.is_some() || program.is_some() || case.is_some();
+    anyhow::ensure!(
+        !(selects_many && selects_one),
+        "name one problem, or give ONLY= or CHANGED=, but not both"
+    );
+    if selects_many || (is_at_top && !selects_one) {
+        return batch::judge(&workspace, filter.matching(&workspace)?, changed);
     }
     Request { program, ..Request::default() }.test(&named.find()?, case)
-}
-
-fn judge_all(workspace: &Workspace) -> Result<Outcome> {
-    driver::target_folder(&workspace.root)?;
-    let problems = workspace.problems();
-    let (mut begun, mut untouched, mut failed) = (Vec::new(), 0, Vec::new());
-    for problem in &problems {
-        match Settings::read(&problem.folder) {
-            Ok(settings) if template::is_untouched(problem, &settings) => {
-                print(format_args!("{}: still the template", problem.name));
-                untouched += 1;
-            }
-            Ok(_) => begun.push(problem),
-            Err(error) => {
-                report::row(Verdict::Fail, &shown(&problem.folder), &format!("{error:#}"));
-                failed.push(problem.name.as_str());
-            }
-        }
-    }
-
-    let (mut passed, mut idle) = (0, 0);
-    for (number, problem) in (1..).zip(&begun) {
-        eprintln!("\n[{number}/{}] {}", begun.len(), problem.name);
-        let outcome = judge_both(problem).unwrap_or_else(|error| {
-            report::row(Verdict::Fail, &problem.name, &format!("{error:#}"));
-            None
-        });
-        match outcome {
-            Some(Outcome::Passed) => passed += 1,
-            Some(Outcome::NothingToJudge) => idle += 1,
-            Some(Outcome::Failed) | None => failed.push(&problem.name),
-        }
-    }
-
-    let failures = format!("failed ({})", failed.join(", "));
-    let counts = [
-        (passed, "passed"),
-        (failed.len(), &failures),
-        (idle, "with nothing to judge"),
-        (untouched, "still the template"),
-    ];
-    let parts: Vec<_> = counts
-        .iter()
-        .filter(|(count, _)| *count > 0)
-        .map(|(count, what)| format!("{count} {what}"))
-        .collect();
-    print(format_args!(
-        "\nproblems: {}",
-        if parts.is_empty() { "none".into() } else { parts.join(", ") }
-    ));
-    Ok(if failed.is_empty() { Outcome::Passed } else { Outcome::Failed })
-}
-
-/// The bundle is judged once the crate has passed. `None` is a failure before any case.
-fn judge_both(problem: &Problem) -> Result<Option<Outcome>> {
-    let built = Built::of(problem)?;
-    let Some(solution) = built.solution() else { return Ok(None) };
-    let (folder, label) = (problem.folder.clone(), problem.name.clone());
-    let job = Job { folder, label, program: solution.clone(), task: Task::Test };
-    let mut options = Options::default();
-    options.origin = Origin::Crate;
-    let outcome = workspace::judge(&built, &job, &options).map(|answer| answer.outcome);
-    if outcome != Some(Outcome::Passed) {
-        return Ok(outcome);
-    }
-
-    let files = BundleFiles::of(problem)?;
-    match files.graph().and_then(|graph| files.write(&graph, None)) {
-        Ok(written) => written.warn(),
-        Err(error) => {
-            report::row(Verdict::CompileError, &files.label(), &format!("{error:#}"));
-            return Ok(None);
-        }
-    }
-    options.left_out_is_known = true;
-    Ok(files.judge(&built, options).map(|result| result.outcome))
 }

@@ -23,6 +23,14 @@ pub fn identity(url: &str, title: &str) -> String {
     ))
 }
 
+/// The contest that a page belongs to, on a judge whose contests reuse problems.
+pub fn contest(url: &str) -> Option<String> {
+    match Url::parse(url).segments[..] {
+        ["contests", contest, "tasks" | "problems", _] => Some(contest.into()),
+        _ => None,
+    }
+}
+
 /// What a known judge calls a problem, by whatever route it was reached.
 fn code(url: &Url, title: &str) -> Option<String> {
     let sites = [
@@ -67,13 +75,17 @@ fn code(url: &Url, title: &str) -> Option<String> {
         }
         ("usaco", _) => format!("usaco-{}", url.parameter("cpid")?),
         ("yosupo", [.., code]) => format!("lc-{code}"),
+        // A language or a tab may follow the code, as in `/problems/TEST/en/`.
+        ("kattis" | "spoj", path) if path.contains(&"problems") => {
+            format!("{site}-{}", path.iter().skip_while(|&&part| part != "problems").nth(1)?)
+        }
         ("cses" | "kattis" | "luogu" | "spoj", [.., code]) => format!("{site}-{code}"),
         _ => return None,
     };
     Some(code.to_lowercase())
 }
 
-fn slug(text: &str) -> String {
+pub fn slug(text: &str) -> String {
     let text = deunicode::deunicode(text).to_ascii_lowercase().replace('\'', "");
     let words = text.split(|letter: char| !letter.is_ascii_alphanumeric() && letter != '_');
     let mut slug = words.filter(|word| !word.is_empty()).collect::<Vec<_>>().join("-");
@@ -102,6 +114,9 @@ mod tests {
                 "usaco-567",
             ),
             ("https://open.kattis.com/problems/guess", "", "kattis-guess"),
+            ("https://open.kattis.com/problems/guess/sv", "", "kattis-guess"),
+            ("https://www.spoj.com/problems/PRIME1/en/", "", "spoj-prime1"),
+            ("https://www.spoj.com/SHORTEN/problems/TEST/", "", "spoj-test"),
             ("https://judge.example/1", "B. Ёж's Sum!", "b-iozhs-sum"),
             ("", "../../x", "x"),
             ("", "Build", "problem-build"),

@@ -1,5 +1,6 @@
 //! The protocols of the browser extensions.
 
 pub mod address;
+pub mod offer;
 pub mod payload;
 pub mod server;

@@ -7,6 +7,8 @@ use serde::Deserialize;
 
 /// Titles, URLs and file names are cut to this many characters.
 const LONGEST_LINE: usize = 500;
+/// Any process takes 2 MB or so, and no real limit is below this.
+const LEAST_MEMORY_MB: f64 = 4.0;
 
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
@@ -21,6 +23,14 @@ pub struct Payload {
     memory_limit: Option<f64>,
     input: Option<Stream>,
     output: Option<Stream>,
+    test_type: Option<String>,
+    batch: Option<Batch>,
+}
+
+/// The problems that one click sends.
+#[derive(Deserialize)]
+struct Batch {
+    size: usize,
 }
 
 #[derive(Deserialize)]
@@ -50,6 +60,10 @@ impl Payload {
         one_line(&self.name)
     }
 
+    pub fn batch_size(&self) -> usize {
+        self.batch.as_ref().map_or(1, |batch| batch.size)
+    }
+
     pub fn url(&self) -> String {
         one_line(&self.url)
     }
@@ -76,6 +90,7 @@ impl Payload {
         Contents {
             metadata,
             judge: judge.cloned(),
+            is_numbered: self.test_type.as_deref() == Some("multiNumber"),
             header: format!("//! # {}\n//! <{}>\n{notes}\n", self.title(), self.url()),
             samples: self
                 .tests
@@ -99,7 +114,12 @@ impl Payload {
             }
         }
         if self.interactive == Some(true) {
-            warnings.push("this problem is interactive: flush before each read, and to judge it write an interactor (see docs/judging.md)".into());
+            warnings.push("this problem is interactive: flush before each read, and to judge it write an interactor (see docs/judging.md); its samples are in dialogues/, for reading".into());
+        }
+        if let Some(limit) =
+            self.memory_limit.filter(|limit| (1.0..LEAST_MEMORY_MB).contains(limit))
+        {
+            warnings.push(format!("the page gives a memory limit of {limit} MB, under which every run is MLE; correct `memory-limit-mb` in Cargo.toml"));
         }
         warnings
     }
@@ -107,7 +127,7 @@ impl Payload {
 
 /// Text that can end no comment and steer no terminal. Marks that reorder text go too, since rustc
 /// refuses them in a comment.
-fn one_line(text: &str) -> String {
+pub fn one_line(text: &str) -> String {
     let is_gap = |letter: char| {
         letter.is_control()
             || letter.is_whitespace()

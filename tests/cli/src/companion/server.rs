@@ -1,12 +1,14 @@
-//! The loopback HTTP server that the extension posts to.
+//! The loopback HTTP server that Competitive Companion posts to, and that cph-submit polls.
 
+use super::offer;
 use super::payload::Payload;
 use anyhow::{Context, Result};
 use oxhttp::Server;
-use oxhttp::model::header::{CONNECTION, ORIGIN};
+use oxhttp::model::header::{CONNECTION, HOST, ORIGIN};
 use oxhttp::model::{Body, HeaderValue, Method, Request, Response, StatusCode};
 use std::io::{ErrorKind, Read};
 use std::net::{IpAddr, Ipv4Addr, Ipv6Addr};
+use std::path::Path;
 use std::sync::mpsc::{self, Receiver, Sender};
 use std::time::Duration;
 
@@ -18,6 +20,8 @@ const LONGEST_WAIT: Duration = Duration::from_millis(300);
 const EXTENSION_SCHEMES: [&str; 3] =
     ["chrome-extension://", "moz-extension://", "safari-web-extension://"];
 
+type Reply = (StatusCode, String);
+
 /// A problem that has arrived, and where to say whether it was imported.
 pub struct Delivery {
     pub payload: Payload,
@@ -25,11 +29,11 @@ pub struct Delivery {
 }
 
 /// Listens on both loopback addresses, since `localhost` may mean either.
-pub fn start(port: u16) -> Result<Receiver<Delivery>> {
+pub fn start(root: &Path, port: u16) -> Result<Receiver<Delivery>> {
     let (sender, deliveries) = mpsc::channel();
     let serve = |address: IpAddr| {
-        let sender = sender.clone();
-        Server::new(move |request| respond(request, &sender))
+        let (sender, offer) = (sender.clone(), offer::path(root, port));
+        Server::new(move |request| respond(request, &sender, &offer))
             .bind((address, port))
             .with_global_timeout(STALL)
             .spawn()
@@ -43,34 +47,63 @@ pub fn start(port: u16) -> Result<Receiver<Delivery>> {
         .with_context(|| format!("cannot listen on port {port}; PORT= or --port names another"))
 }
 
-fn respond(request: &mut Request<Body>, deliveries: &Sender<Delivery>) -> Response<Body> {
+fn respond(
+    request: &mut Request<Body>,
+    deliveries: &Sender<Delivery>,
+    offer: &Path,
+) -> Response<Body> {
     // A refused body is never read, so the connection must end: what follows is not a request.
     let body = std::mem::take(request.body_mut());
     request.headers_mut().insert(CONNECTION, HeaderValue::from_static("close"));
-    let (status, text) = match read_payload(request, body) {
-        Ok(payload) => {
-            let (imported, result) = mpsc::channel();
-            deliveries.send(Delivery { payload, imported }).ok();
-            match result.recv_timeout(LONGEST_WAIT) {
-                Ok(false) => (StatusCode::INTERNAL_SERVER_ERROR, "the import failed".into()),
-                _ => (StatusCode::OK, String::new()),
-            }
+    let reply = match request.uri().path() {
+        _ if !is_from_extension(request) => {
+            Err((StatusCode::FORBIDDEN, "it comes from a web page".into()))
         }
-        Err((status, reason)) => {
-            eprintln!("refused a request: {reason}");
-            (status, reason)
-        }
+        "/getSubmit" => serve_offer(request, offer),
+        _ => read_payload(request, body).and_then(|payload| deliver(payload, deliveries)),
     };
+    let (status, text) = reply.unwrap_or_else(|(status, reason)| {
+        eprintln!("refused a request: {reason}");
+        (status, reason)
+    });
     Response::builder().status(status).body(text.into()).expect("the response is valid")
 }
 
-fn read_payload(request: &Request<Body>, body: Body) -> Result<Payload, (StatusCode, String)> {
-    let is_extension = |origin: &HeaderValue| {
-        EXTENSION_SCHEMES.iter().any(|scheme| origin.as_bytes().starts_with(scheme.as_bytes()))
+/// A page names its origin. One whose own domain was pointed at this machine names that as the host.
+fn is_from_extension(request: &Request<Body>) -> bool {
+    let values = |name| {
+        request.headers().get_all(name).iter().map(|value| value.to_str().unwrap_or_default())
     };
-    if !request.headers().get_all(ORIGIN).iter().all(is_extension) {
-        return Err((StatusCode::FORBIDDEN, "it comes from a web page".into()));
+    let is_loopback = |host: &str| {
+        let name =
+            host.trim_end_matches(|it: char| it.is_ascii_digit()).strip_suffix(':').unwrap_or(host);
+        ["localhost", "127.0.0.1", "[::1]"].contains(&name)
+    };
+    values(ORIGIN).all(|origin| EXTENSION_SCHEMES.iter().any(|scheme| origin.starts_with(scheme)))
+        && values(HOST).all(is_loopback)
+}
+
+fn serve_offer(request: &Request<Body>, offer: &Path) -> Result<Reply, Reply> {
+    // A page cannot add this header without naming its origin.
+    if request.method() != Method::GET
+        || request.headers().get("cph-submit").is_none_or(|value| value != "true")
+    {
+        return Err((StatusCode::FORBIDDEN, "it does not come from cph-submit".into()));
     }
+    Ok((StatusCode::OK, offer::collect(offer).unwrap_or(offer::NO_OFFER.into())))
+}
+
+fn deliver(payload: Payload, deliveries: &Sender<Delivery>) -> Result<Reply, Reply> {
+    let (imported, result) = mpsc::channel();
+    let sent = deliveries.send(Delivery { payload, imported });
+    sent.map_err(|_| (StatusCode::SERVICE_UNAVAILABLE, "a problem needs `make listen`".into()))?;
+    Ok(match result.recv_timeout(LONGEST_WAIT) {
+        Ok(false) => (StatusCode::INTERNAL_SERVER_ERROR, "the import failed".into()),
+        _ => (StatusCode::OK, String::new()),
+    })
+}
+
+fn read_payload(request: &Request<Body>, body: Body) -> Result<Payload, Reply> {
     if request.method() != Method::POST {
         return Err((StatusCode::METHOD_NOT_ALLOWED, "it is not a POST".into()));
     }

@@ -43,18 +43,17 @@ fn a_copied_bundle_outlasts_the_command() {
 }
 
 #[test]
-#[ignore = "needs an X display; .ci/run runs it"]
 fn submitting_opens_a_web_page_and_nothing_else() {
     let sandbox = Sandbox::new();
     sandbox.add("submitted", WRONG);
     sandbox.script("browser", r#"echo "$1" > "$0.new"; mv "$0.new" "$0.log""#);
     let (manifest, log) = ("problems/submitted/Cargo.toml", sandbox.root.join("browser.log"));
     let mut submit = sandbox.command(&["submit", "submitted", "--force"]);
-    submit.env("BROWSER", sandbox.root.join("browser"));
+    submit.env("BROWSER", sandbox.root.join("browser")).env_remove("DISPLAY");
     sandbox.edit(manifest, "time-limit-ms = 2000", "url = 'file:///contests/abc1/tasks/abc1_a'");
     finish(&mut submit).fails().shows("only http and https");
     sandbox.edit(manifest, "file://", "https://atcoder.jp");
-    finish(&mut submit).passes().shows("copied to the clipboard");
+    finish(&mut submit).passes().shows("submitted.rs at https://atcoder.jp/contests/abc1/submit?");
     assert!(appears(&log, Duration::from_secs(30)));
     assert_eq!(
         sandbox.read("browser.log"),

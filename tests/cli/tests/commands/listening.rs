@@ -4,18 +4,26 @@ use serde_json::{Value, json};
 use std::io::{Read, Write};
 use std::net::{Ipv4Addr, TcpListener, TcpStream};
 
-struct Listener {
-    sandbox: Sandbox,
-    process: Running,
-    port: u16,
+pub struct Listener {
+    pub sandbox: Sandbox,
+    pub process: Running,
+    pub port: u16,
+}
+
+pub fn free_port() -> u16 {
+    TcpListener::bind((Ipv4Addr::LOCALHOST, 0)).unwrap().local_addr().unwrap().port()
 }
 
 impl Listener {
     fn start() -> Self {
-        let sandbox = Sandbox::new();
-        let port =
-            TcpListener::bind((Ipv4Addr::LOCALHOST, 0)).unwrap().local_addr().unwrap().port();
-        let process = Running::start(sandbox.command(&["listen", "--port", &port.to_string()]));
+        Self::start_in(Sandbox::new(), &[])
+    }
+
+    pub fn start_in(sandbox: Sandbox, variables: &[&str]) -> Self {
+        let port = free_port();
+        let process = Running::start(
+            sandbox.make(&[&["listen", &format!("PORT={port}")], variables].concat()),
+        );
         process.awaits("listening");
         Listener { sandbox, process, port }
     }
@@ -33,7 +41,7 @@ impl Listener {
     }
 
     /// Sends a problem as the extension does, and waits until it is imported under `name`.
-    fn send(&self, payload: &Value, name: &str) -> Settings {
+    pub fn send(&self, payload: &Value, name: &str) -> Settings {
         assert_eq!(
             self.status(&post("Origin: moz-extension://1\r\n", &payload.to_string())),
             "200"
@@ -50,7 +58,7 @@ fn post(headers: &str, body: &str) -> String {
     )
 }
 
-fn problem(title: &str, url: &str) -> Value {
+pub fn problem(title: &str, url: &str) -> Value {
     json!({
         "name": title, "url": url, "timeLimit": 1500, "memoryLimit": 64,
         "tests": [{"input": "1\n", "output": "\n"}],
@@ -130,6 +138,39 @@ fn interactive_problems_and_odd_file_names_are_flagged() {
     assert_eq!((known.interactive, known.time_limit_ms.get()), (true, 2000));
     listener.process.awaits("warning: odd: on its judge this problem reads ../odd.in");
     listener.process.awaits("warning: odd: this problem is interactive");
+    assert_eq!(listener.sandbox.read("problems/odd/dialogues/sample-1.in"), "1\n");
+    assert!(!listener.sandbox.root.join("problems/odd/cases/sample-1.in").exists());
+}
+
+#[test]
+fn numbered_answers_and_a_tiny_memory_limit_are_noticed() {
+    let listener = Listener::start();
+    listener.sandbox.write("tests/template/src/main.rs", "fn main() { common::run(solve) }");
+    let mut payload = problem("Cup", "https://judge.example/cup");
+    (payload["testType"], payload["memoryLimit"]) = (json!("multiNumber"), json!(1));
+    listener.send(&payload, "cup");
+    listener.process.awaits("correct `memory-limit-mb` in Cargo.toml");
+    assert!(
+        listener
+            .sandbox
+            .read("problems/cup/src/main.rs")
+            .ends_with("{ common::run_numbered(solve) }")
+    );
+}
+
+#[test]
+fn a_reused_atcoder_task_follows_its_contest_and_starts_with_the_judges_crates() {
+    let listener = Listener::start();
+    listener
+        .send(&problem("A - Sum", "https://atcoder.jp/contests/arc965/tasks/arc965_a"), "arc965_a");
+    let url = "https://atcoder.jp/contests/abc949/tasks/arc965_a";
+    assert_eq!(listener.send(&problem("C - Sum", url), "arc965_a").url, url);
+    listener.sandbox.upsolve(&["new", "found", "--from", "abc949_c"]).passes();
+    let manifest = listener.sandbox.read("problems/found/Cargo.toml");
+    assert!(
+        manifest.contains("ac-library-rs = \"=0.2.0\"") && manifest.contains("proconio = {"),
+        "{manifest}"
+    );
 }
 
 #[test]

@@ -1,6 +1,8 @@
 //! The `upsolve` command and the Makefile, used as a contestant would use them.
 
+mod archive;
 mod bundling;
+mod contest;
 mod debugging;
 mod freshness;
 mod installing;
@@ -148,6 +150,15 @@ impl Sandbox {
         self.edit(&manifest, "common.workspace = true", "shelf.path = '../../shelf'");
     }
 
+    /// The table of judges that is shipped, with one more line for Codeforces.
+    fn set_for_codeforces(&self, line: &str) {
+        let table = include_str!("../../../judges.toml");
+        self.write(
+            "tests/judges.toml",
+            &table.replace("[codeforces]", &format!("[codeforces]\n{line}\n")),
+        );
+    }
+
     fn command(&self, arguments: &[&str]) -> Command {
         self.program(env!("CARGO_BIN_EXE_upsolve"), arguments)
     }
@@ -253,6 +264,11 @@ impl Running {
                 .try_for_each(|line| sender.send(line))
         });
         Running { child, lines }
+    }
+
+    /// Its exit code.
+    fn wait(mut self) -> Option<i32> {
+        self.child.wait().unwrap().code()
     }
 
     /// Skips to the next line that holds `text`.

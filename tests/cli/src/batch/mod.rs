@@ -1,0 +1,158 @@
+//! Judges many problems, each as a crate and as a bundle.
+//!
+//! All are built first, on every core. They are then judged one at a time, with nothing else
+//! running, so that their times can be trusted.
+
+mod passes;
+
+use crate::bundling::{BundleFiles, Written};
+use crate::template;
+use anyhow::Result;
+use driver::Stamp;
+use judge::report::{self, print};
+use judge::{Job, Options, Origin, Outcome, Settings, Task, Verdict};
+use passes::Passes;
+use std::sync::Mutex;
+use std::thread;
+use workspace::{Built, Problem, Workspace, shown};
+
+#[derive(Default)]
+struct Summary {
+    passed: usize,
+    unchanged: usize,
+    nothing_to_judge: usize,
+    untouched: usize,
+    /// Each problem's path, and how it failed.
+    failed: Vec<(String, String)>,
+}
+
+pub fn judge(
+    workspace: &Workspace,
+    problems: Vec<(Problem, Result<Settings>)>,
+    only_changed: bool,
+) -> Result<Outcome> {
+    let passes = Passes::of(workspace)?;
+    let (mut summary, mut chosen) = (Summary::default(), Vec::new());
+    for (problem, settings) in problems {
+        let stamp = passes.stamp(&problem);
+        match settings {
+            Ok(settings) if template::is_untouched(&problem, &settings) => {
+                print(format_args!("{}: still the template", problem.name));
+                summary.untouched += 1;
+            }
+            Ok(_) if only_changed && stamp.load::<()>().is_some() => summary.unchanged += 1,
+            Ok(_) => chosen.push((problem, stamp)),
+            Err(error) => {
+                report::row(Verdict::Fail, &shown(&problem.folder), &format!("{error:#}"));
+                summary.failed.push((problem.path, "its manifest is broken".into()));
+            }
+        }
+    }
+
+    let builds = build_all(&chosen);
+    for (number, ((problem, stamp), built)) in (1..).zip(chosen.iter().zip(builds)) {
+        eprintln!("\n[{number}/{}] {}", chosen.len(), problem.name);
+        stamp.remove();
+        let judged =
+            built.and_then(|built| judge_both(problem, built, stamp)).unwrap_or_else(|error| {
+                report::row(Verdict::Fail, &problem.name, &format!("{error:#}"));
+                (Outcome::Failed, Verdict::Fail.to_string())
+            });
+        match judged {
+            (Outcome::Passed, _) => summary.passed += 1,
+            (Outcome::NothingToJudge, _) => summary.nothing_to_judge += 1,
+            (Outcome::Failed, how) => summary.failed.push((problem.path.clone(), how)),
+        }
+    }
+    summary.print();
+    Ok(if summary.failed.is_empty() { Outcome::Passed } else { Outcome::Failed })
+}
+
+/// A problem's crate and spec, and its bundle.
+type Builds = (Built, Result<Written>);
+
+fn build_all(problems: &[(Problem, Stamp)]) -> Vec<Result<Builds>> {
+    let build = |problem: &Problem| {
+        let built = Built::quietly(problem)?;
+        let files = BundleFiles::of(problem)?;
+        Ok((built, files.graph().and_then(|graph| files.write(&graph, None))))
+    };
+    let bar = report::progress("building", problems.len() as u64);
+    let mut results: Vec<_> = problems.iter().map(|_| None).collect();
+    let queue = Mutex::new(problems.iter().zip(&mut results));
+    let next = || queue.lock().unwrap().next();
+    thread::scope(|scope| {
+        for _ in 0..thread::available_parallelism().map_or(1, usize::from) {
+            scope.spawn(|| {
+                while let Some(((problem, _), result)) = next() {
+                    *result = Some(build(problem));
+                    bar.inc(1);
+                    if bar.is_hidden() {
+                        eprintln!("built {} of {}", bar.position(), problems.len());
+                    }
+                }
+            });
+        }
+    });
+    results.into_iter().flatten().collect()
+}
+
+/// The bundle is judged once the crate has passed. Gives the outcome, and a line on it.
+fn judge_both(
+    problem: &Problem,
+    (built, written): Builds,
+    stamp: &Stamp,
+) -> Result<(Outcome, String)> {
+    let failure = |how: &str| Ok((Outcome::Failed, how.into()));
+    let Some(program) = built.solution().cloned() else { return failure("CE") };
+    let job = Job {
+        folder: problem.folder.clone(),
+        label: problem.name.clone(),
+        program,
+        task: Task::Test,
+    };
+    let mut options = Options::default();
+    options.origin = Origin::Crate;
+    let Some(as_crate) = workspace::judge(&built, &job, &options) else { return failure("FAIL") };
+    let verdicts = |summary: &str| summary.split_once(": ").map_or("FAIL", |it| it.1).to_owned();
+    if as_crate.outcome != Outcome::Passed {
+        return Ok((as_crate.outcome, verdicts(&as_crate.summary)));
+    }
+
+    let files = BundleFiles::of(problem)?;
+    let report = |error| report::row(Verdict::CompileError, &files.label(), &format!("{error:#}"));
+    let Ok(written) = written.map_err(report) else { return failure("CE as a bundle") };
+    written.warn();
+    options.left_out_is_known = true;
+    let Some(as_bundle) = files.judge(&built, options) else { return failure("FAIL as a bundle") };
+    if as_bundle.outcome == Outcome::Passed {
+        stamp.store(
+            &[passes::own_files(problem), built.sources, as_bundle.programs].concat(),
+            &[],
+            (),
+        )?;
+    }
+    Ok((as_bundle.outcome, verdicts(&as_bundle.summary) + " as a bundle"))
+}
+
+impl Summary {
+    fn print(&self) {
+        let counts = [
+            (self.passed, "passed"),
+            (self.failed.len(), "failed"),
+            (self.unchanged, "unchanged since they passed"),
+            (self.nothing_to_judge, "with nothing to judge"),
+            (self.untouched, "still the template"),
+        ];
+        let parts: Vec<_> = counts
+            .iter()
+            .filter(|it| it.0 > 0)
+            .map(|(count, what)| format!("{count} {what}"))
+            .collect();
+        print(format_args!(
+            "\nproblems: {}",
+            if parts.is_empty() { "none".into() } else { parts.join(", ") }
+        ));
+        self.failed.iter().for_each(|(path, how)| print(format_args!("failed: {path}: {how}")));
+    }
+}

@@ -1,0 +1,69 @@
+//! Remembers what each problem consisted of when it last passed.
+
+use anyhow::Result;
+use driver::{Names, Stamp};
+use serde::Deserialize;
+use std::collections::{BTreeSet, HashMap};
+use std::path::PathBuf;
+use workspace::{Problem, Workspace};
+
+#[derive(Deserialize)]
+struct LockFile {
+    package: Vec<Locked>,
+}
+
+#[derive(Deserialize, Hash, PartialEq, Eq, PartialOrd, Ord)]
+struct Locked {
+    name: String,
+    version: String,
+    source: Option<String>,
+    #[serde(default)]
+    dependencies: Vec<String>,
+}
+
+pub struct Passes {
+    folder: PathBuf,
+    /// The packages of the lock file, by name.
+    packages: HashMap<String, Vec<Locked>>,
+}
+
+impl Passes {
+    pub fn of(workspace: &Workspace) -> Result<Self> {
+        // This brings the lock file up to date with the manifests.
+        let folder =
+            driver::resolved_packages(&workspace.root)?.target_directory.join("passes").into();
+        let mut packages: HashMap<_, Vec<_>> = HashMap::new();
+        for package in driver::read_toml::<LockFile>(&workspace.root.join("Cargo.lock"))?.package {
+            packages.entry(package.name.clone()).or_default().push(package);
+        }
+        Ok(Passes { folder, packages })
+    }
+
+    /// Take it before the problem is built. It is void once a version below the problem changes.
+    pub fn stamp(&self, problem: &Problem) -> Stamp {
+        let mut pending = Vec::from_iter(Names::read(&problem.folder).map(|names| names.package));
+        let mut below = BTreeSet::new();
+        while let Some(entry) = pending.pop() {
+            let mut words = entry.split(' ');
+            let (versions, version) =
+                (words.next().and_then(|name| self.packages.get(name)), words.next());
+            for package in versions
+                .into_iter()
+                .flatten()
+                .filter(|it| version.is_none_or(|own| own == it.version))
+            {
+                if below.insert(package) {
+                    pending.extend_from_slice(&package.dependencies);
+                }
+            }
+        }
+        Stamp::new(self.folder.join(format!("{:016x}.json", driver::hash(&problem.folder))), below)
+    }
+}
+
+/// The files that a verdict depends on besides those that a build reads.
+pub fn own_files(problem: &Problem) -> Vec<PathBuf> {
+    let shared = ["Cargo.toml", "tests/judges.toml", "rust-toolchain.toml"]
+        .map(|file| problem.root.join(file));
+    [driver::files_in(&problem.folder, &["runs", "target"]), shared.into()].concat()
+}
