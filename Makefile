@@ -17,7 +17,7 @@ switch = $(if $(filter-out 0 no false,$($2)),--$1)
 TOOLS = upsolve upsolve-bundle upsolve-driver upsolve-files upsolve-judge upsolve-workspace
 SHIPPED = balanced-brackets chef-and-squares fence-painting guess-the-number many-a-plus-b minimum-ties n-queens
 LINTED = $(addprefix --package=,$(TOOLS) $(SHIPPED) range-affine-range-sum upsolve-bench upsolve-common upsolve-probes upsolve-template)
-COMMANDS = new listen list run test debug watch stress bundle copy submit build
+COMMANDS = new listen import list run test debug watch stress bundle copy submit build
 
 .PHONY: help $(COMMANDS) self-test lint bench portability
 
@@ -39,6 +39,10 @@ new:
 ## listen           take problems from the Competitive Companion extension [OPEN="code -r"] [PORT=n]
 listen:
 	@$(UPSOLVE) listen $(call flag,port,PORT) $(call flag,open,OPEN)
+
+## import FROM=path take official tests from a folder or a zip file [P=name]
+import:
+	@$(UPSOLVE) import --from="$${FROM:?name a folder or a zip file, as in FROM=tests.zip}" $(MAYBE_NAMED)
 
 ## list             list the problems [ONLY=text]
 list:

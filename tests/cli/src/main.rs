@@ -6,8 +6,10 @@ mod clipboard;
 mod commands;
 mod companion;
 mod editor;
+mod import;
 mod judges;
 mod name;
+mod plural;
 mod samples;
 mod template;
 mod url;
@@ -31,6 +33,8 @@ enum Command {
     New(new::Args),
     /// Take problems from the Competitive Companion browser extension
     Listen(listen::Args),
+    /// Take a problem's official tests and checker from a package
+    Import(commands::import::Args),
     /// List the problems, with their titles, judges and URLs
     List(list::Args),
     /// Run a solution on stdin
@@ -73,6 +77,7 @@ fn perform(command: Command) -> Result<Outcome> {
     match command {
         Command::New(args) => new::run(args)?,
         Command::Listen(args) => listen::run(args)?,
+        Command::Import(args) => commands::import::run(args)?,
         Command::List(args) => list::run(args)?,
         Command::Run(named) => return run::run(&named.find()?),
         Command::Test(args) => return test::run(args),

@@ -3,6 +3,7 @@
 use anyhow::{Result, bail, ensure};
 
 const LONGEST: usize = 64;
+const LONGEST_SLUG: usize = 40;
 /// Cargo keeps folders of these names beside the binaries.
 const CARGO_FOLDERS: [&str; 4] = ["build", "deps", "examples", "incremental"];
 
@@ -39,6 +40,14 @@ pub fn check(name: &str) -> Result<()> {
         "{name:?} is kept for the workspace's own packages"
     );
     Ok(())
+}
+
+pub fn slug(text: &str) -> String {
+    let text = deunicode::deunicode(text).to_ascii_lowercase().replace('\'', "");
+    let words = text.split(|letter: char| !letter.is_ascii_alphanumeric() && letter != '_');
+    let mut slug = words.filter(|word| !word.is_empty()).collect::<Vec<_>>().join("-");
+    slug.truncate(LONGEST_SLUG);
+    slug.trim_matches(['-', '_']).into()
 }
 
 /// Cargo takes a digit at the start of a binary's name, but not of a package's.

@@ -11,7 +11,7 @@ use toml_edit::{ArrayOfTables, DocumentMut, Item, Table, Value, value};
 use walkdir::WalkDir;
 use workspace::{Problem, Workspace, shown};
 
-const TEMPLATE: &str = "tests/template";
+pub const TEMPLATE: &str = "tests/template";
 
 /// What a new problem has beyond its original.
 #[derive(Default)]

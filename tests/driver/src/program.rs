@@ -1,21 +1,12 @@
 //! From an ordinary source file to something that can be run.
 
-use crate::build::{Build, first_errors};
-use crate::cargo::{resolved_packages, rustc, target_folder};
-use crate::sources::prerequisites;
-use crate::stamp::{Stamp, hash, lock};
-use anyhow::{Context, Result, anyhow, ensure};
-use cargo_metadata::DependencyKind;
-use cargo_metadata::diagnostic::Diagnostic;
+use crate::cargo::target_folder;
+use crate::compilers::{c_family, python, rust};
+use crate::folder;
+use crate::stamp::{hash, lock};
+use anyhow::Result;
 use files::Language;
-use std::io::ErrorKind;
-use std::os::unix::fs::PermissionsExt;
 use std::path::{self, Path, PathBuf};
-use std::process::{Command, Output};
-use std::{env, fs};
-
-/// The most lines of a C or C++ compiler's errors worth reading at once.
-const SHOWN_LINES: usize = 20;
 
 /// A program that can be run.
 pub struct Program {
@@ -34,113 +25,25 @@ impl Program {
     /// Builds `source`, which belongs to the problem in `folder`, unless it is built already.
     ///
     /// Rust gets the problem's edition and dependencies. A file in no known [`Language`] is taken
-    /// to be executable as it is.
+    /// to be executable as it is. A folder is built as Kattis builds one.
     pub fn build(source: &Path, folder: &Path) -> Result<Self> {
         let source = path::absolute(source)?;
-        let Some(language) = Language::of(&source) else {
+        let language = Language::of(&source);
+        if language.is_none() && !source.is_dir() {
             files::check_script(&source)?;
             return Ok(Program { executable: source.clone(), sources: vec![source] });
-        };
+        }
         let home =
             target_folder(folder)?.join(format!("programs/{:016x}", hash((&source, folder))));
         // Another command may want the same program.
         let _lock = lock(&home.join("lock"))?;
         let executable = home.join("program");
         let sources = match language {
-            Language::Rust => rust(&source, folder, &executable),
-            Language::Cpp | Language::C => c_family(language, &source, &executable),
-            Language::Python => python(&source, &executable),
+            Some(Language::Rust) => rust(&source, folder, &executable),
+            Some(Language::Python) => python(&source, &executable),
+            Some(language) => c_family(language, &[&source], &executable),
+            None => folder::build(&source, &executable),
         }?;
         Ok(Program { executable, sources })
     }
-}
-
-fn rust(source: &Path, folder: &Path, executable: &Path) -> Result<Vec<PathBuf>> {
-    let metadata = resolved_packages(folder)?;
-    let package = metadata.root_package().context("the folder contains no package")?;
-    let has_spec = package.targets.iter().any(|target| target.is_test() && target.name == "spec");
-    let build = Build::run(folder, if has_spec { &["--test=spec"] } else { &[] })?;
-    let mut libraries =
-        build.libraries(&metadata, &package.id, |kind| kind != DependencyKind::Build);
-    libraries.extend(build.library(&package.id).map(|own| (own.target.name.clone(), own)));
-
-    // Cargo would build every problem's `brute` to one path, and only from within a package.
-    let mut rustc = Command::new(rustc(folder));
-    rustc.current_dir(folder).env("CARGO_MANIFEST_DIR", folder);
-    rustc.arg(source).args(["--crate-name=program", "--error-format=json"]);
-    rustc.args(["-Copt-level=3", "-Cdebug-assertions", "--emit=link,dep-info"]);
-    rustc.args(["--edition", package.edition.as_str()]).args(build.search_flags());
-    let mut built = Vec::new();
-    for (name, library) in libraries {
-        rustc.args(build.extern_flags(&name, library));
-        built.push(library.filenames[0].clone().into());
-    }
-    compile(rustc, "Rust", executable, &built, |stderr| {
-        let diagnostics = stderr.lines().filter_map(|line| serde_json::from_str(line).ok());
-        first_errors(&diagnostics.collect::<Vec<Diagnostic>>())
-    })
-}
-
-fn c_family(language: Language, source: &Path, executable: &Path) -> Result<Vec<PathBuf>> {
-    let (name, [compiler, default, flags], dialect) = match language {
-        Language::C => ("C", ["CC", "cc", "CFLAGS"], &["-xc"][..]),
-        _ => ("C++", ["CXX", "c++", "CXXFLAGS"], &["-std=c++20", "-xc++"][..]),
-    };
-    let own_flags = shlex::split(&env::var(flags).unwrap_or_default());
-    let mut command = Command::new(env::var(compiler).unwrap_or(default.into()));
-    command
-        .args(["-O2", "-w", "-DONLINE_JUDGE", "-MMD", "-MF"])
-        .arg(executable.with_extension("d"));
-    command.args(dialect).arg(source).args(["-xnone", "-lm"]);
-    command.args(own_flags.with_context(|| format!("{flags} has an unclosed quote"))?);
-    compile(command, name, executable, &[], |stderr| {
-        stderr.lines().take(SHOWN_LINES).collect::<Vec<_>>().join("\n")
-    })
-}
-
-fn python(source: &Path, executable: &Path) -> Result<Vec<PathBuf>> {
-    // A launcher such as pyenv's takes longer than a small case, so it is asked only once.
-    let mut python = Command::new("python3");
-    let found = output(python.args(["-c", "import sys; print(sys.executable)"]), "Python")?;
-    let interpreter = String::from_utf8(found.stdout)?;
-    write_launcher(executable, &[interpreter.trim_end(), "-B", &source.to_string_lossy()])?;
-    Ok(vec![source.into()])
-}
-
-/// Writes a script that runs `command` with its own arguments.
-fn write_launcher(executable: &Path, command: &[&str]) -> Result<()> {
-    let line = shlex::try_join(command.iter().copied())?;
-    files::write_whole(executable, format!("#!/bin/sh\nexec {line} \"$@\"\n").as_bytes())?;
-    Ok(fs::set_permissions(executable, fs::Permissions::from_mode(0o755))?)
-}
-
-/// Runs a compiler that lists the files it read beside its output, unless neither those nor the
-/// `libraries` have changed. Gives that list.
-fn compile(
-    mut compiler: Command,
-    language: &str,
-    executable: &Path,
-    libraries: &[PathBuf],
-    errors: impl Fn(&str) -> String,
-) -> Result<Vec<PathBuf>> {
-    compiler.arg("-o").arg(executable);
-    let stamp = Stamp::new(executable.with_extension("stamp"), format!("{compiler:?}"));
-    if let Some(sources) = stamp.load() {
-        return Ok(sources);
-    }
-    let compiled = output(&mut compiler, language)?;
-    let stderr = String::from_utf8_lossy(&compiled.stderr);
-    ensure!(compiled.status.success(), "it does not compile:\n{}", errors(&stderr));
-    let sources = prerequisites(&executable.with_extension("d"));
-    let sources = sources.context("the compiler did not list the files that it read")?;
-    stamp.store(&[&sources, libraries].concat(), &[executable.into()], &sources)?;
-    Ok(sources)
-}
-
-fn output(command: &mut Command, language: &str) -> Result<Output> {
-    let name = command.get_program().display().to_string();
-    command.output().map_err(|error| match error.kind() {
-        ErrorKind::NotFound => anyhow!("{language} needs `{name}`, which is not installed"),
-        _ => anyhow!("cannot run `{name}`: {error}"),
-    })
 }

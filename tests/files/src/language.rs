@@ -23,14 +23,18 @@ impl Language {
     /// The language of a file, unless it is missing, of another kind, or a script that runs itself.
     pub fn of(path: &Path) -> Option<Self> {
         let runs_itself = || shebang(path).is_some_and(|line| !line.ends_with("\r\n"));
-        let language = match path.extension()?.to_str()?.to_lowercase().as_str() {
-            "rs" => Language::Rust,
-            "cpp" | "cc" | "cxx" | "c++" => Language::Cpp,
-            "c" => Language::C,
-            "py" => Language::Python,
-            _ => return None,
-        };
-        (path.is_file() && !runs_itself()).then_some(language)
+        Self::by_extension(path).filter(|_| path.is_file() && !runs_itself())
+    }
+
+    /// The language that a file's name says.
+    pub fn by_extension(path: &Path) -> Option<Self> {
+        match path.extension()?.to_str()?.to_lowercase().as_str() {
+            "rs" => Some(Language::Rust),
+            "cpp" | "cc" | "cxx" | "c++" => Some(Language::Cpp),
+            "c" => Some(Language::C),
+            "py" => Some(Language::Python),
+            _ => None,
+        }
     }
 }
 

@@ -19,17 +19,87 @@ pub enum Compare {
     Floats(f64),
 }
 
-impl Compare {
+/// A comparison that no [`Compare`] describes, built from [`tokens`](Self::tokens).
+///
+/// ```
+/// judge::Comparison::tokens().ignore_ascii_case().absolute_error(1e-4);
+/// ```
+#[derive(Clone, Copy, Debug)]
+#[must_use]
+pub struct Comparison {
+    unit: Unit,
+    case: Case,
+    absolute_error: Option<f64>,
+    relative_error: Option<f64>,
+}
+
+/// The pieces that are compared one by one.
+#[derive(Clone, Copy, Debug)]
+enum Unit {
+    Token,
+    Line,
+    TokenOrWhitespace,
+}
+
+#[derive(Clone, Copy, Debug)]
+enum Case {
+    Exact,
+    AnyAscii,
+    Any,
+}
+
+impl From<Compare> for Comparison {
+    fn from(how: Compare) -> Self {
+        let tokens = Comparison::tokens();
+        match how {
+            Compare::Tokens => tokens,
+            Compare::Lines => Comparison { unit: Unit::Line, ..tokens },
+            Compare::AnyCase => Comparison { case: Case::Any, ..tokens },
+            Compare::Floats(error) => tokens.absolute_error(error).relative_error(error),
+        }
+    }
+}
+
+impl Comparison {
+    /// The same tokens, however they are spaced.
+    pub const fn tokens() -> Self {
+        let (unit, case) = (Unit::Token, Case::Exact);
+        Comparison { unit, case, absolute_error: None, relative_error: None }
+    }
+
+    /// Takes `A` to `Z` for `a` to `z`.
+    pub fn ignore_ascii_case(self) -> Self {
+        Comparison { case: Case::AnyAscii, ..self }
+    }
+
+    /// Requires the same whitespace before, between and after the tokens.
+    pub fn exact_whitespace(self) -> Self {
+        Comparison { unit: Unit::TokenOrWhitespace, ..self }
+    }
+
+    /// Accepts a number that is this close to the answer.
+    pub fn absolute_error(self, error: f64) -> Self {
+        Comparison { absolute_error: Some(error), ..self }
+    }
+
+    /// Accepts a number that differs from the answer by this fraction of it, which is under 1.
+    pub fn relative_error(self, error: f64) -> Self {
+        Comparison { relative_error: Some(error), ..self }
+    }
+
+    pub(crate) fn has_tolerance(self) -> bool {
+        self.absolute_error.or(self.relative_error).is_some()
+    }
+
     /// Refuses a tolerance under which wrong numbers would pass, or none would.
     pub(crate) fn validate(self) -> Result {
-        match self {
-            Compare::Floats(tolerance) if !(0.0..1.0).contains(&tolerance) => {
-                Err(Rejection::fail(format!(
-                    "Compare::Floats({tolerance:e}) is no tolerance: give one from 0 to under 1, such as 1e-6"
-                )))
-            }
-            _ => Ok(()),
-        }
+        let relative = self.relative_error.filter(|error| !(0.0..1.0).contains(error));
+        let absolute = self.absolute_error.filter(|error| !(0.0..f64::INFINITY).contains(error));
+        relative.or(absolute).map_or(Ok(()), |error| {
+            Err(Rejection::fail(format!(
+                "{error:e} is no tolerance: give one from 0 to under 1, such as 1e-6"
+            )))
+        })
     }
 
     pub(crate) fn check(self, output: &Path, answer: &Path) -> Result {
@@ -70,31 +140,33 @@ impl Compare {
 
     /// At the end the text is empty, which only a blank line equals.
     fn next(self, reader: &mut Reader) -> Result<bool> {
-        match self {
-            Compare::Lines => reader.next_line(),
-            _ => reader.next_token(),
+        match self.unit {
+            Unit::Token => reader.next_token(),
+            Unit::Line => reader.next_line(),
+            Unit::TokenOrWhitespace => reader.next_token_or_whitespace(),
         }
     }
 
     fn matches(self, found: &[u8], expected: &[u8]) -> bool {
         let lowered = |text| str::from_utf8(text).ok().map(str::to_lowercase);
+        found == expected
+            || matches!(self.unit, Unit::Line if found.trim_ascii_end() == expected.trim_ascii_end())
+            || match self.case {
+                Case::Exact => false,
+                Case::AnyAscii => found.eq_ignore_ascii_case(expected),
+                Case::Any => lowered(found).is_some_and(|found| Some(found) == lowered(expected)),
+            }
+            || self.is_close(found, expected)
+    }
+
+    fn is_close(self, found: &[u8], expected: &[u8]) -> bool {
         let number =
             |text| str::from_utf8(text).ok()?.parse::<f64>().ok().filter(|x| x.is_finite());
-        found == expected
-            || match self {
-                Compare::Tokens => false,
-                Compare::Lines => found.trim_ascii_end() == expected.trim_ascii_end(),
-                Compare::AnyCase => {
-                    lowered(found).is_some_and(|found| Some(found) == lowered(expected))
-                }
-                Compare::Floats(tolerance) => {
-                    number(found).zip(number(expected)).is_some_and(|(found, expected)| {
-                        // The last term forgives the rounding of a difference of exactly the tolerance.
-                        (found - expected).abs()
-                            <= (tolerance + f64::EPSILON) * expected.abs().max(1.0)
-                    })
-                }
-            }
+        let Some((found, expected)) = number(found).zip(number(expected)) else { return false };
+        let errors = [self.absolute_error, self.relative_error.map(|error| error * expected.abs())];
+        // This forgives the rounding of a difference of exactly the tolerance.
+        let rounding = f64::EPSILON * found.abs().max(expected.abs());
+        errors.into_iter().flatten().any(|error| (found - expected).abs() <= error + rounding)
     }
 }
 
@@ -108,14 +180,31 @@ fn code_points(expected: &[u8], found: &[u8]) -> Option<String> {
 
 #[cfg(test)]
 mod tests {
-    use super::Compare::{self, *};
+    use super::Compare::*;
+    use super::Comparison;
 
-    fn reason(how: Compare, output: &str, answer: &str) -> Option<String> {
+    fn reason(how: impl Into<Comparison>, output: &str, answer: &str) -> Option<String> {
         let folder = tempfile::tempdir().unwrap();
         let paths = ["output", "answer"].map(|name| folder.path().join(name));
         std::fs::write(&paths[0], output).unwrap();
         std::fs::write(&paths[1], answer).unwrap();
-        how.check(&paths[0], &paths[1]).err().map(|rejection| rejection.reason)
+        how.into().check(&paths[0], &paths[1]).err().map(|rejection| rejection.reason)
+    }
+
+    #[test]
+    fn each_option_changes_only_its_own_rule() {
+        let tokens = Comparison::tokens();
+        for (how, answer, accepted, rejected) in [
+            (tokens.ignore_ascii_case(), "Yes да", "yES да", "Yes ДА"),
+            (tokens.exact_whitespace(), "1 2\n", "1 2\n", "1 2"),
+            (tokens.exact_whitespace(), " 1 2", " 1 2", "1 2"),
+            (tokens.exact_whitespace().absolute_error(0.5), "1 2", "1.5 2", "1  2"),
+            (tokens.absolute_error(2.0), "1000", "1002", "1003"),
+            (tokens.relative_error(0.01), "1000 0", "1010 0.0", "1000 1e-20"),
+        ] {
+            assert_eq!(reason(how, accepted, answer), None, "{how:?}");
+            assert!(reason(how, rejected, answer).is_some(), "{how:?}");
+        }
     }
 
     #[test]

@@ -1,6 +1,6 @@
 //! What a spec describes: plain data and functions.
 
-use crate::compare::Compare;
+use crate::compare::Comparison;
 use crate::dialogue::Dialogue;
 use crate::draw::Draw;
 use crate::reader::Reader;
@@ -19,7 +19,7 @@ pub type BruteFn = dyn Fn(&mut Reader) -> Result<String> + Send + Sync;
 pub type GenerateFn = dyn Fn(&mut Draw) -> String + Send + Sync;
 
 /// A program, by its protocol and its path from the problem's folder. It is an executable, or a
-/// Rust, C++, C or Python source.
+/// Rust, C++, C or Python source, or a folder of sources or with `build` and `run` scripts.
 #[derive(Clone, Copy, Debug)]
 pub enum External {
     /// A testlib checker or interactor: exit code 0 is AC, 7 is points, and 1, 2, 4 and 8 are WA.
@@ -51,7 +51,7 @@ impl From<External> for Validator {
 }
 
 pub enum Checker {
-    Stock(Compare),
+    Stock(Comparison),
     Function(Arc<CheckFn>),
     External(Validator),
 }
@@ -114,6 +114,6 @@ impl Hooks {
     }
 
     pub fn checker(&self) -> &Checker {
-        self.checker.as_ref().unwrap_or(&Checker::Stock(Compare::Tokens))
+        self.checker.as_ref().unwrap_or(&const { Checker::Stock(Comparison::tokens()) })
     }
 }

@@ -17,7 +17,7 @@
 //! ```
 
 mod aliases;
-mod cases;
+pub mod cases;
 mod compare;
 mod dialogue;
 mod draw;
@@ -37,7 +37,7 @@ mod suite;
 mod verdict;
 
 pub use aliases::Answer;
-pub use compare::Compare;
+pub use compare::{Compare, Comparison};
 pub use dialogue::{Dialogue, Line};
 pub use draw::{Draw, IntRange};
 pub use files::{Metadata, Settings};

@@ -59,7 +59,9 @@ pub fn resolve(hooks: &mut Hooks, job: &Job, options: &Options) -> Result<Resolv
         *program = job.folder.join(&program);
         resolved.programs.push(program.clone());
         match options.executables.as_ref().map(|built| built.get(program)) {
-            _ if Language::of(program).is_none() => files::check_script(program)?,
+            _ if Language::of(program).is_none() && !program.is_dir() => {
+                files::check_script(program)?
+            }
             Some(Some(executable)) => program.clone_from(executable),
             Some(None) => resolved.unbuilt.push((role.into(), program.clone())),
             None => *program = build_with_upsolve(program, &job.folder)?,

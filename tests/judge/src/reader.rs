@@ -183,6 +183,11 @@ impl Reader {
         Ok(!self.text.is_empty())
     }
 
+    pub(crate) fn next_token_or_whitespace(&mut self) -> Result<bool> {
+        self.take_until(|byte| !is_whitespace(byte))?;
+        Ok(!self.text.is_empty() || self.next_token()?)
+    }
+
     pub(crate) fn next_line(&mut self) -> Result<bool> {
         let terminated = self.take_until(|byte| byte == b'\n')?;
         if terminated {

@@ -1,6 +1,6 @@
 //! How one problem is judged.
 
-use crate::compare::Compare;
+use crate::compare::Comparison;
 use crate::dialogue::Dialogue;
 use crate::draw::Draw;
 use crate::entry;
@@ -27,9 +27,9 @@ impl Spec {
         Spec { hooks: Hooks::default() }
     }
 
-    /// Holds the output to the answer in a stock way.
-    pub fn compare(mut self, how: Compare) -> Self {
-        self.hooks.checker = Some(Checker::Stock(how));
+    /// Compares the output with the answer, by a [`Compare`](crate::Compare) or a [`Comparison`].
+    pub fn compare(mut self, how: impl Into<Comparison>) -> Self {
+        self.hooks.checker = Some(Checker::Stock(how.into()));
         self
     }
 

@@ -68,7 +68,7 @@ impl Case<'_> {
 
 pub fn run(context: Context) -> anyhow::Result<JobResult> {
     let Context { hooks, job, options, .. } = context;
-    let listing = cases::find(&job.folder)?;
+    let listing = cases::find(&job.folder.join("cases"))?;
     for (reason, files) in listing.left_out.iter().filter(|_| !options.left_out_is_known) {
         let files = escaped(files.join(", ").as_bytes());
         report::print(format_args!("left out, as {reason}: {files}"));

@@ -60,7 +60,7 @@ impl Workspace {
     }
 
     /// The problem whose folder contains a file.
-    fn problem_with(&self, file: &Path) -> Option<Problem> {
+    pub fn problem_with(&self, file: &Path) -> Option<Problem> {
         // The file itself may be a link to elsewhere, or not saved yet.
         let folder = if file.is_dir() {
             file.into()

@@ -2,6 +2,7 @@
 
 use crate::companion::payload::Payload;
 use crate::companion::{address, server};
+use crate::plural::count;
 
 use super::Port;
 use crate::judges::Judges;
@@ -86,10 +87,6 @@ fn import(workspace: &Workspace, payload: &Payload) -> Result<Option<PathBuf>> {
     print(format_args!("{}  {title} ({news})", shown(&problem.solution())));
     warnings.iter().for_each(|warning| eprintln!("warning: {}: {warning}", problem.name));
     Ok(is_new.then(|| problem.solution()))
-}
-
-pub fn count(number: usize, thing: &str) -> String {
-    format!("{number} {thing}{}", if number == 1 { "" } else { "s" })
 }
 
 fn free_name(workspace: &Workspace, wanted: &str) -> String {

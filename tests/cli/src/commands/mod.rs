@@ -3,6 +3,7 @@
 pub mod build;
 pub mod bundle;
 pub mod debug;
+pub mod import;
 pub mod list;
 pub mod listen;
 pub mod new;

@@ -1,9 +1,8 @@
 //! What a problem's URL says: which problem it is, and what a contestant would call it.
 
 use crate::name;
+use crate::name::slug;
 use crate::url::Url;
-
-const LONGEST_NAME: usize = 40;
 
 /// A short, valid name: from the URL on a known judge, and else from the title.
 pub fn name(url: &str, title: &str) -> String {
@@ -83,14 +82,6 @@ fn code(url: &Url, title: &str) -> Option<String> {
         _ => return None,
     };
     Some(code.to_lowercase())
-}
-
-pub fn slug(text: &str) -> String {
-    let text = deunicode::deunicode(text).to_ascii_lowercase().replace('\'', "");
-    let words = text.split(|letter: char| !letter.is_ascii_alphanumeric() && letter != '_');
-    let mut slug = words.filter(|word| !word.is_empty()).collect::<Vec<_>>().join("-");
-    slug.truncate(LONGEST_NAME);
-    slug.trim_matches(['-', '_']).into()
 }
 
 #[cfg(test)]

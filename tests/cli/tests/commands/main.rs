@@ -5,6 +5,7 @@ mod bundling;
 mod contest;
 mod debugging;
 mod freshness;
+mod importing;
 mod installing;
 mod judging;
 mod listening;

@@ -3,7 +3,7 @@
 mod names;
 mod text;
 
-pub use text::{copy_as_plain_text, copy_with_line_feeds};
+pub(crate) use text::{copy_as_plain_text, copy_with_line_feeds};
 
 use anyhow::Result;
 use names::{Label, Side};
@@ -18,12 +18,15 @@ const NOT_CASES: [&str; 5] =
 
 /// An input file, and its answer.
 pub struct Stored {
+    /// The input's path in the folder, less its extension.
     pub name: String,
+    /// The input file.
     pub input: PathBuf,
+    /// The answer file, if there is one.
     pub answer: Option<PathBuf>,
 }
 
-/// Everything under `cases/` that can be seen.
+/// Everything in a folder of cases that is not hidden.
 #[derive(Default)]
 pub struct Listing {
     /// In natural order.
@@ -32,16 +35,15 @@ pub struct Listing {
     pub left_out: BTreeMap<&'static str, Vec<String>>,
 }
 
-/// Lists the cases of the problem in `folder`.
-pub fn find(folder: &Path) -> Result<Listing> {
-    let root = folder.join("cases");
+/// Lists the cases under `root`.
+pub fn find(root: &Path) -> Result<Listing> {
     let mut listing = Listing::default();
     let mut leave_out = |reason, path: &Path| {
-        let name = Path::new("cases").join(path).display().to_string();
+        let name = Path::new(root.file_name().unwrap_or_default()).join(path).display().to_string();
         listing.left_out.entry(reason).or_default().push(name);
     };
     let (mut inputs, mut answers) = (Vec::new(), Vec::new());
-    for path in visible_files(&root)? {
+    for path in visible_files(root)? {
         match Label::of(&path) {
             _ if root.join(&path).is_dir() => leave_out("a folder that holds no cases", &path),
             _ if root.join(&path).metadata().is_ok_and(|file| !file.is_file()) => {
@@ -114,7 +116,7 @@ fn visible_files(root: &Path) -> Result<Vec<PathBuf>> {
 
 /// Stores a counterexample whole or not at all, under a name that is free unless it is stored
 /// already, and gives its path within `folder`.
-pub fn save(folder: &Path, input: &[u8], answer: Option<&[u8]>) -> io::Result<PathBuf> {
+pub(crate) fn save(folder: &Path, input: &[u8], answer: Option<&[u8]>) -> io::Result<PathBuf> {
     let cases = folder.join("cases");
     fs::create_dir_all(&cases)?;
     let draft = |bytes| files::draft_in(&cases, bytes);

@@ -9,7 +9,9 @@ mod system;
 
 pub use supervisor::serve_if_supervisor;
 pub(crate) use system::at_exit;
-pub use system::{defer_interrupts, die_with_parent, in_own_group, kill, make_fifo, with_stack};
+pub use system::{
+    defer_interrupts, die_with_parent, in_own_group, is_interrupted, kill, make_fifo, with_stack,
+};
 // The names of earlier releases.
 pub use {defer_interrupts as outlast_interrupts, serve_if_supervisor as serve_if_warden};
 
@@ -35,7 +37,7 @@ pub struct Launch {
     pub limits: Limits,
 }
 
-/// What a program has spawn it. By default, no more than its parent has.
+/// Where and how a program is started. By default, as its parent was.
 #[derive(Default, Serialize, Deserialize)]
 pub(crate) struct SpawnOptions {
     /// Its working folder.
@@ -166,7 +168,7 @@ impl Launcher {
         self.request(&Request::Start(launch, spawn))
     }
 
-    /// SpawnOptions with a working folder that holds nothing, whatever ran there last.
+    /// Options with an empty working folder, whatever ran there last.
     pub(crate) fn empty_folder(&self) -> io::Result<SpawnOptions> {
         let folder = self.scratch("run");
         std::fs::remove_dir_all(&folder).ok();

@@ -22,6 +22,18 @@ pub fn make_fifo(path: &Path) -> io::Result<()> {
     }
 }
 
+const INTERRUPTS: [libc::c_int; 3] = [libc::SIGINT, libc::SIGHUP, libc::SIGTERM];
+
+/// Whether a signal is waiting for [`defer_interrupts`] to end.
+pub fn is_interrupted() -> bool {
+    // SAFETY: the set is initialised before it is read.
+    unsafe {
+        let mut pending = std::mem::zeroed();
+        libc::sigpending(&mut pending);
+        INTERRUPTS.iter().any(|&signal| libc::sigismember(&pending, signal) == 1)
+    }
+}
+
 /// Finishes `work` before Ctrl-C, a hang-up or a plain `kill` takes effect. Other threads must have
 /// been started inside another such call.
 pub fn defer_interrupts<T>(work: impl FnOnce() -> T) -> T {
@@ -29,7 +41,7 @@ pub fn defer_interrupts<T>(work: impl FnOnce() -> T) -> T {
     unsafe {
         let (mut held, mut before) = std::mem::zeroed();
         libc::sigemptyset(&mut held);
-        for signal in [libc::SIGINT, libc::SIGHUP, libc::SIGTERM] {
+        for signal in INTERRUPTS {
             libc::sigaddset(&mut held, signal);
         }
         libc::pthread_sigmask(libc::SIG_BLOCK, &held, &mut before);

@@ -1,7 +1,7 @@
 //! The likely cause of a wrong answer, and the line that fixes it.
 
 use super::state::CaseRunner;
-use crate::compare::Compare;
+use crate::compare::{Compare, Comparison};
 use crate::hooks::Checker;
 use crate::job::Origin;
 use crate::reader::is_whitespace;
@@ -23,7 +23,7 @@ pub fn likely_cause(runner: &CaseRunner) -> Option<String> {
             .and_then(|_| fs::read(path).ok())
     };
     let (found, expected) = (read(output)?, read(answer)?);
-    let passes = |how: Compare| how.check(output, answer).is_ok();
+    let passes = |how: Compare| Comparison::from(how).check(output, answer).is_ok();
     let advise = |cause: &str, line: String| {
         format!(
             "hint: {cause}. If the statement allows that, write this before `.run()` in spec.rs:\n  .compare(judge::Compare::{line})"
@@ -36,7 +36,7 @@ pub fn likely_cause(runner: &CaseRunner) -> Option<String> {
     let has_fractions = found.contains(&b'.') || expected.contains(&b'.');
     if has_fractions
         && !has_other_integer(&found, &expected)
-        && !matches!(how, Compare::Floats(_))
+        && !how.has_tolerance()
         && let Some(tolerance) =
             TOLERANCES.into_iter().find(|&error| passes(Compare::Floats(error)))
     {

@@ -158,7 +158,7 @@ fn a_spec_that_judges_nothing_does_not_pass() {
         assert_eq!(Problem::new(spec).test("echo 41").shows("no verdict").code, 1);
     }
     let loose = Problem::new("loose-floats").file("cases/1.ans", "0.5").test("echo 999");
-    assert_eq!(loose.shows("FAIL").shows("Floats(1e6) is no tolerance").code, 1);
+    assert_eq!(loose.shows("FAIL").shows("1e6 is no tolerance").code, 1);
 }
 
 #[test]

@@ -1,0 +1,103 @@
+//! What a package holds, whatever its format.
+
+use super::archive::is_hidden;
+use anyhow::{Context, Result, ensure};
+use encoding_rs_io::DecodeReaderBytes;
+use std::fs::File;
+use std::io;
+use std::path::{Path, PathBuf};
+use toml_edit::Value;
+
+/// How many names a warning lists.
+const LISTED_NAMES: usize = 5;
+
+#[derive(Default)]
+pub struct Package {
+    /// Becomes the problem's name, unless the user gives one.
+    pub name: String,
+    /// A name from the table of judges.
+    pub judge: Option<&'static str>,
+    /// Keys of `[package.metadata.judge]`.
+    pub metadata: Vec<(&'static str, Value)>,
+    pub cases: Vec<Case>,
+    /// The samples of an interactive problem, which are for reading.
+    pub dialogues: Vec<PathBuf>,
+    pub programs: Vec<Program>,
+    /// Further calls for the spec, such as `.compare(…)`.
+    pub spec_calls: Vec<String>,
+    pub warnings: Vec<String>,
+}
+
+pub struct Case {
+    /// With its groups, as in `small/01`.
+    pub name: String,
+    pub is_sample: bool,
+    pub input: PathBuf,
+    pub answer: Option<PathBuf>,
+}
+
+/// A checker or an interactor.
+pub struct Program {
+    /// The name of its folder in the problem.
+    pub folder: &'static str,
+    /// Each file in the package, and its path in that folder.
+    pub files: Vec<(PathBuf, PathBuf)>,
+    /// Its source in that folder; none if the whole folder is the program.
+    pub entry: Option<String>,
+    /// The spec's call, with `{}` for the quoted path.
+    pub spec_call: &'static str,
+}
+
+impl Program {
+    /// The [`files`](Self::files) of a folder, `except` some at its top.
+    pub fn files_in(folder: &Path, except: &[&str]) -> Result<Vec<(PathBuf, PathBuf)>> {
+        let mut files = Vec::new();
+        for file in driver::files_in(folder, except).into_iter().filter(|path| path.is_file()) {
+            let inner = file.strip_prefix(folder)?.to_owned();
+            if !inner.iter().any(is_hidden) {
+                files.push((file, inner));
+            }
+        }
+        Ok(files)
+    }
+}
+
+impl Package {
+    /// One that is named after its folder.
+    pub fn at(root: &Path) -> Self {
+        let name = root.file_name().unwrap_or_default().to_string_lossy().into_owned();
+        Package { name, ..Package::default() }
+    }
+
+    pub fn set(&mut self, key: &'static str, value: impl Into<Value>) {
+        self.metadata.push((key, value.into()));
+    }
+
+    /// Sets a limit, rounded up.
+    pub fn set_limit(&mut self, key: &'static str, limit: f64) -> Result<()> {
+        ensure!(limit > 0.0 && limit <= u32::MAX.into(), "its {key} would be {limit}");
+        // Less than the error of a product such as 1.1 * 1000.
+        self.set(key, ((limit - 1e-6).ceil() as i64).max(1));
+        Ok(())
+    }
+
+    pub fn warn(&mut self, warning: impl Into<String>) {
+        self.warnings.push(warning.into());
+    }
+
+    /// Warns of some files, if there are any.
+    pub fn warn_of(&mut self, warning: &str, names: &[String]) {
+        let listed = names[..names.len().min(LISTED_NAMES)].join(", ");
+        match names.len() {
+            0 => {}
+            1..=LISTED_NAMES => self.warn(format!("{warning}: {listed}")),
+            all => self.warn(format!("{warning}: {listed} and {} more", all - LISTED_NAMES)),
+        }
+    }
+}
+
+/// Reads and parses a text file, in UTF-8 or as its byte order mark says.
+pub fn parse<T>(path: &Path, parser: impl FnOnce(&str) -> Result<T>) -> Result<T> {
+    let parsed = || parser(&io::read_to_string(DecodeReaderBytes::new(File::open(path)?))?);
+    parsed().with_context(|| format!("in {}", path.file_name().unwrap_or_default().display()))
+}

@@ -1,0 +1,75 @@
+//! Programs that are folders, such as a Kattis output validator.
+
+use crate::compilers::{c_family, output, python, write_launcher};
+use crate::sources::files_in;
+use crate::stamp::Stamp;
+use anyhow::{Result, bail, ensure};
+use files::Language;
+use std::ffi::OsStr;
+use std::fs;
+use std::os::unix::fs::PermissionsExt;
+use std::path::{Path, PathBuf};
+use std::process::Command;
+
+/// How a folder named `src` is stored inside a problem. Cargo would take its parent for a member of
+/// the workspace. The copy that is built has the real name again.
+pub const STORED_SRC: &str = "_src";
+
+/// Builds a copy of `folder` beside `executable`, unless it is built already. Gives its files.
+pub fn build(folder: &Path, executable: &Path) -> Result<Vec<PathBuf>> {
+    let mut sources = files_in(folder, &[]);
+    sources.retain(|path| path.is_file());
+    let stamp = Stamp::new(executable.with_extension("folder"), &sources);
+    if stamp.load::<()>().is_none() {
+        let copy = executable.with_file_name("source");
+        build_copy(&copy, &copy_files(folder, &sources, &copy)?, executable)?;
+        stamp.store(&sources, &[executable.into()], ())?;
+    }
+    Ok(sources)
+}
+
+fn copy_files(from: &Path, files: &[PathBuf], to: &Path) -> Result<Vec<PathBuf>> {
+    fs::remove_dir_all(to).ok();
+    let real_name = |name| if name == STORED_SRC { OsStr::new("src") } else { name };
+    let mut copies = Vec::new();
+    for file in files {
+        let copy = to.join(file.strip_prefix(from)?.iter().map(real_name).collect::<PathBuf>());
+        files::write_whole(&copy, &fs::read(file)?)?;
+        // A zip from Windows has no permissions.
+        if fs::read(&copy)?.starts_with(b"#!") {
+            fs::set_permissions(&copy, fs::Permissions::from_mode(0o755))?;
+        }
+        copies.push(copy);
+    }
+    Ok(copies)
+}
+
+fn build_copy(folder: &Path, files: &[PathBuf], executable: &Path) -> Result<()> {
+    let [build, run] = ["build", "run"].map(|name| folder.join(name));
+    if build.is_file() {
+        files::check_script(&build)?;
+        let built = output(Command::new(&build).current_dir(folder), "the folder")?;
+        let stderr = String::from_utf8_lossy(&built.stderr);
+        ensure!(built.status.success(), "its `build` script failed:\n{stderr}");
+        ensure!(run.is_file(), "its `build` script left no `run`");
+    }
+    if run.is_file() {
+        files::check_script(&run)?;
+        return write_launcher(executable, &[&run.to_string_lossy()]);
+    }
+    let written_in = |language| {
+        let is_in_it = |file: &&PathBuf| Language::by_extension(file) == Some(language);
+        files.iter().filter(is_in_it).map(PathBuf::as_path).collect::<Vec<_>>()
+    };
+    for language in [Language::Cpp, Language::C] {
+        if let sources @ [_, ..] = &written_in(language)[..] {
+            return c_family(language, sources, executable).map(drop);
+        }
+    }
+    let scripts = written_in(Language::Python);
+    let is_main = |file: &&&Path| file.ends_with("__main__.py") || file.ends_with("main.py");
+    match (scripts.iter().find(is_main), &scripts[..]) {
+        (Some(main), _) | (None, [main]) => python(main, executable).map(drop),
+        _ => bail!("the folder has no `build` or `run` script, no C or C++, and no main.py"),
+    }
+}
