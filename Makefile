@@ -1,5 +1,5 @@
 # Arguments reach each command through the environment, so that they stay text.
-ARGUMENTS = P JUDGE FROM CASE PROGRAM BRUTE GEN SEED RUNS PORT FORCE JUDGE_RUSTC ROUNDS ONLY CHANGED OPEN
+ARGUMENTS = P JUDGE FROM CASE PROGRAM BRUTE GEN SEED RUNS PORT FORCE JUDGE_RUSTC ROUNDS ONLY CHANGED OPEN SEEDS JOBS AGAINST
 $(foreach name,$(ARGUMENTS),$(eval override $(name) := $$(value $(name))))
 export $(ARGUMENTS)
 MAKEFLAGS += --no-print-directory
@@ -15,9 +15,9 @@ flag = $${$2:+--$1="$$$2"}
 switch = $(if $(filter-out 0 no false,$($2)),--$1)
 
 TOOLS = upsolve upsolve-bundle upsolve-driver upsolve-files upsolve-judge upsolve-workspace
-SHIPPED = balanced-brackets chef-and-squares fence-painting guess-the-number many-a-plus-b minimum-ties n-queens
+SHIPPED = balanced-brackets chef-and-squares fence-painting guess-the-number many-a-plus-b minimum-ties n-queens shortest-tour
 LINTED = $(addprefix --package=,$(TOOLS) $(SHIPPED) range-affine-range-sum upsolve-bench upsolve-common upsolve-probes upsolve-template)
-COMMANDS = new listen import list run test debug watch stress bundle copy submit build
+COMMANDS = new listen import list run test debug watch stress score runs bundle copy submit build
 
 .PHONY: help $(COMMANDS) self-test lint bench portability
 
@@ -40,7 +40,7 @@ new:
 listen:
 	@$(UPSOLVE) listen $(call flag,port,PORT) $(call flag,open,OPEN)
 
-## import FROM=path take official tests from a folder or a zip file [P=name]
+## import FROM=path take official tests, or a heuristic contest's tools, from a folder or a zip file [P=name]
 import:
 	@$(UPSOLVE) import --from="$${FROM:?name a folder or a zip file, as in FROM=tests.zip}" $(MAYBE_NAMED)
 
@@ -73,6 +73,14 @@ watch:
 ## stress P=name    find a small failing input [BRUTE=path] [GEN=path] [SEED=n] [RUNS=n] [PROGRAM=path]
 stress:
 	@$(UPSOLVE) stress $(call flag,program,PROGRAM) $(call flag,brute,BRUTE) $(call flag,gen,GEN) $(call flag,seed,SEED) $(call flag,runs,RUNS) $(NAMED)
+
+## score P=name     score a heuristic solution, and compare runs [SEEDS=0-99] [JOBS=n] [AGAINST=n]
+score:
+	@$(UPSOLVE) score $(call flag,seeds,SEEDS) $(call flag,jobs,JOBS) $(call flag,against,AGAINST) $(NAMED)
+
+## runs P=name      list those runs
+runs:
+	@$(UPSOLVE) runs $(NAMED)
 
 ## bundle P=name    write one file to paste, target/bundle/<name>.rs [FORCE=1] [JUDGE_RUSTC=path]
 ## copy P=name      bundle, and put the file on the clipboard

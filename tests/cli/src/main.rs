@@ -10,7 +10,9 @@ mod import;
 mod judges;
 mod name;
 mod plural;
+mod runs;
 mod samples;
+mod table;
 mod template;
 mod url;
 
@@ -47,6 +49,10 @@ enum Command {
     Watch(Named),
     /// Search for an input that the solution fails, and shrink it
     Stress(stress::Args),
+    /// Score a heuristic solution on many seeds, and compare it with an earlier run
+    Score(commands::score::Args),
+    /// List a problem's runs of `score`
+    Runs(Named),
     /// Write one file to paste into a judge, and judge it here first
     Bundle(bundle::Args),
     /// Bundle, and put the file on the clipboard
@@ -84,6 +90,8 @@ fn perform(command: Command) -> Result<Outcome> {
         Command::Debug(args) => return debug::run(args),
         Command::Watch(named) => watch::run(&named.find()?)?,
         Command::Stress(args) => return stress::run(args),
+        Command::Score(args) => return commands::score::run(args),
+        Command::Runs(named) => commands::runs::run(&named.find()?)?,
         Command::Bundle(args) => bundle::run(args)?,
         Command::Copy(args) => bundle::copy(args)?,
         Command::Submit(args) => submit::run(args)?,

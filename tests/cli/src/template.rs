@@ -1,14 +1,14 @@
 //! New problems, from `tests/template` or from another problem.
 
 use crate::judges::Judge;
-use crate::name;
 use crate::samples::{self, Sample};
+use crate::{name, runs};
 use anyhow::{Context, Result, bail, ensure};
 use judge::Settings;
 use std::fs;
 use std::path::{Path, PathBuf};
 use toml_edit::{ArrayOfTables, DocumentMut, Item, Table, Value, value};
-use walkdir::WalkDir;
+use walkdir::{DirEntry, WalkDir};
 use workspace::{Problem, Workspace, shown};
 
 pub const TEMPLATE: &str = "tests/template";
@@ -133,7 +133,9 @@ fn checksum(solution: &[u8]) -> String {
 
 fn copy_tree(from: &Path, to: &Path) -> Result<()> {
     let walk = WalkDir::new(from).follow_links(true).into_iter();
-    for entry in walk.filter_entry(|entry| entry.depth() != 1 || entry.file_name() != "target") {
+    let is_result =
+        |entry: &DirEntry| ["target", runs::FOLDER].iter().any(|&it| entry.file_name() == it);
+    for entry in walk.filter_entry(|entry| entry.depth() != 1 || !is_result(entry)) {
         let entry = match entry {
             // An editor's lock is a link to nowhere.
             Err(error) if error.path().is_some_and(|link| link.is_symlink() && !link.exists()) => {

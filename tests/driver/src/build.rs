@@ -134,7 +134,8 @@ impl Build {
             && !artifact.target.is_custom_build()
         {
             // A build script may read any file of its package.
-            let package = files_in(artifact.manifest_path.parent()?.as_ref(), &["cases", "target"]);
+            let package =
+                files_in(artifact.manifest_path.parent()?.as_ref(), &["cases", "runs", "target"]);
             inputs.extend(package.into_iter().filter(|file| file.is_file()));
         }
         inputs.retain(|file| !self.scripts.iter().any(|script| file.starts_with(&script.out_dir)));

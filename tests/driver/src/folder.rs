@@ -1,4 +1,6 @@
-//! Programs that are folders, such as a Kattis output validator.
+//! Programs that are folders: a Kattis output validator, or a heuristic contest's tools.
+
+use crate::cargo::cargo;
 
 use crate::compilers::{c_family, output, python, write_launcher};
 use crate::sources::files_in;
@@ -20,10 +22,11 @@ pub fn build(folder: &Path, executable: &Path) -> Result<Vec<PathBuf>> {
     let mut sources = files_in(folder, &[]);
     sources.retain(|path| path.is_file());
     let stamp = Stamp::new(executable.with_extension("folder"), &sources);
-    if stamp.load::<()>().is_none() {
+    if stamp.load::<()>().is_none() || !executable.exists() {
+        fs::remove_file(executable).ok();
         let copy = executable.with_file_name("source");
         build_copy(&copy, &copy_files(folder, &sources, &copy)?, executable)?;
-        stamp.store(&sources, &[executable.into()], ())?;
+        stamp.store(&sources, &[], ())?;
     }
     Ok(sources)
 }
@@ -57,6 +60,9 @@ fn build_copy(folder: &Path, files: &[PathBuf], executable: &Path) -> Result<()>
         files::check_script(&run)?;
         return write_launcher(executable, &[&run.to_string_lossy()]);
     }
+    if folder.join("Cargo.toml").is_file() {
+        return build_package(folder, executable);
+    }
     let written_in = |language| {
         let is_in_it = |file: &&PathBuf| Language::by_extension(file) == Some(language);
         files.iter().filter(is_in_it).map(PathBuf::as_path).collect::<Vec<_>>()
@@ -72,4 +78,19 @@ fn build_copy(folder: &Path, files: &[PathBuf], executable: &Path) -> Result<()>
         (Some(main), _) | (None, [main]) => python(main, executable).map(drop),
         _ => bail!("the folder has no `build` or `run` script, no C or C++, and no main.py"),
     }
+}
+
+/// Makes `executables` a link to the folder of the package's binaries.
+fn build_package(folder: &Path, executables: &Path) -> Result<()> {
+    let manifest = folder.join("Cargo.toml");
+    let text = fs::read_to_string(&manifest)?;
+    if !text.contains("[workspace") {
+        // Or Cargo would take it for a stray member of the workspace around it.
+        fs::write(manifest, text + "\n[workspace]\n")?;
+    }
+    let arguments = ["build", "--quiet", "--release", "--bins", "--target-dir=target"];
+    let built = output(cargo(folder).args(arguments).env("RUSTFLAGS", "--allow=warnings"), "Rust")?;
+    let stderr = String::from_utf8_lossy(&built.stderr);
+    ensure!(built.status.success(), "it does not compile:\n{stderr}");
+    Ok(std::os::unix::fs::symlink(folder.join("target/release"), executables)?)
 }

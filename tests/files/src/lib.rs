@@ -7,5 +7,5 @@ mod write;
 
 pub use language::{Language, check_script};
 pub use manifest::{Names, SOLUTION, read_toml};
-pub use settings::{Metadata, Settings};
+pub use settings::{Metadata, Objective, Settings};
 pub use write::{draft_in, write_whole};

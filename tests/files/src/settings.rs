@@ -13,7 +13,18 @@ const TABLE: [&str; 3] = ["package", "metadata", "judge"];
 const OWN_KEYS: [&str; 5] =
     ["time-limit-ms", "memory-limit-mb", "source-limit-bytes", "input-file", "output-file"];
 /// The keys that may also be the name of a dependency, or belong to another tool.
-const SHARED_KEYS: [&str; 4] = ["title", "url", "judge", "interactive"];
+const SHARED_KEYS: [&str; 5] = ["title", "url", "judge", "interactive", "objective"];
+
+/// Which way a score is better.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Objective {
+    /// Higher is better.
+    #[default]
+    Max,
+    /// Lower is better.
+    Min,
+}
 
 /// What a problem's manifest says of it. Every key may be left out.
 #[derive(Clone, Debug, Deserialize)]
@@ -38,6 +49,8 @@ pub struct Settings {
     pub input_file: Option<String>,
     /// The file that the solution writes, in place of stdout.
     pub output_file: Option<String>,
+    /// Which way a score is better. Setting it marks a heuristic problem, whose tests are seeds.
+    pub objective: Option<Objective>,
     /// The checksum of the solution as it was created, to tell when work on it has begun.
     pub template_checksum: Option<String>,
 }
@@ -54,6 +67,7 @@ impl Default for Settings {
             interactive: false,
             input_file: None,
             output_file: None,
+            objective: None,
             template_checksum: None,
         }
     }

@@ -4,7 +4,7 @@ use crate::hooks::{Checker, Hooks};
 use crate::job::{Job, JobResult, Outcome, Task};
 use crate::runner::Context;
 use crate::verdict::{Rejection, Result, Verdict};
-use crate::{process, programs, report, stress, suite};
+use crate::{process, programs, report, scoring, stress, suite};
 use anyhow::ensure;
 use files::Settings;
 use std::sync::atomic::{AtomicBool, Ordering};
@@ -41,24 +41,27 @@ fn perform(mut hooks: Hooks) -> anyhow::Result<JobResult> {
     let (job, options) = Job::current()?;
     let settings = Settings::read(&job.folder)?;
     ensure!(job.program.is_file(), "cannot run {}: there is no such file", job.program.display());
-    if settings.interactive && hooks.interactor.is_none() {
-        let summary = format!("{}: interactive, so it needs an interactor in spec.rs", job.label);
-        return Ok(JobResult::new(Outcome::NothingToJudge, summary));
-    }
     if let Err(rejection) = validate(&hooks) {
         report::row(Verdict::Fail, &job.label, &rejection.reason);
         return Ok(JobResult::new(Outcome::Failed, String::new()));
     }
     let programs::Resolved { programs, unbuilt, notes } =
-        programs::resolve(&mut hooks, &job, &options)?;
+        programs::resolve(&mut hooks, &job, &options, &settings)?;
     if !unbuilt.is_empty() {
         return Ok(JobResult { unbuilt, ..JobResult::new(Outcome::Failed, String::new()) });
+    }
+    if settings.interactive && hooks.interactor.is_none() {
+        let summary = format!("{}: interactive, so it needs an interactor in spec.rs", job.label);
+        return Ok(JobResult::new(Outcome::NothingToJudge, summary));
     }
     notes.iter().for_each(|note| eprintln!("note: {note}"));
 
     let context = Context { hooks: &hooks, job: &job, options: &options, settings: &settings };
     let result = match &job.task {
-        Task::Test => suite::run(context)?,
+        Task::Test => match &options.scoring {
+            Some(scoring) => scoring::run(context, scoring)?,
+            None => suite::run(context)?,
+        },
         Task::Stress { seed, runs, command } => stress::run(context, *seed, *runs, command)?,
     };
     Ok(JobResult { programs, ..result })

@@ -32,6 +32,8 @@ pub enum External {
 pub enum Protocol {
     Testlib,
     Kattis,
+    /// The official tools of a heuristic contest. The program is the folder of their executables.
+    ContestTools,
 }
 
 /// An external checker or interactor.
@@ -88,6 +90,8 @@ pub struct Hooks {
     pub generator: Option<Generator>,
     pub computed: Vec<Computed>,
     pub timeout: Duration,
+    /// Whether the checker is a function that gives points.
+    pub has_scorer: bool,
 }
 
 impl Default for Hooks {
@@ -101,16 +105,22 @@ impl Default for Hooks {
             generator: None,
             computed: Vec::new(),
             timeout: Duration::from_secs(10),
+            has_scorer: false,
         }
     }
 }
 
 impl Hooks {
-    /// Such a validator gives its verdict apart from its points, so it may accept with none.
-    pub fn has_kattis_validator(&self) -> bool {
-        let is_kattis = |validator: &Validator| validator.protocol == Protocol::Kattis;
-        matches!(&self.checker, Some(Checker::External(it)) if is_kattis(it))
-            || matches!(&self.interactor, Some(Interactor::External(it)) if is_kattis(it))
+    /// The checker or the interactor, if it is a program with this protocol.
+    pub fn validator(&self, protocol: Protocol) -> Option<&Validator> {
+        match (&self.checker, &self.interactor) {
+            (Some(Checker::External(it)), _) | (_, Some(Interactor::External(it)))
+                if it.protocol == protocol =>
+            {
+                Some(it)
+            }
+            _ => None,
+        }
     }
 
     pub fn checker(&self) -> &Checker {

@@ -4,6 +4,7 @@ use anyhow::{Context, Result, bail};
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
 use std::io::{self, Write};
+use std::ops::RangeInclusive;
 use std::path::{self, Path, PathBuf};
 use std::process::{Command, ExitStatus};
 use std::{env, fs};
@@ -30,7 +31,7 @@ pub struct Job {
 pub enum Task {
     /// Judge every case.
     Test,
-    /// StressRun for a failing input.
+    /// Search for a failing input.
     Stress {
         /// Decides every input; fresh if absent.
         seed: Option<u64>,
@@ -64,6 +65,19 @@ pub struct Options {
     /// The executable for each source that the caller has built. A spec that needs another judges
     /// nothing, and names it in [`JobResult::unbuilt`].
     pub executables: Option<BTreeMap<PathBuf, PathBuf>>,
+    /// Judge these seeds in place of the cases.
+    pub scoring: Option<Scoring>,
+}
+
+/// Which seeds to score, and where their results go.
+#[derive(Clone, Serialize, Deserialize)]
+pub struct Scoring {
+    /// Ranges that do not overlap.
+    pub seeds: Vec<RangeInclusive<u64>>,
+    /// How many seeds run at once.
+    pub jobs: usize,
+    /// The folder for the [scores](crate::scores), and for each seed's output and stderr.
+    pub folder: PathBuf,
 }
 
 /// Where a judged program comes from.

@@ -1,9 +1,9 @@
 //! Finds an executable for each program that a job needs. The judge builds none of them itself.
 
-use crate::hooks::{BruteForce, Checker, Generator, Hooks, Interactor};
+use crate::hooks::{BruteForce, Checker, Generator, Hooks, Interactor, Protocol, Validator};
 use crate::job::{Job, Options, Task};
 use anyhow::{Result, ensure};
-use files::Language;
+use files::{Language, Settings};
 use std::env;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
@@ -24,37 +24,46 @@ pub struct Resolved {
 }
 
 /// Points the hooks at executables.
-pub fn resolve(hooks: &mut Hooks, job: &Job, options: &Options) -> Result<Resolved> {
+pub fn resolve(
+    hooks: &mut Hooks,
+    job: &Job,
+    options: &Options,
+    settings: &Settings,
+) -> Result<Resolved> {
     let mut resolved = Resolved::default();
+    let is_stress = matches!(job.task, Task::Stress { .. });
+    let has_tools = hooks.validator(Protocol::ContestTools).is_some();
+    let has_seeds = options.scoring.is_some() || settings.objective.is_some();
+    let mut find = |role, stem, named: &Option<PathBuf>, is_in_spec| {
+        let own = || own_program(&job.folder, role, stem, is_in_spec, &mut resolved.notes);
+        named.clone().or_else(own)
+    };
+    if is_stress
+        && let Some(source) =
+            find("brute force", "brute", &options.brute_force, hooks.brute_force.is_some())
+    {
+        hooks.brute_force = Some(BruteForce::Program(source));
+    }
+    if (is_stress || (has_seeds && !has_tools))
+        && let Some(source) =
+            find("generator", "gen", &options.generator, hooks.generator.is_some())
+    {
+        hooks.generator = Some(Generator::Program(source));
+    }
+
     let mut needed = Vec::new();
     if let Some(Checker::External(checker)) = &mut hooks.checker {
-        needed.push(("checker", &mut checker.program));
+        needed.push((if has_tools { "official tools" } else { "checker" }, &mut checker.program));
     }
     if let Some(Interactor::External(interactor)) = &mut hooks.interactor {
         needed.push(("interactor", &mut interactor.program));
     }
-    if matches!(job.task, Task::Stress { .. }) {
-        let mut find = |role, stem, named: &Option<PathBuf>, is_in_spec| {
-            let own = || own_program(&job.folder, role, stem, is_in_spec, &mut resolved.notes);
-            named.clone().or_else(own)
-        };
-        let brute = find("brute force", "brute", &options.brute_force, hooks.brute_force.is_some());
-        if let Some(source) = brute {
-            hooks.brute_force = Some(BruteForce::Program(source));
-        }
-        if let Some(source) =
-            find("generator", "gen", &options.generator, hooks.generator.is_some())
-        {
-            hooks.generator = Some(Generator::Program(source));
-        }
-        if let Some(BruteForce::Program(program)) = &mut hooks.brute_force {
-            needed.push(("brute force", program));
-        }
-        if let Some(Generator::Program(program)) = &mut hooks.generator {
-            needed.push(("generator", program));
-        }
+    if let Some(BruteForce::Program(program)) = &mut hooks.brute_force {
+        needed.push(("brute force", program));
     }
-
+    if let Some(Generator::Program(program)) = &mut hooks.generator {
+        needed.push(("generator", program));
+    }
     for (role, program) in needed {
         *program = job.folder.join(&program);
         resolved.programs.push(program.clone());
@@ -66,6 +75,13 @@ pub fn resolve(hooks: &mut Hooks, job: &Job, options: &Options) -> Result<Resolv
             Some(None) => resolved.unbuilt.push((role.into(), program.clone())),
             None => *program = build_with_upsolve(program, &job.folder)?,
         }
+    }
+    // Only the built tools tell whether the problem is interactive.
+    if let Some(Validator { protocol, program }) = hooks.validator(Protocol::ContestTools)
+        && program.join("tester").is_file()
+    {
+        let tester = Validator { protocol: *protocol, program: program.clone() };
+        hooks.interactor = Some(Interactor::External(tester));
     }
     Ok(resolved)
 }

@@ -14,7 +14,7 @@ use std::time::Duration;
 /// The longest run of like rows that is printed in full.
 const UNFOLDED_ROWS: usize = 6;
 /// Failures after these get a row, but no details.
-const EXPLAINED_FAILURES: usize = 3;
+pub(crate) const EXPLAINED_FAILURES: usize = 3;
 
 /// What came of one case.
 pub(crate) struct CaseResult {

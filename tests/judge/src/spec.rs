@@ -5,7 +5,7 @@ use crate::dialogue::Dialogue;
 use crate::draw::Draw;
 use crate::entry;
 use crate::hooks::{
-    BruteForce, Checker, Computed, External, Generator, Hooks, Interactor, Validator,
+    BruteForce, Checker, Computed, External, Generator, Hooks, Interactor, Protocol, Validator,
 };
 use crate::reader::Reader;
 use crate::verdict::Result;
@@ -48,7 +48,7 @@ impl Spec {
     }
 
     /// Judges as [`checker`](Self::checker) does, with a function that gives the case's points.
-    /// No points at all is WA.
+    /// No points at all is WA, unless the manifest has an `objective`.
     pub fn scorer(
         mut self,
         score: impl Fn(&mut Reader, &mut Reader, &mut Reader) -> Result<f64> + Send + Sync + 'static,
@@ -56,6 +56,15 @@ impl Spec {
         self.hooks.checker = Some(Checker::Function(Arc::new(move |input, output, answer| {
             score(input, output, answer).map(Some)
         })));
+        self.hooks.has_scorer = true;
+        self
+    }
+
+    /// Makes inputs and scores outputs with the official tools of an AtCoder Heuristic Contest,
+    /// which `make import` has put in `folder`.
+    pub fn contest_tools(mut self, folder: &str) -> Self {
+        let tools = Validator { protocol: Protocol::ContestTools, program: folder.into() };
+        self.hooks.checker = Some(Checker::External(tools));
         self
     }
 
@@ -106,7 +115,7 @@ impl Spec {
         self
     }
 
-    /// Makes inputs for `make stress`. It must take all of its randomness from the [`Draw`].
+    /// Makes inputs for `make stress` and `make score`. It must take all of its randomness from the [`Draw`].
     pub fn generator(
         mut self,
         generate: impl Fn(&mut Draw) -> String + Send + Sync + 'static,

@@ -2,8 +2,9 @@
 
 use crate::cases::{self, Stored};
 use crate::excerpt::escaped;
+use crate::generate;
 use crate::guard::guarded;
-use crate::hooks::Computed;
+use crate::hooks::{Computed, Protocol};
 use crate::job::{JobResult, Origin, Outcome};
 use crate::report::{self, CaseResult, Table};
 use crate::runner::{CaseRunner, Context};
@@ -11,7 +12,6 @@ use crate::verdict::Result;
 use anyhow::{anyhow, ensure};
 use std::fs;
 use std::path::Path;
-use std::time::Duration;
 
 /// Inputs up to this size keep their order. Larger ones follow them, by size.
 const SMALL_BYTES: u64 = 4096;
@@ -20,9 +20,13 @@ const MUCH_STDERR_BYTES: u64 = 10_000;
 /// How many names an error offers.
 const LISTED_CASES: usize = 10;
 
+/// How many seeds of a heuristic problem are cases. `make score` runs more.
+const TESTED_SEEDS: u64 = 3;
+
 enum Case<'a> {
     Stored(&'a Stored),
     Computed(&'a Computed),
+    Seed { name: String, seed: u64 },
 }
 
 impl Case<'_> {
@@ -30,6 +34,7 @@ impl Case<'_> {
         match self {
             Case::Stored(case) => &case.name,
             Case::Computed(case) => &case.name,
+            Case::Seed { name, .. } => name,
         }
     }
 
@@ -37,13 +42,14 @@ impl Case<'_> {
         match self {
             Case::Stored(case) => case.name.rsplit_once('/').map_or("", |(folder, _)| folder),
             Case::Computed(case) => &case.family,
+            Case::Seed { .. } => "seed",
         }
     }
 
     fn answer(&self) -> Option<&Path> {
         match self {
             Case::Stored(case) => case.answer.as_deref(),
-            Case::Computed(_) => None,
+            Case::Computed(_) | Case::Seed { .. } => None,
         }
     }
 
@@ -53,17 +59,30 @@ impl Case<'_> {
             || matches!(self, Case::Stored(case) if case.input.ends_with(text))
     }
 
-    /// Writes the input to `path`, and gives its size.
-    fn write_input(&self, path: &Path, timeout: Duration) -> Result<u64> {
+    /// Makes it the runner's next input, and gives its size.
+    fn write_input(&self, runner: &mut CaseRunner) -> Result<u64> {
+        let (path, timeout) = (runner.next_input().to_owned(), runner.context.hooks.timeout);
         match self {
-            Case::Stored(case) => cases::copy_as_plain_text(&case.input, path)?,
+            Case::Stored(case) => cases::copy_as_plain_text(&case.input, &path)?,
             Case::Computed(case) => {
                 let input = case.input.clone();
-                fs::write(path, guarded("generator", timeout, move || Ok(input()))?)?;
+                fs::write(&path, guarded("generator", timeout, move || Ok(input()))?)?;
             }
+            Case::Seed { seed, .. } => generate::write_seed(runner, *seed)?,
         }
         Ok(fs::metadata(path)?.len())
     }
+}
+
+/// The first seeds of a heuristic problem, or the one that `CASE=seed=N` asks for.
+fn seeds<'a>(Context { hooks, options, settings, .. }: Context, has_cases: bool) -> Vec<Case<'a>> {
+    let is_heuristic = settings.objective.is_some()
+        || hooks.validator(Protocol::ContestTools).is_some()
+        || (hooks.has_scorer && !has_cases);
+    let asked = options.case.as_ref().and_then(|text| text.strip_prefix("seed=")?.parse().ok());
+    let seeds = asked.map_or(0..=TESTED_SEEDS - 1, |seed| seed..=seed);
+    let seeds = seeds.filter(|_| is_heuristic && generate::has_seeds(hooks));
+    seeds.map(|seed| Case::Seed { name: format!("seed={seed}"), seed }).collect()
 }
 
 pub fn run(context: Context) -> anyhow::Result<JobResult> {
@@ -75,6 +94,7 @@ pub fn run(context: Context) -> anyhow::Result<JobResult> {
     }
     let stored = listing.cases.iter().map(Case::Stored);
     let mut cases: Vec<_> = stored.chain(hooks.computed.iter().map(Case::Computed)).collect();
+    cases.extend(seeds(context, !cases.is_empty()));
     if cases.is_empty() {
         let summary = format!("{}: no cases; add NAME.in and NAME.ans under cases/", job.label);
         return Ok(JobResult::new(Outcome::NothingToJudge, summary));
@@ -88,7 +108,9 @@ pub fn run(context: Context) -> anyhow::Result<JobResult> {
     if let Some(path) = &options.export_to {
         let exact = cases.iter().find(|case| Some(case.name()) == options.case.as_deref());
         let case = exact.unwrap_or(&cases[0]);
-        case.write_input(path, hooks.timeout).map_err(|failure| anyhow!(failure.reason))?;
+        let mut runner = CaseRunner::new(context)?;
+        case.write_input(&mut runner).map_err(|failure| anyhow!(failure.reason))?;
+        fs::copy(&runner.files.input, path)?;
         return Ok(JobResult::new(Outcome::Passed, format!("{}: case {}", job.label, case.name())));
     }
 
@@ -141,12 +163,11 @@ fn judge_in_order<'a>(
     let mut runner = CaseRunner::new(context)?;
     let mut large = Vec::new();
     for case in cases {
-        let input = runner.next_input().to_owned();
-        let result = match case.write_input(&input, context.hooks.timeout) {
+        let result = match case.write_input(&mut runner) {
             Ok(..=SMALL_BYTES) => runner.judge(case.name(), case.answer()),
             Ok(size) => {
                 let waiting = runner.launcher.scratch(&format!("large-{}", large.len()));
-                fs::rename(input, &waiting)?;
+                fs::rename(&runner.files.input, &waiting)?;
                 large.push((size, waiting, case));
                 continue;
             }

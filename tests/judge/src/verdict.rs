@@ -1,4 +1,4 @@
-//! What can be message of one case.
+//! The verdict of one case.
 
 use std::fmt::{self, Display};
 use std::io::ErrorKind;

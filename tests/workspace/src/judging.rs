@@ -51,6 +51,7 @@ impl Request {
             (locate(&self.brute_force)?, locate(&self.generator)?);
         let other = locate(&self.program)?;
         let mut built = Built::of(problem)?;
+        Workspace::warn_of_unpacked_tools(problem);
         let (label, program) = if let (Some(source), Some(named)) = (other, &self.program) {
             built = built.for_other_programs(problem);
             let label = format!("{} ({})", problem.name, named.display());

@@ -81,6 +81,11 @@ impl Workspace {
                 "Cargo.lock is damaged: `git checkout HEAD -- Cargo.lock` restores it, and the next build adds your problems again".into(),
             );
         }
+        let is_about_tools = error.contains("/tools/") || error.contains("`tools`");
+        let tools: Vec<_> = self.problems().iter().filter_map(unpacked_tools).collect();
+        if is_about_tools && !tools.is_empty() {
+            return Some(tools.join("\n"));
+        }
         let is_named = |package: &Problem| {
             let is_at = |end| error.contains(&format!("problems/{}/{end}", package.path));
             is_at("Cargo.toml") || is_at("src/..")
@@ -101,6 +106,11 @@ impl Workspace {
         }
     }
 
+    /// Warns if a problem has a contest's tools as they were downloaded.
+    pub fn warn_of_unpacked_tools(problem: &Problem) {
+        unpacked_tools(problem).inspect(|advice| eprintln!("warning: {advice}"));
+    }
+
     /// The folders that Cargo takes for members, which are those with a `src`.
     fn packages(&self) -> Vec<Problem> {
         let top = self.root.join("problems");
@@ -119,6 +129,13 @@ impl Workspace {
         }
         packages
     }
+}
+
+fn unpacked_tools(problem: &Problem) -> Option<String> {
+    let (tools, path) = (problem.folder.join("tools"), &problem.path);
+    (tools.join("Cargo.toml").is_file() && tools.join("src/bin/gen.rs").is_file()).then(|| format!(
+        "Cargo takes problems/{path}/tools for a member of the workspace: remove it, once `make import FROM=problems/{path}/tools P={path}` has stored a copy"
+    ))
 }
 
 /// A library of the user's may stand among the problems, and has neither a solution nor a spec.

@@ -9,7 +9,8 @@ use workspace::{Workspace, shown};
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// A folder or a zip file: a Kattis, Polygon or Library Checker package, or a set of tests
+    /// A folder or a zip file: a Kattis, Polygon or Library Checker package, a set of tests, or a
+    /// heuristic contest's tools
     #[arg(long, value_name = "PATH")]
     from: PathBuf,
     /// The problem to create, or to add to [default: the package's name]
@@ -31,6 +32,7 @@ pub fn run(Args { from, problem }: Args) -> Result<()> {
     let note = if installed.has_changed { "" } else { "; nothing changed" };
     print(format_args!("{}  {}{note}", shown(&problem.solution()), parts.join(", ")));
     installed.warnings.iter().for_each(|warning| eprintln!("warning: {warning}"));
+    Workspace::warn_of_unpacked_tools(problem);
     if !calls_to_add.is_empty() {
         let spec = shown(&problem.folder.join("spec.rs"));
         print(format_args!("{spec} is yours, so it is unchanged. Add this before `.run()`:"));

@@ -8,6 +8,8 @@ pub mod list;
 pub mod listen;
 pub mod new;
 pub mod run;
+pub mod runs;
+pub mod score;
 pub mod stress;
 pub mod submit;
 pub mod test;

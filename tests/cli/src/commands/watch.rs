@@ -72,13 +72,13 @@ fn is_source(path: &Path, own: &Path, folders: &BTreeSet<PathBuf>) -> bool {
     else {
         return false;
     };
-    let is_litter = |part: &str| part.starts_with(['.', '#']) || part.ends_with('~');
+    let is_temporary = |part: &str| part.starts_with(['.', '#']) || part.ends_with('~');
     let is_loose_source =
         LOOSE_SOURCES.iter().any(|&source| path.extension() == Some(source.as_ref()));
-    !within.iter().any(|part| is_litter(&part.to_string_lossy()))
+    !within.iter().any(|part| is_temporary(&part.to_string_lossy()))
         && !within.starts_with("target")
         && (folder != own
             || within.starts_with("src")
             || within.starts_with("cases")
-            || is_loose_source)
+            || is_loose_source && !within.starts_with(crate::runs::FOLDER))
 }

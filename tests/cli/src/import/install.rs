@@ -94,6 +94,7 @@ fn destination(
     name: Option<&str>,
 ) -> Result<(Problem, bool)> {
     let path = name.map_or_else(|| name::slug(&package.name), String::from);
+    ensure!(!path.is_empty(), "it has no name of its own; name the problem with P=");
     let path = path.trim_start_matches("./").trim_start_matches("problems/").trim_end_matches('/');
     let is_named = |problem: &Problem| problem.path == path || problem.name == path;
     let by_file = || workspace.problem_with(name?.as_ref());

@@ -1,6 +1,7 @@
 //! Packages of official tests: each format is read into a [`Package`], which is then installed.
 
 mod archive;
+mod contest_tools;
 mod files;
 mod flat;
 mod includes;
@@ -22,10 +23,12 @@ use workspace::Workspace;
 type Reader = fn(&Path) -> Result<Package>;
 
 /// The file that marks each format.
-const FORMATS: [(&str, Reader); 3] = [
+const FORMATS: [(&str, Reader); 5] = [
     ("problem.yaml", kattis::read),
     ("problem.xml", polygon::read),
     ("info.toml", library_checker::read),
+    ("src/bin/gen.rs", contest_tools::read),
+    ("gen.exe", contest_tools::refuse_executables),
 ];
 
 /// Imports a folder or a zip file whole, or leaves the workspace as it was.

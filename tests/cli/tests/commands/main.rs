@@ -13,6 +13,7 @@ mod manifests;
 mod new;
 mod programs;
 mod released;
+mod scoring;
 mod shipped;
 
 use std::fs;
@@ -208,15 +209,15 @@ fn finish(command: &mut Command) -> Finished {
 
 impl Finished {
     #[track_caller]
-    fn check(self, holds: bool, wish: &str) -> Self {
-        assert!(holds, "expected {wish}, but got:\n{}{}", self.stdout, self.stderr);
+    fn check(self, is_met: bool, expected: &str) -> Self {
+        assert!(is_met, "expected {expected}, but got:\n{}{}", self.stdout, self.stderr);
         self
     }
 
     #[track_caller]
     fn exits_with(self, code: i32) -> Self {
-        let holds = self.code == Some(code);
-        self.check(holds, &format!("exit code {code}"))
+        let is_met = self.code == Some(code);
+        self.check(is_met, &format!("exit code {code}"))
     }
 
     #[track_caller]
@@ -231,14 +232,14 @@ impl Finished {
 
     #[track_caller]
     fn lacks(self, text: &str) -> Self {
-        let holds = !self.stdout.contains(text) && !self.stderr.contains(text);
-        self.check(holds, &format!("no {text}"))
+        let is_met = !self.stdout.contains(text) && !self.stderr.contains(text);
+        self.check(is_met, &format!("no {text}"))
     }
 
     #[track_caller]
     fn shows(self, text: &str) -> Self {
-        let holds = self.stdout.contains(text) || self.stderr.contains(text);
-        self.check(holds, text)
+        let is_met = self.stdout.contains(text) || self.stderr.contains(text);
+        self.check(is_met, text)
     }
 }
 

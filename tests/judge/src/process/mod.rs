@@ -103,6 +103,8 @@ pub(crate) struct DetailedRun {
     pub stderr_bytes: u64,
     /// The largest that its main stack was seen to be.
     pub stack_bytes: u64,
+    /// Time on the clock.
+    pub elapsed: Duration,
 }
 
 /// What a run used.
@@ -168,9 +170,14 @@ impl Launcher {
         self.request(&Request::Start(launch, spawn))
     }
 
+    /// Where the last program that was given an [empty folder](Self::empty_folder) ran.
+    pub(crate) fn working_folder(&self) -> PathBuf {
+        self.scratch("run")
+    }
+
     /// Options with an empty working folder, whatever ran there last.
     pub(crate) fn empty_folder(&self) -> io::Result<SpawnOptions> {
-        let folder = self.scratch("run");
+        let folder = self.working_folder();
         std::fs::remove_dir_all(&folder).ok();
         std::fs::create_dir(&folder)?;
         Ok(SpawnOptions { folder: Some(folder), ..SpawnOptions::default() })

@@ -119,7 +119,7 @@ fn supervise(
     // Where orphans cannot be adopted, one may still hold the pipe open.
     let (stderr, stderr_bytes) = stderr.recv_timeout(Duration::from_secs(1)).unwrap_or_default();
     let ending = broken_limit(usage, elapsed).unwrap_or(ending);
-    Ok(DetailedRun { run: Run { ending, usage, stderr }, stderr_bytes, stack_bytes })
+    Ok(DetailedRun { run: Run { ending, usage, stderr }, stderr_bytes, stack_bytes, elapsed })
 }
 
 /// Gives the program's ID, and its stderr once that is closed.

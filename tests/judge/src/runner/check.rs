@@ -43,7 +43,7 @@ pub fn output(runner: &mut CaseRunner) -> Result<Step> {
             let copy = BufWriter::new(File::create(&plain)?);
             cases::copy_with_line_feeds(File::open(&files.output)?, copy)?;
             fs::rename(plain, &files.output)?;
-            match has_answer {
+            match has_answer || validator.protocol == Protocol::ContestTools {
                 true => ask(runner, validator, &runner.files.answer.clone()),
                 false => ask_with_no_answer(runner, validator),
             }
@@ -54,7 +54,7 @@ pub fn output(runner: &mut CaseRunner) -> Result<Step> {
 fn ask(runner: &mut CaseRunner, validator: &Validator, answer: &Path) -> Result<Step> {
     let call = Call::new("checker", validator, runner, runner.context.hooks.timeout);
     let stdin = match validator.protocol {
-        Protocol::Testlib => NOWHERE.into(),
+        Protocol::Testlib | Protocol::ContestTools => NOWHERE.into(),
         Protocol::Kattis => runner.files.output.clone(),
     };
     let stdout = runner.launcher.scratch("checker-output");

@@ -63,17 +63,13 @@ fn summary(runner: &CaseRunner, result: &mut CaseResult) -> io::Result<()> {
 
 fn whole(runner: &CaseRunner, name: &str, details: &mut Vec<String>) -> io::Result<()> {
     let CaseRunner { files, log, .. } = runner;
-    if let Some(dialogue) = &log.dialogue {
-        fs::write(&files.output, dialogue)?;
-    }
+    let dialogue = runner.launcher.scratch("dialogue");
+    fs::write(&dialogue, log.dialogue.as_deref().unwrap_or_default())?;
     let parts = [
         ("input", &files.input, true),
         ("input of this pass", &files.later_input, log.pass > 1),
-        (
-            if log.dialogue.is_some() { "dialogue" } else { "output" },
-            &files.output,
-            log.usage.is_some(),
-        ),
+        ("dialogue", &dialogue, log.dialogue.is_some()),
+        ("output", &files.output, log.dialogue.is_none() && log.usage.is_some()),
         ("answer", &files.answer, log.has_answer),
         ("stderr", &files.stderr, !log.stderr.is_empty()),
     ];

@@ -1,10 +1,12 @@
 //! The protocols of checkers and interactors that are programs of their own.
 
+use super::contest_tools;
 use super::state::{CaseRunner, Step};
 use crate::excerpt;
 use crate::hooks::{Protocol, Validator};
 use crate::process::{Ending, Launch, Limits, Run};
 use crate::verdict::{Rejection, Result};
+use files::Objective;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 use std::{fs, io};
@@ -19,6 +21,7 @@ pub struct Call<'a> {
     output: PathBuf,
     feedback: PathBuf,
     time: Duration,
+    objective: Objective,
 }
 
 impl<'a> Call<'a> {
@@ -33,20 +36,24 @@ impl<'a> Call<'a> {
         let input = if hooks.next_passes.is_empty() { runner.pass_input() } else { &files.input };
         let (output, feedback) = (files.output.clone(), files.feedback.clone());
         let flags = &hooks.validator_flags;
-        Call { role, validator, flags, input: input.into(), output, feedback, time }
+        let objective = runner.context.settings.objective.unwrap_or_default();
+        Call { role, validator, flags, input: input.into(), output, feedback, time, objective }
     }
 
     pub fn launch(&self, answer: &Path, stdin: PathBuf, stdout: PathBuf) -> io::Result<Launch> {
         fs::create_dir_all(&self.feedback)?;
-        let input = self.input.clone();
+        let (input, mut program) = (self.input.clone(), self.validator.program.clone());
         let arguments = match self.validator.protocol {
             Protocol::Testlib => vec![input, self.output.clone(), answer.into()],
             Protocol::Kattis => {
                 let files = [input, answer.into(), self.feedback.join("")];
                 files.into_iter().chain(self.flags.iter().map(PathBuf::from)).collect()
             }
+            Protocol::ContestTools => {
+                program.push("vis");
+                vec![input, self.output.clone()]
+            }
         };
-        let program = self.validator.program.clone();
         Ok(Launch { program, arguments, stdin, stdout, limits: Limits::within(self.time) })
     }
 
@@ -72,6 +79,9 @@ impl<'a> Call<'a> {
             (Protocol::Testlib, Ending::Exit(_)) if partial.is_some() => Ok(Step::Done(
                 partial.and_then(|rest| rest.split(')').next()).map(points).transpose()?,
             )),
+            (Protocol::ContestTools, Ending::Exit(0)) => {
+                contest_tools::verdict(&message, self.objective)
+            }
             (Protocol::Testlib, Ending::Exit(0)) => Ok(Step::Done(None)),
             (Protocol::Testlib, Ending::Exit(7)) => {
                 let after =

@@ -1,12 +1,13 @@
 //! A pass in which the solution talks to an interactor.
 
+use super::contest_tools;
 use super::external::Call;
 use super::state::{CaseRunner, OUTPUT_LIMIT_BYTES, Step};
 use crate::cases::copy_with_line_feeds;
 use crate::dialogue::{Dialogue, Record, Speaker, Transcript};
 use crate::guard::guarded;
-use crate::hooks::{InteractFn, Interactor, Validator};
-use crate::process::{Ending, Launcher, make_fifo};
+use crate::hooks::{InteractFn, Interactor, Protocol, Validator};
+use crate::process::{Ending, Launcher, Limits, make_fifo};
 use crate::reader::{Reader, Role};
 use crate::verdict::{Rejection, Result, Verdict};
 use std::fs::{self, File};
@@ -166,25 +167,32 @@ fn with_program<'a>(
     time: Duration,
 ) -> Result<Step> {
     let call = Call::new(ROLE, validator, runner, time);
-    let launcher = match &mut runner.second_launcher {
-        Some(launcher) => launcher,
-        empty => empty.insert(Launcher::new()?),
+    let mut launcher = runner.second_launcher.take().map_or_else(Launcher::new, Ok)?;
+    let Pipes { stdin, stdout } = Pipes::of(&launcher)?;
+    let launch = match validator.protocol {
+        Protocol::ContestTools => contest_tools::tester(
+            runner,
+            &validator.program,
+            [&stdout, &stdin],
+            Limits::within(time),
+        ),
+        _ => call.launch(&runner.files.answer, stdin.clone(), stdout.clone())?,
     };
-    let pipes = Pipes::of(launcher)?;
-    let launch = call.launch(&runner.files.answer, pipes.stdin.clone(), pipes.stdout.clone())?;
     launcher.start_in(launch, launcher.empty_folder()?)?;
-    let interactor = pipes.connect()?;
-    relay(listen(record, Speaker::Solution, solution.from), interactor.to);
-    relay(listen(record, Speaker::Judge, interactor.from), solution.to);
+    // To open a pipe waits for its other end, which a broken program may never open.
+    let (queries, replies) = (listen(record, Speaker::Solution, solution.from), record.clone());
+    thread::spawn(move || relay(queries, File::create(stdin)?));
+    thread::spawn(move || {
+        relay(listen(&replies, Speaker::Judge, File::open(stdout)?), solution.to)
+    });
     let run = launcher.finish();
+    runner.second_launcher = Some(launcher);
     record.leave(Speaker::Judge);
     call.verdict(&run?, "", &mut runner.log.remark)
 }
 
-fn relay(mut from: impl Read + Send + 'static, to: File) {
-    thread::spawn(move || {
-        // Once the listener has left, the speaker must neither block nor die of a closed pipe.
-        copy_with_line_feeds(&mut from, &to).ok();
-        io::copy(&mut from, &mut io::sink())
-    });
+fn relay(mut from: impl Read, to: File) -> io::Result<u64> {
+    // Once the listener has left, the speaker must neither block nor die of a closed pipe.
+    copy_with_line_feeds(&mut from, &to).ok();
+    io::copy(&mut from, &mut io::sink())
 }

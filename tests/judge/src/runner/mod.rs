@@ -2,6 +2,7 @@
 
 mod answer;
 mod check;
+pub mod contest_tools;
 mod evidence;
 mod external;
 mod hints;
@@ -70,13 +71,20 @@ fn run_passes(runner: &mut CaseRunner) -> Result<Points> {
             Step::Done(Some(points)) if !points.is_finite() => {
                 return Err(Rejection::fail(format!("the checker gave {points} points")));
             }
-            Step::Done(Some(0.0)) if !runner.context.hooks.has_kattis_validator() => {
+            Step::Done(Some(0.0)) if !may_score_zero(runner.context) => {
                 return Err(Rejection::wrong(format!("0 points\n{}", runner.log.remark)));
             }
             Step::Done(points) => return Ok(points),
         }
     }
     Err(Rejection::fatal(format!("the spec asks for more than {MOST_PASSES} passes")))
+}
+
+/// Elsewhere, no points is how a checker rejects.
+fn may_score_zero(Context { hooks, settings, .. }: Context) -> bool {
+    let gives_a_verdict_too = |protocol| hooks.validator(protocol).is_some();
+    settings.objective.is_some()
+        || [Protocol::Kattis, Protocol::ContestTools].into_iter().any(gives_a_verdict_too)
 }
 
 fn run_one_pass(runner: &mut CaseRunner) -> Result<Step> {

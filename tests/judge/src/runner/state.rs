@@ -75,7 +75,9 @@ pub struct CaseLog {
     pub has_deep_stack: bool,
     pub brute_force_time: Duration,
     pub dialogue: Option<String>,
-    /// What a checker message along with its points.
+    /// The longest that a pass took on the clock.
+    pub elapsed: Duration,
+    /// What a checker printed along with its points.
     pub remark: String,
     /// Whether a panic is to print its frames.
     pub backtrace: bool,
@@ -160,16 +162,18 @@ impl<'a> CaseRunner<'a> {
         let (program, backtrace) = (self.context.job.program.clone(), self.log.backtrace);
         let limits = if backtrace { Limits::within(2 * self.limits.wall) } else { self.limits };
         let launch = Launch { program, arguments: Vec::new(), stdin, stdout, limits };
-        let stderr = self.context.options.case.is_some().then(|| self.files.stderr.clone());
+        let Options { case, scoring, .. } = self.context.options;
+        let stderr = (case.is_some() || scoring.is_some()).then(|| self.files.stderr.clone());
         Ok(self.launcher.start_in(launch, SpawnOptions { stderr, backtrace, ..spawn })?)
     }
 
     pub fn finish_solution(&mut self) -> Result<Ending> {
-        let DetailedRun { run, stderr_bytes, stack_bytes } =
+        let DetailedRun { run, stderr_bytes, stack_bytes, elapsed } =
             self.launcher.finish_detailed().map_err(Rejection::fatal)?;
         self.log.has_deep_stack = 2 * stack_bytes > run.usage.memory_bytes.max(8 << 20)
             || run.stderr.contains("has overflowed its stack");
         self.log.usage = Some(self.log.usage.unwrap_or_default().max(run.usage));
+        self.log.elapsed = self.log.elapsed.max(elapsed);
         self.log.stderr = run.stderr;
         self.log.stderr_bytes += stderr_bytes;
         Ok(run.ending)

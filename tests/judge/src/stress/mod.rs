@@ -124,7 +124,7 @@ fn shrink(
     shrink::shrink(
         found,
         deadline,
-        |choices| trial::from_function(generate, timeout, Draw::replay(choices)).ok(),
+        |choices| crate::generate::from_function(generate, timeout, Draw::replay(choices)).ok(),
         |input| {
             spinner.set_message(format!("{verdict}; trying {} bytes", input.len()));
             let again = Trial::of(runner, input.into());

@@ -1,8 +1,9 @@
 //! Tries inputs on several cores at once, until one fails.
 
 use super::schedule::{self, FIRST_ROUND};
-use super::trial::{self, Trial};
+use super::trial::Trial;
 use crate::draw::{Draw, Drawn, Magnitude};
+use crate::generate;
 use crate::hooks::Generator;
 use crate::runner::CaseRunner;
 use crate::verdict::{Result, Verdict};
@@ -130,14 +131,15 @@ impl StressRun<'_> {
     ) -> (Result<Vec<u8>>, Option<Drawn>) {
         match self.generator {
             Generator::Function(generate) => {
-                match trial::from_function(generate, self.timeout, Draw::random(seed, magnitude)) {
+                match generate::from_function(generate, self.timeout, Draw::random(seed, magnitude))
+                {
                     Ok(drawn) => (Ok(drawn.text.clone().into_bytes()), Some(drawn)),
                     Err(rejection) => (Err(rejection), None),
                 }
             }
             Generator::Program(program) => {
                 let seed = self.seed.wrapping_add(run.into());
-                (trial::from_program(runner, program, self.timeout, seed), None)
+                (generate::from_program(runner, program, seed), None)
             }
         }
     }

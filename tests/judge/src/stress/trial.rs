@@ -1,16 +1,9 @@
-//! One run of a stress run: an input is made, and judged.
+//! One run of a stress test: an input, and its verdict.
 
-use crate::draw::{Draw, Drawn};
-use crate::guard::guarded;
-use crate::hooks::GenerateFn;
-use crate::process::{Ending, Launch, Limits};
 use crate::report::CaseResult;
-use crate::runner::{CaseRunner, describe_failure};
+use crate::runner::CaseRunner;
 use crate::verdict::{Rejection, Result};
 use std::fs;
-use std::path::Path;
-use std::sync::Arc;
-use std::time::Duration;
 
 /// An input, and what came of it.
 pub struct Trial {
@@ -40,41 +33,4 @@ impl Trial {
         }
         Ok(result)
     }
-}
-
-pub fn from_function(
-    generate: &Arc<GenerateFn>,
-    timeout: Duration,
-    mut draw: Draw,
-) -> Result<Drawn> {
-    let generate = generate.clone();
-    guarded("generator", timeout, move || {
-        let text = generate(&mut draw);
-        Ok(draw.finish(text))
-    })
-}
-
-pub fn from_program(
-    runner: &mut CaseRunner,
-    program: &Path,
-    timeout: Duration,
-    seed: u64,
-) -> Result<Vec<u8>> {
-    let stdout = runner.launcher.scratch("generated");
-    fs::remove_file(&stdout).ok();
-    let run = runner.launcher.run_apart(Launch {
-        program: program.into(),
-        arguments: vec![seed.to_string().into()],
-        stdin: "/dev/null".into(),
-        stdout: stdout.clone(),
-        limits: Limits::within(timeout),
-    })?;
-    if run.ending != Ending::Exit(0) {
-        let role = format!("generator, given the seed {seed},");
-        return Err(describe_failure(&role, &run.ending, &run.stderr, timeout));
-    }
-    // As it will be read once it is saved as a case.
-    let input = runner.next_input();
-    crate::cases::copy_as_plain_text(&stdout, input)?;
-    Ok(fs::read(input)?)
 }
