@@ -1,7 +1,7 @@
 //! The usual spellings of numbers, read in place. `None` leaves a token to `str::parse`.
 
 use crate::kernel::{decimal, digits};
-use crate::scanner::Scanner;
+use crate::scanner::{unlikely, Scanner};
 use std::convert::{TryFrom, TryInto};
 use std::ops::Range;
 
@@ -14,34 +14,34 @@ fn sign(scanner: &Scanner, token: &Range<usize>) -> (bool, usize) {
     (negative, token.end - token.start - negative as usize)
 }
 
-/// The last `count` digits of a window, if that is 1 to 3: cheaper in a plain register than in a vector.
+/// The last `count` digits of a window, if that is 1 to 3, each in a byte and the last one highest.
+/// So few are cheaper in a plain register than in a vector.
 #[inline(always)]
 fn few_digits(window: &[u8; 4], count: usize) -> Option<u32> {
-    const LAST_BYTES: &[u32; 3] = &[0xFF00_0000, 0xFFFF_0000, 0xFFFF_FF00];
-    let ones = (u32::from_le_bytes(*window) ^ 0x3030_3030) & LAST_BYTES.get(count - 1)?;
-    if (ones | ones.wrapping_add(0x7676_7676)) & 0x8080_8080 != 0 {
-        return None;
-    }
-    let twos = (ones.wrapping_mul(10 << 8 | 1) >> 8) & 0x00FF_00FF;
-    Some(twos.wrapping_mul(100 << 16 | 1) >> 16)
+    const LAST_BYTES: &[u32; 4] = &[0, 0xFF00_0000, 0xFFFF_0000, 0xFFFF_FF00];
+    let ones = (u32::from_le_bytes(*window) ^ 0x3030_3030) & LAST_BYTES.get(count)?;
+    ((ones | ones.wrapping_add(0x7676_7676)) & 0x8080_8080 == 0).then_some(ones)
 }
 
 /// The `count` digits before `end`, for a count from 1 to 19.
 #[inline(always)]
 fn magnitude(scanner: &Scanner, end: usize, count: usize) -> Option<u64> {
-    if (1..=16).contains(&count) {
-        digits(scanner.window(end, 16), count)
-    } else if (17..=19).contains(&count) {
-        let high = few_digits(scanner.window(end, 20), count - 16)?;
-        Some(u64::from(high) * E16 + digits(scanner.window(end, 16), 16)?)
-    } else {
-        None
+    if count.wrapping_sub(1) < 16 {
+        return digits(scanner.window(end, 16), count);
     }
+    unlikely();
+    let ones = few_digits(scanner.window(end, 20), count.wrapping_sub(16))?;
+    let twos = (ones.wrapping_mul(10 << 8 | 1) >> 8) & 0x00FF_00FF;
+    let high = twos.wrapping_mul(100 << 16 | 1) >> 16;
+    Some(u64::from(high) * E16 + digits(scanner.window(end, 16), 16)?)
 }
 
 #[inline(always)]
 pub fn byte(scanner: &Scanner, token: Range<usize>) -> Option<u8> {
-    few_digits(scanner.window(token.end, 4), token.end - token.start)?.try_into().ok()
+    let ones = few_digits(scanner.window(token.end, 4), token.end - token.start)?;
+    // The product adds up hundreds, tens and ones in its highest byte, which holds at most 255.
+    let value = ones.wrapping_mul(100 << 16 | 10 << 8 | 1) >> 24;
+    (ones.swap_bytes() <= 0x02_05_05).then_some(value as u8)
 }
 
 #[inline(always)]

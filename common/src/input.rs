@@ -1,10 +1,10 @@
 //! What a solution reads with.
 
 use crate::readable::Readable;
-use crate::scanner::{is_whitespace, Scanner};
+use crate::scanner::{is_whitespace, Cursor, Scanner};
 use std::fmt::Debug;
 use std::io::Read;
-use std::ops::{Range, RangeBounds};
+use std::ops::RangeBounds;
 use std::str::FromStr;
 
 /// A stream of tokens and lines, read 64 KiB at a time.
@@ -55,7 +55,7 @@ impl Input {
     /// Reads a 1-based index and gives it 0-based. Refuses 0.
     #[inline(always)]
     pub fn index(&mut self) -> usize {
-        self.read_in::<usize>(1..) - 1
+        self.read::<usize>().checked_sub(1).unwrap_or_else(|| self.reject("a value in 1.."))
     }
 
     /// Reads `len` values.
@@ -159,16 +159,21 @@ impl Input {
         self.refuse(expected, last.unwrap_or(&[]))
     }
 
-    /// Parses a token that the fast path declined, or else one whose end has yet to arrive.
+    /// Parses the token just read from `start`, which the fast path declined, or else one whose end
+    /// has yet to arrive. The caller stores the cursor back, so its loop can keep that in registers.
     #[cold]
     #[inline(never)]
-    pub(crate) fn parse<T: FromStr>(&mut self, span: Option<Range<usize>>, expected: &str) -> T {
-        if span.is_none() {
+    pub(crate) fn parse<T: FromStr>(
+        &mut self,
+        start: Option<usize>,
+        expected: &str,
+    ) -> (T, Cursor) {
+        if start.is_none() {
             self.pieced = self.split_token(expected);
         }
-        let token = span.map_or(&self.pieced[..], |span| self.scanner.bytes(span));
+        let token = start.map_or(&self.pieced[..], |start| self.scanner.last_token(start));
         let value = std::str::from_utf8(token).ok().and_then(|text| text.parse().ok());
-        value.unwrap_or_else(|| self.refuse(expected, token))
+        (value.unwrap_or_else(|| self.refuse(expected, token)), self.scanner.cursor())
     }
 
     #[inline]

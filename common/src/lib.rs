@@ -30,7 +30,8 @@ mod run;
 mod scanner;
 mod writable;
 
-#[cfg(any(test, feature = "portable", not(target_arch = "x86_64")))]
+// On x86-64 only its `whitespace` is used, and only with no AVX2.
+#[allow(dead_code)]
 mod portable;
 #[cfg(all(target_arch = "x86_64", not(feature = "portable")))]
 #[allow(unsafe_code)]

@@ -9,10 +9,11 @@ pub struct Place {
 
 impl Place {
     /// Where `bytes` end, if they start here.
+    #[inline(always)]
     pub fn after(mut self, bytes: &[u8]) -> Self {
         let line = self.line;
         // Sums that fit in a byte are vectorised far better than one wide count.
-        for chunk in bytes.chunks(224) {
+        for chunk in bytes.chunks(128) {
             let breaks = chunk.iter().map(|&byte| (byte == b'\n') as u8);
             self.line += breaks.fold(0, u8::wrapping_add) as usize;
         }

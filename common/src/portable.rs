@@ -1,13 +1,24 @@
-//! The reader's inner loops in safe 64-bit arithmetic, for CPUs other than x86-64.
+//! The reader's inner loops in safe 64-bit arithmetic, for CPUs that lack what `x86` needs.
 
 use std::convert::TryInto;
 
 const EACH: u64 = u64::MAX / 255;
 const TOPS: u64 = EACH * 128;
 
-/// Sets bit `i` where byte `i` is blank.
+/// Calls `work`: only x86-64 has AVX2.
+pub fn with_avx2<T>(work: impl FnOnce() -> T) -> T {
+    work()
+}
+
+/// For each block of 64 bytes, sets bit `i` of its mask where byte `i` is whitespace.
+pub fn whitespace(blocks: &[u8], masks: &mut [u64]) {
+    for (block, mask) in blocks.chunks_exact(64).zip(masks) {
+        *mask = whitespace_mask(block);
+    }
+}
+
 #[inline(always)]
-pub fn whitespace(block: &[u8; 64]) -> u64 {
+fn whitespace_mask(block: &[u8]) -> u64 {
     let mut mask = 0;
     for (index, bytes) in block.chunks_exact(8).enumerate() {
         let word = word(bytes);
@@ -60,7 +71,6 @@ fn word(bytes: &[u8]) -> u64 {
 }
 
 /// Calls `work` if this thread's stack is known to hold `bytes`, and tells whether it did.
-#[cfg_attr(test, allow(dead_code))]
 pub fn call_with_stack(bytes: usize, work: &mut dyn FnMut()) -> bool {
     let limits = std::fs::read_to_string("/proc/self/limits").unwrap_or_default();
     let soft =

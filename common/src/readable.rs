@@ -48,7 +48,12 @@ macro_rules! numbers {
                 let token = input.scanner.token();
                 match token.clone().and_then(|token| $fast(&input.scanner, token)) {
                     Some(value) => value,
-                    None => input.parse(token, concat!($article, stringify!($type))),
+                    None => {
+                        let expected = concat!($article, stringify!($type));
+                        let (value, cursor) = input.parse(token.map(|token| token.start), expected);
+                        input.scanner.set_cursor(cursor);
+                        value
+                    }
                 }
             }
         }

@@ -19,8 +19,18 @@ pub fn is_whitespace(byte: &u8) -> bool {
     matches!(byte, 9..=13 | b' ')
 }
 
+/// Tells the compiler that the branch which calls this is rarely taken.
+#[cold]
+#[inline(always)]
+pub fn unlikely() {}
+
+/// The fields that change as a scanner consumes its buffer: `position`, `mask` and `block`.
+pub type Cursor = (usize, u64, usize);
+
 /// Offsets count from the end of the history. The input always seems to end with a line feed.
+#[repr(C, align(64))]
 pub struct Scanner {
+    /// It comes first, so that each block is one cache line.
     buffer: [u8; HISTORY + CAPACITY + BLOCK],
     /// The first unread byte.
     position: usize,
@@ -59,20 +69,32 @@ impl Scanner {
         }
     }
 
-    /// Consumes the buffer through its next blank, and gives the offsets of what came before that.
-    /// With no blank left, it consumes nothing.
+    #[inline(always)]
+    pub fn cursor(&self) -> Cursor {
+        (self.position, self.mask, self.block)
+    }
+
+    #[inline(always)]
+    pub fn set_cursor(&mut self, cursor: Cursor) {
+        (self.position, self.mask, self.block) = cursor;
+    }
+
+    /// Consumes the buffer through its next whitespace byte, and gives the offsets of what came
+    /// before that. With no whitespace left, it consumes nothing.
     #[inline(always)]
     pub fn through_whitespace(&mut self) -> Option<Range<usize>> {
-        while self.mask == 0 {
-            let next = self.block + BLOCK;
-            if next >= self.len {
+        let (start, mut mask, mut block) = self.cursor();
+        while mask == 0 {
+            unlikely();
+            block += BLOCK;
+            if block >= self.len {
                 return None;
             }
-            (self.block, self.mask) = (next, self.masks[next % CAPACITY / BLOCK]);
+            (mask, self.block) = (self.masks[block % CAPACITY / BLOCK], block);
         }
-        let end = self.block + self.mask.trailing_zeros() as usize;
-        self.mask &= self.mask - 1;
-        Some(std::mem::replace(&mut self.position, end + 1)..end)
+        let end = (block + mask.trailing_zeros() as usize) % CAPACITY;
+        (self.position, self.mask) = (end + 1, mask & (mask - 1));
+        Some(start..end)
     }
 
     /// Consumes the next token and its delimiter, if the buffer holds both.
@@ -83,6 +105,7 @@ impl Scanner {
             if span.start != span.end {
                 return Some(span);
             }
+            unlikely();
         }
     }
 
@@ -102,7 +125,7 @@ impl Scanner {
         self.bytes(start..end)
     }
 
-    /// Consumes the next byte, if the buffer holds it and it is not blank.
+    /// Consumes the next byte, if the buffer holds it and it is not whitespace.
     #[inline(always)]
     pub fn visible_byte(&mut self) -> Option<u8> {
         let [byte] = *self.window(self.position, 0);
@@ -135,6 +158,11 @@ impl Scanner {
         &self.buffer[HISTORY..][span]
     }
 
+    /// The token that was just consumed, given its `start`.
+    pub fn last_token(&self, start: usize) -> &[u8] {
+        self.bytes(start..self.position - 1)
+    }
+
     pub fn unread(&self) -> &[u8] {
         self.bytes(self.position..self.len)
     }
@@ -157,7 +185,7 @@ impl Scanner {
         if self.unread().len() == CAPACITY {
             self.drain();
         }
-        self.origin = self.origin.after(&self.buffer[..self.position]);
+        self.origin = kernel::with_avx2(|| self.origin.after(&self.buffer[..self.position]));
         self.buffer.copy_within(self.position..HISTORY + self.len, 0);
         let kept = self.len - self.position;
         (self.position, self.len) = (0, kept);
@@ -175,9 +203,8 @@ impl Scanner {
         }
         // Stale whitespace past the end must not show in the last mask.
         self.buffer[HISTORY + self.len..][..BLOCK].fill(0);
-        for block in 0..self.masks.len().min(self.len / BLOCK + 1) {
-            self.masks[block] = kernel::whitespace(self.window(block * BLOCK, 0));
-        }
+        let blocks = &self.buffer[HISTORY..][..self.len + BLOCK];
+        kernel::whitespace(blocks, &mut self.masks);
         (self.block, self.mask) = (0, self.masks[0]);
         Ok(self.len > kept || !self.ended)
     }

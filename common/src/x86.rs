@@ -1,25 +1,48 @@
-//! What is faster on x86-64: the reader's inner loops in SSE2, and a deep stack with no thread.
+//! What is faster on x86-64: the reader's inner loops in vectors, and a deep stack with no thread.
 //! All of the crate's `unsafe` is here, and `portable` is its safe twin.
 
 use std::arch::x86_64::*;
 
-/// Sets bit `i` where byte `i` is blank.
+/// Calls `work`, compiled for AVX2 if this CPU has that.
 #[inline(always)]
-pub fn whitespace(block: &[u8; 64]) -> u64 {
-    let mut mask = 0;
-    for offset in [0, 16, 32, 48] {
-        let bytes = load(&block[offset..]);
-        // SAFETY: every x86-64 has SSE2.
-        let found = unsafe {
-            let space = _mm_cmpeq_epi8(bytes, _mm_set1_epi8(32));
-            // The sum moves 9..=13 to the five greatest signed bytes.
-            let moved = _mm_add_epi8(bytes, _mm_set1_epi8(114));
-            let control = _mm_cmpgt_epi8(moved, _mm_set1_epi8(122));
-            _mm_movemask_epi8(_mm_or_si128(space, control))
-        };
-        mask |= (found as u64) << offset;
+pub fn with_avx2<T>(work: impl FnOnce() -> T) -> T {
+    #[target_feature(enable = "avx2")]
+    unsafe fn call<T>(work: impl FnOnce() -> T) -> T {
+        work()
     }
-    mask
+    if is_x86_feature_detected!("avx2") {
+        // SAFETY: this CPU has AVX2.
+        unsafe { call(work) }
+    } else {
+        work()
+    }
+}
+
+/// For each block of 64 bytes, sets bit `i` of its mask where byte `i` is whitespace.
+pub fn whitespace(blocks: &[u8], masks: &mut [u64]) {
+    if !is_x86_feature_detected!("avx2") {
+        return crate::portable::whitespace(blocks, masks);
+    }
+    // SAFETY: this CPU has AVX2.
+    unsafe { whitespace_by_avx2(blocks, masks) }
+}
+
+#[target_feature(enable = "avx2")]
+unsafe fn whitespace_by_avx2(blocks: &[u8], masks: &mut [u64]) {
+    // A byte is whitespace if its low four bits select that same byte from this table.
+    let table = load(b" \0\0\0\0\0\0\0\0\t\n\x0B\x0C\r\0\0");
+    for (block, mask) in blocks.chunks_exact(64).zip(masks) {
+        *mask = 0;
+        for at in [0, 32] {
+            // SAFETY: the block holds 32 bytes from `at`, and the load needs no alignment.
+            let found = unsafe {
+                let bytes = _mm256_loadu_si256(block[at..].as_ptr().cast());
+                let selected = _mm256_shuffle_epi8(_mm256_set_m128i(table, table), bytes);
+                _mm256_movemask_epi8(_mm256_cmpeq_epi8(selected, bytes))
+            };
+            *mask |= (found as u32 as u64) << at;
+        }
+    }
 }
 
 /// Sets bit `i` where byte `i` is a line feed.
@@ -137,7 +160,10 @@ mod tests {
             for (lane, byte) in (0..64).flat_map(|lane| (0..=255).map(move |byte| (lane, byte))) {
                 let mut block = [filler; 64];
                 block[lane] = byte;
-                assert_eq!(super::whitespace(&block), portable::whitespace(&block), "{block:?}");
+                let (mut mask, mut twin) = ([1], [2]);
+                super::whitespace(&block, &mut mask);
+                portable::whitespace(&block, &mut twin);
+                assert_eq!(mask, twin, "{block:?}");
                 assert_eq!(super::line_feeds(&block), portable::line_feeds(&block), "{block:?}");
             }
         }
