@@ -1,4 +1,4 @@
-//! Integers as decimal text, four digits at a time. Each function writes at an offset, may scribble
+//! Integers as decimal text, four digits at a time. Each function writes at an offset, may write
 //! a little past its digits, and gives the offset after them.
 
 use std::convert::TryInto;
@@ -44,7 +44,7 @@ fn trimmed(room: &mut Room, at: usize, text: u64, len: usize) -> usize {
     store(room, at, text >> (8 * zeros), len - zeros)
 }
 
-/// The cuts lie away from 10^9 and 10^18, so values near those bounds all take one branch.
+/// The thresholds lie away from 10^9 and 10^18, so values near those bounds all take one branch.
 #[inline(always)]
 pub fn narrow(room: &mut Room, at: usize, value: u64) -> usize {
     if value < E4 {

@@ -16,8 +16,8 @@ use std::str::FromStr;
 /// [`run`](crate::run) turns into exit code 1.
 pub struct Input {
     pub(crate) scanner: Scanner,
-    /// The last token that `token` had to piece together.
-    pieced: Vec<u8>,
+    /// The last token that `token` had to gather from several reads.
+    gathered: Vec<u8>,
 }
 
 /// What a failed read unwinds with: the message that it printed.
@@ -27,7 +27,7 @@ impl Input {
     /// Reads from `source`, for a problem that names a file. [`run`](crate::run) supplies stdin.
     pub fn new(source: impl Read + Send + 'static) -> Self {
         let scanner = Scanner::new(Box::new(source));
-        Input { scanner, pieced: Vec::new() }
+        Input { scanner, gathered: Vec::new() }
     }
 
     /// Reads a number, `char`, `String`, tuple, array or other [`Readable`].
@@ -93,20 +93,20 @@ impl Input {
         self.read::<String>().chars().collect()
     }
 
-    /// Lends a token until the next read, which saves [`bytes`](Self::bytes) its allocation.
+    /// Borrows a token until the next read, which saves [`bytes`](Self::bytes) its allocation.
     #[inline(always)]
     pub fn token(&mut self) -> &[u8] {
         if let Some(span) = self.scanner.token() {
             return self.scanner.bytes(span);
         }
-        self.pieced = self.split_token("a token");
-        &self.pieced
+        self.gathered = self.split_token("a token");
+        &self.gathered
     }
 
     /// Reads a line of UTF-8, without its LF or CRLF.
     ///
     /// After a token it gives the rest of that token's line, from the first byte that is not
-    /// blank; if only whitespace are left, it gives the next line whole. An empty input is one empty
+    /// whitespace; if only whitespace is left, it gives the next line whole. An empty input is one empty
     /// line, and reading past the last line is an error.
     ///
     /// ```
@@ -169,9 +169,9 @@ impl Input {
         expected: &str,
     ) -> (T, Cursor) {
         if start.is_none() {
-            self.pieced = self.split_token(expected);
+            self.gathered = self.split_token(expected);
         }
-        let token = start.map_or(&self.pieced[..], |start| self.scanner.last_token(start));
+        let token = start.map_or(&self.gathered[..], |start| self.scanner.last_token(start));
         let value = std::str::from_utf8(token).ok().and_then(|text| text.parse().ok());
         (value.unwrap_or_else(|| self.refuse(expected, token)), self.scanner.cursor())
     }
@@ -181,7 +181,7 @@ impl Input {
         String::from_utf8(bytes).unwrap_or_else(|error| self.refuse("UTF-8 text", error.as_bytes()))
     }
 
-    /// Reads a character that follows a blank, has yet to arrive, or is longer than its `first` byte.
+    /// Reads a character that follows whitespace, has yet to arrive, or is longer than its `first` byte.
     #[cold]
     pub(crate) fn character(&mut self, first: Option<u8>) -> char {
         let mut bytes = first.map_or(Vec::new(), |byte| vec![byte]);
@@ -241,8 +241,8 @@ impl Input {
         let column = place.column.saturating_sub(found.len()) + 1;
         let place = format!("line {}, column {column}", place.line);
         let shown = String::from_utf8_lossy(&found[..found.len().min(48)]);
-        let cut = if found.len() > 48 { "..." } else { "" };
-        fail(format!("{place}: expected {expected}, found {shown:?}{cut}"))
+        let ellipsis = if found.len() > 48 { "..." } else { "" };
+        fail(format!("{place}: expected {expected}, found {shown:?}{ellipsis}"))
     }
 }
 

@@ -137,7 +137,7 @@ impl Output {
         });
     }
 
-    /// Lends `write` the next bytes of the buffer, and keeps as many as it answers.
+    /// Gives `write` the next bytes of the buffer, and keeps as many as it returns.
     #[inline(always)]
     pub(crate) fn fill(&mut self, write: impl FnOnce(&mut [u8; SPARE]) -> usize) {
         let mut len = self.len;

@@ -68,7 +68,7 @@ numbers!(decimal::wide, "an ": i128);
 numbers!(decimal::float, "an ": f64);
 numbers!(decimal::single, "an ": f32);
 
-/// The next character that is not blank, even from the middle of a token.
+/// The next character that is not whitespace, even from the middle of a token.
 impl Readable for char {
     #[inline(always)]
     fn read(input: &mut Input) -> Self {

@@ -165,7 +165,7 @@ fn a_long_vec_is_whole() {
 }
 
 #[test]
-fn has_next_keeps_blank_lines_and_survives_a_flood_of_them() {
+fn has_next_keeps_blank_lines_and_survives_many_of_them() {
     let mut lines = input("\n  a\n");
     assert!(lines.has_next());
     assert_eq!([lines.line(), lines.line()], ["", "  a"]);

@@ -102,7 +102,7 @@ impl Twins {
         &self.text[self.position..]
     }
 
-    fn skip_blanks(&mut self) -> Option<()> {
+    fn skip_whitespace(&mut self) -> Option<()> {
         self.position += self.rest().iter().position(|byte| !is_whitespace(byte))?;
         Some(())
     }
@@ -114,12 +114,12 @@ impl Twins {
     }
 
     fn token(&mut self) -> Option<Vec<u8>> {
-        self.skip_blanks()?;
+        self.skip_whitespace()?;
         self.through(is_whitespace)
     }
 
     fn character(&mut self) -> Option<char> {
-        self.skip_blanks()?;
+        self.skip_whitespace()?;
         let text = (1..=4).find_map(|len| from_utf8(self.rest().get(..len)?).ok())?;
         let found = text.chars().next()?;
         self.position += found.len_utf8();

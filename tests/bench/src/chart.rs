@@ -1,7 +1,7 @@
 //! A bar chart of the input and output races, as SVG.
 
 use crate::contenders::{BASELINE, OURS};
-use crate::race::Standings;
+use crate::race::Timings;
 use crate::workloads::Workload;
 
 /// The contenders that get a bar: name, legend and colour.
@@ -18,20 +18,20 @@ const TOP: f64 = 84.0;
 const BAR: f64 = 12.0;
 const GAP: f64 = 12.0;
 
-pub fn draw(rows: &[(&Workload, Standings)]) -> String {
-    let ratios = |standings: &Standings| -> Vec<_> {
-        let ratio = |name| standings.speedup(name, BASELINE);
+pub fn draw(rows: &[(&Workload, Timings)]) -> String {
+    let ratios = |timings: &Timings| -> Vec<_> {
+        let ratio = |name| timings.speedup(name, BASELINE);
         SERIES.iter().filter_map(|&(name, _, colour)| Some((ratio(name)?, colour))).collect()
     };
     let greatest = rows
         .iter()
-        .flat_map(|(_, standings)| ratios(standings))
+        .flat_map(|(_, timings)| ratios(timings))
         .fold(1.0, |most, (ratio, _)| ratio.max(most));
     let x = |ratio: f64| LEFT + ratio / greatest * (WIDTH - LEFT - 50.0);
 
     let (mut bars, mut y) = (Vec::new(), TOP);
-    for (workload, standings) in rows {
-        let ratios = ratios(standings);
+    for (workload, timings) in rows {
+        let ratios = ratios(timings);
         let middle = y + BAR * ratios.len() as f64 / 2.0 + 4.0;
         bars.push(text(LEFT - 10.0, middle, r#"text-anchor="end""#, workload.title));
         for (ratio, colour) in ratios {

@@ -8,7 +8,7 @@ use std::process::Command;
 
 pub const OURS: &str = "upsolve";
 pub const BASELINE: &str = "std";
-pub const FLOOR: &str = "floor";
+pub const COPY_ONLY: &str = "copy-only";
 
 pub struct Contender {
     pub name: &'static str,
@@ -23,7 +23,7 @@ impl Contender {
     }
 }
 
-pub struct Workshop {
+pub struct Builder {
     root: PathBuf,
     sources: PathBuf,
     /// Where the programs and the chart go.
@@ -31,7 +31,7 @@ pub struct Workshop {
     has_cpp: bool,
 }
 
-impl Workshop {
+impl Builder {
     pub fn new(root: &Path) -> Result<Self> {
         let metadata = cargo_metadata::MetadataCommand::new().current_dir(root).no_deps().exec()?;
         let folder = metadata.target_directory.join("bench").into_std_path_buf();
@@ -40,7 +40,7 @@ impl Workshop {
         if !has_cpp {
             eprintln!("there is no c++ here, so no C++ races");
         }
-        Ok(Workshop {
+        Ok(Builder {
             root: root.into(),
             sources: root.join("tests/bench/contenders"),
             folder,
@@ -85,7 +85,7 @@ impl Workshop {
         for name in ["iostream", "mmap"] {
             contenders.extend(self.cpp(name, &["wide", "char-grid"])?);
         }
-        contenders.push(peer(FLOOR, &[]));
+        contenders.push(peer(COPY_ONLY, &[]));
         Ok(contenders)
     }
 

@@ -8,8 +8,8 @@ mod workloads;
 
 use anyhow::{Result, bail};
 use clap::Parser;
-use contenders::Workshop;
-use race::{Route, Track};
+use contenders::Builder;
+use race::{Route, Runner};
 use std::path::Path;
 use workloads::{SOLUTIONS, WORKLOADS};
 
@@ -34,9 +34,9 @@ fn main() -> Result<()> {
         );
     }
     let root = Path::new(env!("CARGO_MANIFEST_DIR")).join("../..").canonicalize()?;
-    let workshop = Workshop::new(&root)?;
-    let contenders = workshop.io_contenders()?;
-    let mut track = Track::new(rounds.into())?;
+    let builder = Builder::new(&root)?;
+    let contenders = builder.io_contenders()?;
+    let mut runner = Runner::new(rounds.into())?;
 
     let (mut from_file, mut from_pipe) = (Vec::new(), Vec::new());
     for workload in WORKLOADS
@@ -44,10 +44,10 @@ fn main() -> Result<()> {
         .filter(|workload| only.is_empty() || only.iter().any(|name| name == workload.name))
     {
         eprintln!("racing: {}", workload.title);
-        track.load(|text| workload.write_input(text))?;
+        runner.load(|text| workload.write_input(text))?;
         let entrants: Vec<_> =
             contenders.iter().filter(|contender| contender.enters(workload.name)).collect();
-        let [file, pipe] = track.race(workload.name, &entrants, [Route::File, Route::Pipe])?;
+        let [file, pipe] = runner.race(workload.name, &entrants, [Route::File, Route::Pipe])?;
         from_file.push((workload, file));
         from_pipe.push((workload, pipe));
     }
@@ -56,23 +56,23 @@ fn main() -> Result<()> {
     if !only.is_empty() {
         return Ok(());
     }
-    let chart = workshop.folder.join("performance.svg");
+    let chart = builder.folder.join("performance.svg");
     std::fs::write(&chart, chart::draw(&from_file))?;
 
     let (mut races, mut growth) = (Vec::new(), Vec::new());
     for solution in &SOLUTIONS {
         eprintln!("racing: {}", solution.problem);
-        let (ours, usual) = workshop.solution_contenders(solution.problem)?;
+        let (ours, usual) = builder.solution_contenders(solution.problem)?;
         if let Some(usual) = usual {
-            track.load(|text| solution.write_input(text, solution.size))?;
+            runner.load(|text| solution.write_input(text, solution.size))?;
             races.push((
                 solution,
-                track.race("", &[&ours, &usual], [Route::File, Route::Pipe, Route::Disk])?,
+                runner.race("", &[&ours, &usual], [Route::File, Route::Pipe, Route::Disk])?,
             ));
         }
         for size in solution.growth {
-            track.load(|text| solution.write_input(text, size))?;
-            growth.push((solution, size, track.measure_alone(&ours)?));
+            runner.load(|text| solution.write_input(text, size))?;
+            growth.push((solution, size, runner.measure_alone(&ours)?));
         }
     }
     tables::solutions(&races);

@@ -1,6 +1,6 @@
 //! Runs whole processes in alternating rounds.
 
-use crate::contenders::{Contender, FLOOR};
+use crate::contenders::{COPY_ONLY, Contender};
 use anyhow::{Result, ensure};
 use judge::process::{Ending, Launch, Launcher, Limits, Usage, make_fifo};
 use std::fs::{self, File};
@@ -21,9 +21,9 @@ pub enum Route {
 }
 
 /// For each contender by name, what it used in each round.
-pub struct Standings(Vec<(&'static str, Vec<Usage>)>);
+pub struct Timings(Vec<(&'static str, Vec<Usage>)>);
 
-impl Standings {
+impl Timings {
     /// Its median CPU time, and its peak memory.
     pub fn of(&self, name: &str) -> Option<Usage> {
         self.rounds(name).map(summary)
@@ -43,7 +43,7 @@ impl Standings {
     }
 }
 
-pub struct Track {
+pub struct Runner {
     launcher: Launcher,
     rounds: usize,
     input: PathBuf,
@@ -51,14 +51,14 @@ pub struct Track {
     pipes: [PathBuf; 2],
 }
 
-impl Track {
+impl Runner {
     pub fn new(rounds: usize) -> Result<Self> {
         let launcher = Launcher::new()?;
         let [input, output, stdin, stdout] =
             ["input", "output", "stdin", "stdout"].map(|name| launcher.scratch(name));
         make_fifo(&stdin)?;
         make_fifo(&stdout)?;
-        Ok(Track { launcher, rounds, input, output, pipes: [stdin, stdout] })
+        Ok(Runner { launcher, rounds, input, output, pipes: [stdin, stdout] })
     }
 
     /// Sets the input of the races that follow.
@@ -75,9 +75,9 @@ impl Track {
         workload: &str,
         entrants: &[&Contender],
         routes: [Route; N],
-    ) -> Result<[Standings; N]> {
+    ) -> Result<[Timings; N]> {
         let mut expected = None;
-        for entrant in entrants.iter().filter(|entrant| entrant.name != FLOOR) {
+        for entrant in entrants.iter().filter(|entrant| entrant.name != COPY_ONLY) {
             self.run(entrant, &[workload], Route::Disk)?;
             let output = fs::read(&self.output)?;
             let agrees = expected.get_or_insert_with(|| output.clone()) == &output;
@@ -94,7 +94,7 @@ impl Track {
             }
         }
         let names = || entrants.iter().map(|entrant| entrant.name);
-        Ok(runs.map(|(_, runs)| Standings(names().zip(runs).collect())))
+        Ok(runs.map(|(_, runs)| Timings(names().zip(runs).collect())))
     }
 
     /// What one program uses with its output discarded, and how many bytes that output has.

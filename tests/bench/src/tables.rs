@@ -1,17 +1,16 @@
 //! The results, as Markdown on stdout.
 
 use crate::contenders::{BASELINE, Contender, OURS};
-use crate::race::Standings;
+use crate::race::Timings;
 use crate::workloads::{Solution, Workload};
 use judge::process::Usage;
 
-pub fn input_and_output(title: &str, contenders: &[Contender], rows: &[(&Workload, Standings)]) {
+pub fn input_and_output(title: &str, contenders: &[Contender], rows: &[(&Workload, Timings)]) {
     let headings: Vec<_> =
         ["Workload"].into_iter().chain(contenders.iter().map(|contender| contender.name)).collect();
-    let row = |(workload, standings): &(&Workload, Standings)| {
+    let row = |(workload, timings): &(&Workload, Timings)| {
         let cell = |&Contender { name, .. }: &Contender| {
-            let (Some(ratio), Some(usage)) =
-                (standings.speedup(name, BASELINE), standings.of(name))
+            let (Some(ratio), Some(usage)) = (timings.speedup(name, BASELINE), timings.of(name))
             else {
                 return String::new();
             };
@@ -22,13 +21,13 @@ pub fn input_and_output(title: &str, contenders: &[Contender], rows: &[(&Workloa
     print(title, &headings, rows.iter().map(row));
 }
 
-pub fn solutions(races: &[(&Solution, [Standings; 3])]) {
-    let row = |(solution, routes): &(&Solution, [Standings; 3])| {
-        let cell = |standings: &Standings| {
-            let (ours, usual) = (standings.of(OURS)?, standings.of(solution.problem)?);
+pub fn solutions(races: &[(&Solution, [Timings; 3])]) {
+    let row = |(solution, routes): &(&Solution, [Timings; 3])| {
+        let cell = |timings: &Timings| {
+            let (ours, usual) = (timings.of(OURS)?, timings.of(solution.problem)?);
             Some(format!(
                 "{:.1}×, {} against {}",
-                standings.speedup(OURS, solution.problem)?,
+                timings.speedup(OURS, solution.problem)?,
                 milliseconds(ours),
                 milliseconds(usual)
             ))

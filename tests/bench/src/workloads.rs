@@ -39,8 +39,8 @@ pub const WORKLOADS: [Workload; 17] = [
     }),
     workload("byte-grid", "5000² grid of bytes", GRID_SIDE, grid_row),
     workload("char-grid", "5000² grid of chars", GRID_SIDE, grid_row),
-    workload("words", "5×10⁶ short words, lent", 5_000_000, word),
-    workload("strings", "5×10⁶ short words, kept", 5_000_000, word),
+    workload("words", "5×10⁶ short words, borrowed", 5_000_000, word),
+    workload("strings", "5×10⁶ short words, as strings", 5_000_000, word),
     workload("lines", "5×10⁵ lines of 4 to 20 words", 500_000, |rng| {
         (0..rng.usize(4..=20)).map(|_| word(rng)).collect::<Vec<_>>().join(" ")
     }),
@@ -91,7 +91,7 @@ pub struct Solution {
     cases: Option<usize>,
     letter: char,
     pub size: usize,
-    /// Sizes at which its time and memory are held to its output.
+    /// Sizes at which its time and memory are compared with its output size.
     pub growth: [usize; 3],
 }
 

@@ -49,7 +49,7 @@ impl Draft {
         Draft(edits.apply(&self.0))
     }
 
-    /// Lends `work` a pruner of this text.
+    /// Calls `work` with a pruner of this text.
     pub fn with_pruner<T>(
         &self,
         visibility: &Visibility,

@@ -54,12 +54,12 @@ impl Licence {
                     .map(|line| line.trim().to_owned()),
             );
         }
-        let facts = [
+        let details = [
             Some(format!("{} {}", package.name, package.version)),
             package.license.clone(),
             package.repository.clone(),
         ];
-        let heading = facts.into_iter().flatten().collect::<Vec<_>>().join(", ");
+        let heading = details.into_iter().flatten().collect::<Vec<_>>().join(", ");
         Ok(Some(Licence {
             heading,
             text: texts.join("\n"),

@@ -18,7 +18,7 @@ const JUDGE_PROFILE: [&str; 2] = ["--profile=judge", "--config=profile.judge.inh
 /// The most errors worth reading at once.
 const SHOWN_ERRORS: usize = 3;
 
-/// What Cargo built, and what it complained of.
+/// What Cargo built, and its diagnostics.
 pub struct Build {
     /// Every target that is up to date.
     pub artifacts: Vec<Artifact>,

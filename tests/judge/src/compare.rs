@@ -1,11 +1,11 @@
-//! The stock ways to hold an output to an answer.
+//! The built-in ways to compare an output with an answer.
 
 use crate::excerpt::{around, quoted, section};
 use crate::reader::{Reader, Role};
 use crate::verdict::{Rejection, Result};
 use std::path::Path;
 
-/// A stock comparison, for [`Spec::compare`](crate::Spec::compare).
+/// A built-in comparison, for [`Spec::compare`](crate::Spec::compare).
 #[derive(Clone, Copy, Debug)]
 pub enum Compare {
     /// The same tokens, however they are spaced. This is the default.

@@ -158,7 +158,7 @@ impl Transcript {
             let width = if self.is_whole { 10 * line.len() } else { 90 };
             format!("{name} | {}", excerpt::printable(line.trim_ascii_end(), width))
         }));
-        if rows.is_empty() { "(nothing was said)".into() } else { rows.join("\n") }
+        if rows.is_empty() { "(no messages)".into() } else { rows.join("\n") }
     }
 }
 

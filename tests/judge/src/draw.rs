@@ -22,16 +22,16 @@ pub struct Draw {
     largest: u128,
 }
 
-/// How far an integer strays from its simplest value: by up to `floor`, or by the width of its range
+/// How far an integer strays from its simplest value: by up to `least`, or by the width of its range
 /// to the power of `growth` if that is more.
 #[derive(Clone, Copy)]
 pub(crate) struct Magnitude {
-    pub floor: u128,
+    pub least: u128,
     pub growth: f64,
 }
 
 impl Magnitude {
-    pub const WHOLE: Magnitude = Magnitude { floor: 2, growth: 1.0 };
+    pub const WHOLE: Magnitude = Magnitude { least: 2, growth: 1.0 };
 }
 
 /// What [`Draw::int`] takes: `low..=high` or `low..end`.
@@ -197,9 +197,9 @@ impl Draw {
     }
 
     fn distance(&mut self, most: u128) -> u128 {
-        self.record(most, |rng, Magnitude { floor, growth }| {
+        self.record(most, |rng, Magnitude { least, growth }| {
             let grown = if growth < 1.0 { (most as f64).powf(growth) as u128 } else { most };
-            let reach = grown.max(floor).min(most);
+            let reach = grown.max(least).min(most);
             // Faults gather at the ends of a range.
             match rng.u8(..8) {
                 0 => reach,
@@ -238,7 +238,7 @@ mod tests {
 
     #[test]
     fn integers_start_small_and_reach_both_ends() {
-        let early = |seed| Draw::random(seed, Magnitude { floor: 2, growth: 0.0 });
+        let early = |seed| Draw::random(seed, Magnitude { least: 2, growth: 0.0 });
         assert!((0..99).all(|seed| early(seed).int(1..=1_000_000) <= 3));
         assert!(BTreeSet::from_iter(runs().map(|mut draw| draw.int(0..3))).into_iter().eq(0..3));
         for (low, high) in [(-3, 5), (-9, -2), (7, 7), (i128::MIN, i128::MAX)] {

@@ -69,7 +69,7 @@ fn perform(mut hooks: Hooks) -> anyhow::Result<JobResult> {
 
 /// Refuses hooks that could not tell right from wrong.
 fn validate(hooks: &Hooks) -> Result {
-    if let Checker::Stock(how) = hooks.checker() {
+    if let Checker::BuiltIn(how) = hooks.checker() {
         how.validate()?;
     }
     if hooks.interactor.is_some() && !hooks.next_passes.is_empty() {

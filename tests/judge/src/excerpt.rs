@@ -94,10 +94,10 @@ pub fn around(path: &Path, line: u64, offset: u64) -> io::Result<String> {
 
     let lead = earlier.next().unwrap_or_default();
     let kept = &lead[lead.len().saturating_sub(WIDTH / 3)..];
-    let cut = if kept.len() < lead.len() { "…" } else { "" };
+    let ellipsis = if kept.len() < lead.len() { "…" } else { "" };
     let marked = match later.next() {
         _ if lead.is_empty() && after.is_empty() => "(end)".into(),
-        rest => printable(&[cut.as_bytes(), kept, rest.unwrap_or_default()].concat(), WIDTH),
+        rest => printable(&[ellipsis.as_bytes(), kept, rest.unwrap_or_default()].concat(), WIDTH),
     };
     let neighbour = |number, text| format!("  {number:>3} | {}", printable(text, WIDTH));
     let rows = [

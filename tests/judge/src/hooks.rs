@@ -53,7 +53,7 @@ impl From<External> for Validator {
 }
 
 pub enum Checker {
-    Stock(Comparison),
+    BuiltIn(Comparison),
     Function(Arc<CheckFn>),
     External(Validator),
 }
@@ -124,6 +124,6 @@ impl Hooks {
     }
 
     pub fn checker(&self) -> &Checker {
-        self.checker.as_ref().unwrap_or(&const { Checker::Stock(Comparison::tokens()) })
+        self.checker.as_ref().unwrap_or(&const { Checker::BuiltIn(Comparison::tokens()) })
     }
 }

@@ -29,7 +29,7 @@ impl Spec {
 
     /// Compares the output with the answer, by a [`Compare`](crate::Compare) or a [`Comparison`].
     pub fn compare(mut self, how: impl Into<Comparison>) -> Self {
-        self.hooks.checker = Some(Checker::Stock(how.into()));
+        self.hooks.checker = Some(Checker::BuiltIn(how.into()));
         self
     }
 

@@ -1,4 +1,4 @@
-//! Lends edition 2021's prelude to code that is checked as edition 2018.
+//! Adds edition 2021's prelude to code that is checked as edition 2018.
 
 use crate::edits::Edits;
 use crate::rustc::{Report, Rustc};

@@ -146,20 +146,20 @@ pub fn resolve(text: &str, config: &Config) -> Result<String> {
 
 /// Whether a macro call has among its arguments a name that a judge's compiler may set.
 pub fn passes_cfg_names(tokens: &[Token]) -> bool {
-    fn holds_name(row: &[Token]) -> bool {
+    fn contains_name(row: &[Token]) -> bool {
         (0..row.len()).any(|at| match row.text(at) {
             "windows" | "unix" | "debug_assertions" | "ONLINE_JUDGE" | "LOCAL" => true,
             "[" if row.before(at) == "#" => false,
             name => {
                 (name.starts_with("target_") && row.text(at + 1) == "=")
-                    || holds_name(&row[at].inner)
+                    || contains_name(&row[at].inner)
             }
         })
     }
     let calls = tokens.rows().into_iter().flat_map(|row| {
         (0..row.len()).filter_map(|at| row.macro_arguments(at).filter(|_| row.text(at) != "cfg"))
     });
-    calls.into_iter().any(|arguments| holds_name(&arguments.inner))
+    calls.into_iter().any(|arguments| contains_name(&arguments.inner))
 }
 
 /// Whether `tokens` start with a `cfg` or an `option_env!` that is left to the judge's compiler. They come from `text`.

@@ -83,7 +83,7 @@ pub fn find(root: &Path) -> Result<Listing> {
 
 /// From `root`, in the order of their names. A folder is among them only if it is not looked into.
 fn visible_files(root: &Path) -> Result<Vec<PathBuf>> {
-    // Hidden files are editors' and archivers' litter, such as `._1.in` and `.#1.in`.
+    // Editors and archivers leave hidden files, such as `._1.in` and `.#1.in`.
     let is_visible = |path: &Path| {
         !path.file_name().is_some_and(|name| name.as_encoded_bytes().starts_with(b"."))
     };

@@ -24,10 +24,10 @@ pub fn output(runner: &mut CaseRunner) -> Result<Step> {
         });
     }
     match hooks.checker() {
-        Checker::Stock(how) if has_answer => {
+        Checker::BuiltIn(how) if has_answer => {
             how.check(&files.output, &files.answer).map(|()| Step::Done(None))
         }
-        Checker::Stock(_) => Err(Rejection::no_answer()),
+        Checker::BuiltIn(_) => Err(Rejection::no_answer()),
         Checker::Function(check) => {
             let check = check.clone();
             let mut output = Reader::open(Role::Output, &files.output)?;

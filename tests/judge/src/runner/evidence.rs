@@ -37,11 +37,11 @@ fn summary(runner: &CaseRunner, result: &mut CaseResult) -> io::Result<()> {
         if log.pass > 1 {
             details.push(section("input of this pass", &excerpt::head(&files.later_input)?));
         }
-        let is_stock = matches!(runner.context.hooks.checker(), Checker::Stock(_));
+        let is_built_in = matches!(runner.context.hooks.checker(), Checker::BuiltIn(_));
         let has_output = files.output.metadata().is_ok_and(|file| file.len() > 0);
         let title = match result.verdict {
             Verdict::RuntimeError if has_output => Some("output so far"),
-            Verdict::WrongAnswer if !is_stock => Some("output"),
+            Verdict::WrongAnswer if !is_built_in => Some("output"),
             Verdict::NotJudged => Some("output"),
             _ => None,
         };

@@ -14,7 +14,7 @@ const LARGEST_BYTES: u64 = 16 << 20;
 const TOLERANCES: [f64; 3] = [1e-6, 1e-4, 1e-3];
 
 pub fn likely_cause(runner: &CaseRunner) -> Option<String> {
-    let Checker::Stock(how) = runner.context.hooks.checker() else { return None };
+    let Checker::BuiltIn(how) = runner.context.hooks.checker() else { return None };
     let (output, answer) = (&runner.files.output, &runner.files.answer);
     let read = |path: &Path| {
         path.metadata()

@@ -37,7 +37,7 @@ pub fn run(
     let generator = hooks.generator.as_ref().context(
         "a stress test needs src/bin/gen.rs, gen.cpp or gen.py in the problem's folder, or a `.generator(…)` in spec.rs",
     )?;
-    let has_checker = !matches!(hooks.checker(), Checker::Stock(_));
+    let has_checker = !matches!(hooks.checker(), Checker::BuiltIn(_));
     ensure!(
         has_checker || hooks.brute_force.is_some() || hooks.interactor.is_some(),
         "a stress test needs {BRUTE_FORCES} or `.checker(…)` in spec.rs"

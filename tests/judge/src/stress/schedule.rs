@@ -20,7 +20,7 @@ pub fn magnitude(run: u32, planned: u32) -> Magnitude {
         return Magnitude::WHOLE;
     }
     let progress = (position + 1) as f64 / (growing + 1) as f64;
-    Magnitude { floor: 2 + u128::from(position / 8), growth: progress * progress }
+    Magnitude { least: 2 + u128::from(position / 8), growth: progress * progress }
 }
 
 #[cfg(test)]

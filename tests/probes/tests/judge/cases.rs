@@ -2,7 +2,7 @@ use crate::{DOUBLE, Problem};
 
 #[test]
 fn cases_run_in_natural_order_with_large_ones_last() {
-    let mut problem = Problem::empty("").file("cases/._1.in", "litter");
+    let mut problem = Problem::empty("").file("cases/._1.in", "junk");
     for name in ["10", "2", "secret/1", "a.b", "1"] {
         problem = problem
             .file(&format!("cases/{name}.in"), "1\n")

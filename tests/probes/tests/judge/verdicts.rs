@@ -166,7 +166,7 @@ fn each_run_has_an_empty_folder_and_the_spec_has_the_problems() {
     let problem =
         Problem::new("own-file brute twenty-cases").file("own.txt", "4").file("input.txt", "7");
     problem
-        .test(&format!(r#"[ -z "$(ls -A)" ] || exit 1; touch litter; {DOUBLE}"#))
+        .test(&format!(r#"[ -z "$(ls -A)" ] || exit 1; touch leftover; {DOUBLE}"#))
         .sums_up("22 AC");
 }
 

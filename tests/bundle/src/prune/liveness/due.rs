@@ -23,7 +23,7 @@ impl Liveness<'_, '_> {
             (Role::Method, Role::Trait) => {
                 live[parent] && (is_called || self.overrides.contains(unit.name()))
             }
-            (Role::Method, _) => is_called && self.holds(parent),
+            (Role::Method, _) => is_called && self.meets_conditions(parent),
             (Role::Override, _) => {
                 live[parent] && {
                     let declarations = self.declarations(id);
@@ -34,9 +34,11 @@ impl Liveness<'_, '_> {
             // Macros may add methods that cannot be seen.
             (Role::InherentImpl, _) => {
                 unit.contents().iter().any(|token| matches!(token.text.as_str(), "!" | "$"))
-                    && self.holds(id)
+                    && self.meets_conditions(id)
             }
-            (Role::TraitImpl | Role::MacroCall(_), _) => !self.is_idle(id) && self.holds(id),
+            (Role::TraitImpl | Role::MacroCall(_), _) => {
+                !self.is_idle(id) && self.meets_conditions(id)
+            }
             (Role::LocalImport(_), _) => {
                 parent == ROOT && live[ROOT] && !self.is_idle_statement(id)
             }
@@ -47,7 +49,7 @@ impl Liveness<'_, '_> {
                 unit.role,
                 Role::Function | Role::Method | Role::Override | Role::Definition | Role::Fixture
             );
-            is_owner && self.holds(id)
+            is_owner && self.meets_conditions(id)
         };
         (is_due || has_inner_impl()).then_some(Need::Signatures)
     }
@@ -103,7 +105,7 @@ impl Liveness<'_, '_> {
             .clone()
     }
 
-    fn holds(&self, id: UnitId) -> bool {
+    fn meets_conditions(&self, id: UnitId) -> bool {
         let live = &self.kept.live[..];
         let is_named = |lists: &[Vec<UnitId>]| {
             lists.iter().all(|choices| choices.iter().any(|&choice| live[choice]))

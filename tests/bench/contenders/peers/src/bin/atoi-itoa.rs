@@ -3,7 +3,7 @@
 use shared::{checksum, spread, workload};
 use std::io::{self, BufWriter, Read, Write};
 
-/// Parses the number at the front of `rest`, and steps over the one blank after it.
+/// Parses the number at the front of `rest`, and steps over the one whitespace byte after it.
 #[inline]
 fn next<T: atoi_simd::Parse>(rest: &mut &[u8]) -> T {
     let (value, len) = atoi_simd::parse_prefix::<T, false, false>(rest).expect("a number");
