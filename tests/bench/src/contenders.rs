@@ -82,8 +82,11 @@ impl Builder {
             ),
         ];
         // C++ has no standard text for 128-bit integers, and its characters are bytes.
-        for name in ["iostream", "mmap"] {
-            contenders.extend(self.cpp(name, &["wide", "char-grid"])?);
+        contenders.extend(self.cpp("iostream", &[], &["wide", "char-grid"])?);
+        if has_avx2() {
+            contenders.extend(self.cpp("mmap", &["-mavx2", "-mbmi"], &["char-grid"])?);
+        } else {
+            eprintln!("this CPU has no AVX2, so the unchecked C++ does not race");
         }
         contenders.push(peer(COPY_ONLY, &[]));
         Ok(contenders)
@@ -94,7 +97,10 @@ impl Builder {
         &self,
         problem: &'static str,
     ) -> Result<(Contender, Option<Contender>)> {
-        Ok((self.build_bundle(&self.root.join("problems").join(problem))?, self.cpp(problem, &[])?))
+        Ok((
+            self.build_bundle(&self.root.join("problems").join(problem))?,
+            self.cpp(problem, &[], &[])?,
+        ))
     }
 
     /// Ours always races as a judge would get it: bundled, and built by bare `rustc -O`.
@@ -109,15 +115,32 @@ impl Builder {
         Ok(Contender { name: OURS, program, skips: &[] })
     }
 
-    fn cpp(&self, name: &'static str, skips: &'static [&'static str]) -> Result<Option<Contender>> {
+    fn cpp(
+        &self,
+        name: &'static str,
+        flags: &[&str],
+        skips: &'static [&'static str],
+    ) -> Result<Option<Contender>> {
         if !self.has_cpp {
             return Ok(None);
         }
         let (source, program) =
             (self.sources.join(format!("cpp/{name}.cpp")), self.folder.join(name));
-        succeed(Command::new("c++").args(["-O2", "-std=c++17", "-o"]).args([&program, &source]))?;
+        succeed(
+            Command::new("c++")
+                .args(flags)
+                .args(["-O2", "-std=c++17", "-o"])
+                .args([&program, &source]),
+        )?;
         Ok(Some(Contender { name, program, skips }))
     }
+}
+
+fn has_avx2() -> bool {
+    #[cfg(target_arch = "x86_64")]
+    return is_x86_feature_detected!("avx2");
+    #[cfg(not(target_arch = "x86_64"))]
+    false
 }
 
 fn succeed(command: &mut Command) -> Result<()> {

@@ -15,7 +15,7 @@ pub struct Workload {
     line: Option<fn(&mut Rng) -> String>,
 }
 
-pub const WORKLOADS: [Workload; 17] = [
+pub const WORKLOADS: [Workload; 18] = [
     workload("sums", "5×10⁶ sums of A, B to 10¹⁸", 5_000_000, |rng| {
         format!("{} {}", rng.u64(..=E18), rng.u64(..=E18))
     }),
@@ -34,6 +34,7 @@ pub const WORKLOADS: [Workload; 17] = [
     written("fixed", "write 2×10⁶ floats to nine places", 2_000_000),
     written("formatted", "5×10⁶ writeln! of text and numbers", 5_000_000),
     workload("vec", "vec of 10⁷ integers", 10_000_000, signed),
+    workload("array", "vec of 200,000 integers", 200_000, signed),
     workload("wide", "10⁶ sums of 128-bit A, B", 1_000_000, |rng| {
         format!("{} {}", rng.i128(..) / 2, rng.i128(..) / 2)
     }),

@@ -5,7 +5,7 @@
 #include <iostream>
 
 struct Streams {
-    template <class T> T read() {
+    template <class T, int = 0> T read() {
         T value;
         std::cin >> value;
         return value;

@@ -30,12 +30,13 @@ inline u64 bits(float value) {
 }
 
 // Runs a workload on any type with the calls below. `Word` is its cheapest token.
+// `read<T, N>` promises a token of at most N bytes; with no N, an integer has at most 16.
 template <class Word, class Io>
 __attribute__((always_inline)) inline void run(Io& io, std::string_view workload) {
     auto n = io.template read<u64>();
     u64 sum = 0;
     if (workload == "sums") {
-        while (n--) io.line(io.template read<u64>() + io.template read<u64>());
+        while (n--) io.line(io.template read<u64, 19>() + io.template read<u64, 19>());
         return;
     } else if (workload == "write") {
         for (u64 index = 0; index < n; index++) io.line(spread(index));
@@ -62,10 +63,10 @@ __attribute__((always_inline)) inline void run(Io& io, std::string_view workload
     } else if (workload == "signed") {
         while (n--) sum += io.template read<i64>();
     } else if (workload == "mixed") {
-        while (n--) sum += io.template read<u64>();
+        while (n--) sum += io.template read<u64, 18>();
     } else if (workload == "floats") {
         while (n--) sum += bits(io.template read<double>());
-    } else if (workload == "vec") {
+    } else if (workload == "vec" || workload == "array") {
         std::vector<int> values(n);
         for (int& value : values) value = io.template read<i64>();
         for (int value : values) sum += value;

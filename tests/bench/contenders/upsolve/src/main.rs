@@ -25,7 +25,7 @@ fn solve(input: &mut Input, out: &mut Output) {
         "signed" => checksum((0..n).map(|_| input.read::<i64>() as u64)),
         "mixed" => checksum((0..n).map(|_| input.read())),
         "floats" => checksum((0..n).map(|_| input.read::<f64>().to_bits())),
-        "vec" => checksum(input.vec::<i32>(n).into_iter().map(|value| value as u64)),
+        "vec" | "array" => checksum(input.vec::<i32>(n).into_iter().map(|value| value as u64)),
         "byte-grid" => walls(&input.vec_with(n, Input::bytes), b'#'),
         "char-grid" => walls(&input.grid(n, n), '#'),
         "words" => checksum((0..n).map(|_| digest(input.token()))),

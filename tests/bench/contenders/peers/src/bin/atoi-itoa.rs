@@ -34,7 +34,7 @@ fn main() -> io::Result<()> {
         "indices" => checksum((0..n).map(|_| (next::<u64>(rest) - 1) ^ (next::<u64>(rest) - 1))),
         "signed" => checksum((0..n).map(|_| next::<i64>(rest) as u64)),
         "mixed" => checksum((0..n).map(|_| next(rest))),
-        "vec" => {
+        "vec" | "array" => {
             let values: Vec<i32> = (0..n).map(|_| next(rest)).collect();
             checksum(values.into_iter().map(|value| value as u64))
         }

@@ -30,7 +30,7 @@ fn main() -> io::Result<()> {
         "signed" => checksum((0..n).map(|_| read_value!(i64) as u64)),
         "mixed" => checksum((0..n).map(|_| read_value!(u64))),
         "floats" => checksum((0..n).map(|_| read_value!(f64).to_bits())),
-        "vec" => checksum(read_value!([i32; n]).into_iter().map(|value| value as u64)),
+        "vec" | "array" => checksum(read_value!([i32; n]).into_iter().map(|value| value as u64)),
         "byte-grid" => walls(&read_value!([Bytes; n]), b'#'),
         "char-grid" => walls(&read_value!([Chars; n]), '#'),
         "words" => checksum((0..n).map(|_| digest(read_value!(String)))),

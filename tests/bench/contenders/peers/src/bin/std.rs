@@ -52,7 +52,9 @@ fn main() -> io::Result<()> {
         "signed" => checksum((0..n).map(|_| input.parse::<i64>() as u64)),
         "mixed" => checksum((0..n).map(|_| input.parse())),
         "floats" => checksum((0..n).map(|_| input.parse::<f64>().to_bits())),
-        "vec" => checksum(input.vec(n, Tokens::parse::<i32>).into_iter().map(|value| value as u64)),
+        "vec" | "array" => {
+            checksum(input.vec(n, Tokens::parse::<i32>).into_iter().map(|value| value as u64))
+        }
         "byte-grid" => walls(&input.vec(n, |row| row.word().as_bytes()), b'#'),
         "char-grid" => walls(&input.vec(n, |row| Vec::from_iter(row.word().chars())), '#'),
         "words" => checksum((0..n).map(|_| digest(input.word()))),
