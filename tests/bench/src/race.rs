@@ -63,7 +63,8 @@ impl Runner {
 
     /// Sets the input of the races that follow.
     pub fn load(&self, write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<()> {
-        let mut file = BufWriter::new(File::create(&self.input)?);
+        // Large writes let Linux cache the file in large pages, which is the best case for `mmap`.
+        let mut file = BufWriter::with_capacity(1 << 24, File::create(&self.input)?);
         write(&mut file)?;
         // Writing it back later would disturb a race.
         Ok(file.into_inner()?.sync_all()?)
