@@ -32,7 +32,7 @@ impl Request {
         self.perform(problem, Task::Test, options)
     }
 
-    /// Search for an input that the solution fails.
+    /// Searches for an input that the solution fails.
     pub fn stress(
         &self,
         problem: &Problem,

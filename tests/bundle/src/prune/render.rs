@@ -1,4 +1,4 @@
-//! The live units as text again. Every line keeps its number, so the compiler's usage stay true.
+//! The live units as text again. Every line keeps its number, so the compiler's reports still apply.
 
 use super::liveness::Kept;
 use super::resolve::Index;

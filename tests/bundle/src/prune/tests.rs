@@ -1,4 +1,4 @@
-//! The pruner alone, with no compiler: its usage are made up.
+//! The pruner alone, with no compiler: what it would report is written by hand.
 
 use super::{Pruner, Restored, Source, Visibility};
 use crate::flatten::Config;

@@ -1,4 +1,4 @@
-//! Search for an input that the solution fails, and shrinks it.
+//! Searches for an input that the solution fails, and shrinks it.
 
 mod schedule;
 mod search;

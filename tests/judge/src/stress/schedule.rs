@@ -1,4 +1,4 @@
-//! How large each run of a stress run may be.
+//! How large each input of a stress run may be.
 //!
 //! Runs come in rounds, each from the smallest values to the whole range, and each twice as long
 //! as the last. So a stress run has seen the whole range wherever the clock ends it, and a run's input
