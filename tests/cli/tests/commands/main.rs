@@ -10,6 +10,7 @@ mod installing;
 mod judging;
 mod listening;
 mod manifests;
+mod manual;
 mod new;
 mod programs;
 mod released;
