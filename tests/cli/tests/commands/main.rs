@@ -89,10 +89,7 @@ impl Sandbox {
     fn make(&self, arguments: &[&str]) -> Command {
         let tool = env!("CARGO_BIN_EXE_upsolve");
         let mut make = self.program("make", &[&format!("TOOL={tool}"), "--old-file", tool]);
-        make.arg("--file")
-            .arg(repository().join("Makefile"))
-            .args(arguments)
-            .env_remove("MAKEFLAGS");
+        make.arg("--file").arg(repository().join("Makefile")).args(arguments);
         make
     }
 
@@ -168,7 +165,9 @@ impl Sandbox {
 
     fn program(&self, program: &str, arguments: &[&str]) -> Command {
         let mut command = Command::new(program);
-        command.env_remove("JUDGE_RUSTC").env_remove("RUST_BACKTRACE");
+        for inherited in ["JUDGE_RUSTC", "RUST_BACKTRACE", "MAKEFLAGS", "MAKELEVEL"] {
+            command.env_remove(inherited);
+        }
         command.args(arguments).current_dir(&self.root);
         command.env("CARGO_TARGET_DIR", &self.target).env("CARGO_NET_OFFLINE", "true");
         command

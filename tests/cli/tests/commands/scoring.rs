@@ -181,7 +181,8 @@ fn an_interrupted_run_keeps_its_seeds_and_another_runs_beside_it() {
     assert!(eventually(Duration::from_secs(60), || sandbox.scores("stopped", 1).len() == 3));
 
     sandbox.upsolve(&["score", "stopped", "--seeds=3-4"]).passes().shows("run 2: 2 seeds");
-    let interrupt = format!("kill -INT -{}", first.child.id());
+    // Not Ctrl-C's own signal, which is ignored if the tests run as a script's background job.
+    let interrupt = format!("kill -TERM -{}", first.child.id());
     finish(&mut sandbox.program("sh", &["-c", &interrupt])).passes();
     assert_eq!(first.wait(), None);
     assert_eq!(sandbox.scores("stopped", 1)[1..], ["0,AC,0", "1,AC,1"]);
