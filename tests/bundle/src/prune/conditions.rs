@@ -28,7 +28,7 @@ pub fn of(index: &Index, id: UnitId, module: UnitId) -> Vec<Condition> {
             vec![Condition::default()]
         }
         Role::MacroCall(expansion) => of_expansion(index, module, expansion, &item),
-        Role::Fixture => vec![Condition::default()],
+        Role::AlwaysKept => vec![Condition::default()],
         Role::Function | Role::Method | Role::Override | Role::Definition => {
             of_inner_impls(index, module, &item)
         }

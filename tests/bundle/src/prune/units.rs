@@ -30,7 +30,7 @@ pub enum Role<'a> {
     /// A method in the `impl` of a trait. It stays while the trait's method does.
     Override,
     /// Something that the linker or the compiler looks for. It stays with its crate.
-    Fixture,
+    AlwaysKept,
     /// One leaf of a `use`.
     Import(Import<'a>),
     /// A `use` within a body or the solution. It is taken to hold in the whole module.
@@ -246,7 +246,7 @@ impl<'a> Units<'a> {
     }
 
     fn add_item(&mut self, item: Item<'a>, parent: UnitId, within: Within, is_fixed: bool) {
-        let is_sought = ["global_allocator", "no_mangle", "unsafe", "used", "export_name"]
+        let is_for_linker = ["global_allocator", "no_mangle", "unsafe", "used", "export_name"]
             .iter()
             .any(|name| item.attribute(name).is_some());
         let role = match (item.keyword, &self[parent].role) {
@@ -260,7 +260,7 @@ impl<'a> Units<'a> {
             ("impl", _) => Role::InherentImpl,
             ("macro_rules", _) => Role::MacroRules,
             ("!", _) => Role::MacroCall(Expansion::default()),
-            _ if is_sought || item.core.text(1) == "_" => Role::Fixture,
+            _ if is_for_linker || item.core.text(1) == "_" => Role::AlwaysKept,
             ("fn", _) => Role::Function,
             _ => Role::Definition,
         };

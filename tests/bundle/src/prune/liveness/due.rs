@@ -47,7 +47,11 @@ impl Liveness<'_, '_> {
         let has_inner_impl = || {
             let is_owner = matches!(
                 unit.role,
-                Role::Function | Role::Method | Role::Override | Role::Definition | Role::Fixture
+                Role::Function
+                    | Role::Method
+                    | Role::Override
+                    | Role::Definition
+                    | Role::AlwaysKept
             );
             is_owner && self.meets_conditions(id)
         };
