@@ -120,7 +120,7 @@ fn plan(package: &mut Package, folder: &Path, stage: &Path) -> Result<(Copies, V
             None => unanswered.push(case.name.clone()),
         }
     }
-    package.warn_of("it has no answer for", &unanswered);
+    package.warn_of("the package has no answer for", &unanswered);
     if !cases.is_empty() {
         let ignore_file = stage.with_extension("gitignore");
         fs::write(&ignore_file, SECRET_IS_IGNORED)?;

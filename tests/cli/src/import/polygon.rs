@@ -32,15 +32,18 @@ pub fn read(root: &Path) -> Result<Package> {
     }
     match source("checker") {
         Some(source) => includes::add_checker(&mut package, &source?, &folders)?,
-        None => package.warn("it names no checker, so tokens are compared"),
+        None => package.warn("the package names no checker, so tokens are compared"),
     }
     let for_solutions = all(problem, "files/resources/file/assets/asset");
     if for_solutions.iter().any(|asset| asset.attribute("name") == Some("solution")) {
-        package.warn("it has files that are compiled with the solution, which are not used");
+        package
+            .warn("the package has files that are compiled with the solution, which are not used");
     }
     let runs = one(problem, "judging")?.attribute("run-count").is_some_and(|count| count != "1");
     if runs || !all(problem, "assets/interactor/runs").is_empty() {
-        package.warn("it runs the solution more than once on a test, and the spec runs it once");
+        package.warn(
+            "the package runs the solution more than once on a test, and the spec runs it once",
+        );
     }
     Ok(package)
 }
@@ -65,7 +68,9 @@ fn read_judging(package: &mut Package, root: &Path, judging: Node) -> Result<()>
     package.set_limit("memory-limit-mb", number("memory-limit")? / f64::from(1 << 20))?;
     let tests = all(set, "tests/test");
     if tests.iter().any(|test| test.has_attribute("points") || test.has_attribute("group")) {
-        package.warn("it gives points or groups to its tests; each is judged alone, with no total");
+        package.warn(
+            "the package gives points or groups to its tests; each is judged alone, with no total",
+        );
     }
     let count = number("test-count").map_or(tests.len(), |count| tests.len().max(count as usize));
     for number in 1..=count {

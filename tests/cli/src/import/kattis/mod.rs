@@ -79,7 +79,7 @@ pub fn read(root: &Path) -> Result<Package> {
     let mut package = Package { judge: Some("kattis"), ..Package::at(root) };
     let version = description.problem_format_version.as_deref().unwrap_or("legacy");
     if !KNOWN_VERSIONS.contains(&version.trim_end_matches("-draft")) {
-        package.warn(format!("its format, {version:?}, is read as if it were 2025-09"));
+        package.warn(format!("the package's format, {version:?}, is read as if it were 2025-09"));
     }
     if let Some(title) = title(root, description.name) {
         package.set("title", title);
@@ -99,13 +99,16 @@ pub fn read(root: &Path) -> Result<Package> {
     }
 
     if is("scoring") {
-        package.warn("it scores groups of tests; each test is judged alone, with no total");
+        package
+            .warn("the package scores groups of tests; each test is judged alone, with no total");
     }
     if is("submit-answer") {
-        package.warn("it takes answer files, not a program; the solution is run on each input");
+        package.warn(
+            "the package takes answer files, not a program; the solution is run on each input",
+        );
     }
     if is_custom && description.constants.is_some_and(|constants| !constants.is_empty()) {
-        package.warn("its `constants` are not filled into the validator's source");
+        package.warn("the package's `constants` are not filled into the validator's source");
     }
     for (folder, what) in UNSUPPORTED_FOLDERS.iter().filter(|(name, _)| root.join(name).is_dir()) {
         package.warn(format!("{folder}/ holds {what}, which is not used"));
@@ -140,14 +143,14 @@ fn read_limits(package: &mut Package, root: &Path, limits: Limits) -> Result<()>
     };
     match seconds {
         Some(seconds) => package.set_limit("time-limit-ms", seconds * 1000.0)?,
-        None => package.warn("it states no time limit; check time-limit-ms in Cargo.toml"),
+        None => package.warn("the package states no time limit; check time-limit-ms in Cargo.toml"),
     }
     package.set_limit("memory-limit-mb", limits.memory.unwrap_or(MEMORY_LIMIT_MB))?;
     if let Some(kibibytes) = limits.code {
         package.set_limit("source-limit-bytes", kibibytes * 1024.0)?;
     }
     if let Some(mebibytes) = limits.output {
-        package.warn(format!("its limit of {mebibytes} MB on output is not applied"));
+        package.warn(format!("the package's limit of {mebibytes} MB on output is not applied"));
     }
     if let Some(seconds) = limits.validation_time {
         package.spec_calls.push(format!(".timeout(std::time::Duration::from_secs({seconds}))"));
