@@ -24,6 +24,13 @@ pub fn defined(tokens: &[Token]) -> Vec<(&str, Item<'_>)> {
         .collect()
 }
 
+/// The name in every macro call, at any depth.
+pub fn called(tokens: &[Token]) -> impl Iterator<Item = &Token> {
+    tokens.rows().into_iter().flat_map(|row| {
+        (0..row.len()).filter(|&at| row.macro_arguments(at).is_some()).map(|at| &row[at])
+    })
+}
+
 /// The names that the root file of a procedural macro defines.
 pub fn procedural(source: &Path) -> Result<Vec<String>> {
     let tokens = lex(&std::fs::read_to_string(source)?)?;

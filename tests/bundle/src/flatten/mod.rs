@@ -4,6 +4,7 @@ mod attributes;
 mod callers;
 mod cfg;
 mod files;
+mod generated;
 mod macros;
 mod paths;
 mod scope;
@@ -90,6 +91,8 @@ struct Libraries<'a> {
     locations: Vec<Location>,
     /// These are in scope in the library part too, since that comes later in the file.
     solution_macros: BTreeSet<String>,
+    /// The names of the macros that the solution calls.
+    solution_calls: BTreeSet<String>,
     done: BTreeMap<CrateId, Library>,
     offered: &'a BTreeSet<CrateId>,
     left_out: BTreeSet<CrateId>,
@@ -131,6 +134,7 @@ pub fn flatten(graph: &Graph, offered: &BTreeSet<CrateId>, edition: &str) -> Res
         edition,
         locations: locations(graph, &tokens, &globs),
         solution_macros: macros_in_scope.map(String::from).collect(),
+        solution_calls: macros::called(&tokens).map(|name| name.name().into()).collect(),
         done: BTreeMap::new(),
         offered,
         left_out: BTreeSet::new(),

@@ -1,6 +1,7 @@
 //! Points a crate's paths at where the crates now stand.
 
 use super::cfg::live_tokens;
+use super::generated;
 use super::macros::{self, Export, Placement};
 use super::scope::{GlobNames, Scope};
 use super::{Libraries, Library};
@@ -63,10 +64,6 @@ pub(super) fn rewrite(
     let is_in_export = |token: &Token| {
         exports.iter().any(|it| it.item.tokens.range().contains(&token.range.start))
     };
-    let rows = tokens.rows().into_iter();
-    let calls = rows.flat_map(|row| {
-        (0..row.len()).filter(|&at| row.macro_arguments(at).is_some()).map(|at| &row[at])
-    });
     let dependencies = &libraries.graph.crates[id].dependencies;
     let mut rewriter = Rewriter {
         id,
@@ -75,7 +72,7 @@ pub(super) fn rewrite(
         exported_macros: exports.iter().map(|export| export.name().into()).collect(),
         macros_in_scope: moved.map(|export| export.name().into()).collect(),
         own_macros: macros::defined(&tokens).iter().map(|(name, _)| name.to_string()).collect(),
-        called_macros: calls
+        called_macros: macros::called(&tokens)
             .filter(|name| !is_in_export(name))
             .map(|name| name.name().into())
             .collect(),
@@ -87,7 +84,12 @@ pub(super) fn rewrite(
     }
     rewriter.walk(&tokens, &Scope::root(&tokens, globs), Within::default())?;
 
-    let Rewriter { mut edits, exported_macros, .. } = rewriter;
+    let Rewriter { mut edits, mut exported_macros, .. } = rewriter;
+    if exports.iter().any(|export| export.placement == Placement::Generated) {
+        let generated =
+            generated::import_at_root(&tokens, text, &libraries.solution_calls, &mut edits);
+        exported_macros.extend(generated);
+    }
     let opening = macros::replace_exports(text, &exports, &mut edits);
     edits.insert(inner_attributes(&tokens).last().map_or(0, |last| last.range.end), opening);
     Ok(Library { text: edits.apply(text), exported_macros, stubs: Vec::new() })

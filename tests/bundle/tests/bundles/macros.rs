@@ -197,6 +197,32 @@ pub fn own() -> u8 { plus!(1, 2) }"#,
 }
 
 #[test]
+fn a_macro_may_define_the_exported_ones_in_any_module() {
+    let library = r#"
+--- shelf/src/lib.rs
+macro_rules! operators { ($($name:ident $sign:tt),*) => { $(#[macro_export] macro_rules! $name { ($a:expr, $b:expr) => { $a $sign $b } })* } }
+macro_rules! constant { ($value:expr) => { #[macro_export] macro_rules! base { () => { $value } } } }
+operators!(minus -);
+mod outer {
+    mod inner { operators!(plus +, times *, unused /); }
+    constant!(100);
+    #[cfg(windows)] mod other { operators!(minus +); }
+}
+mod chosen {
+    macro_rules! on_unix { ($(#[cfg(unix)] { $($code:tt)* })*) => { $($($code)*)* } }
+    on_unix! { #[cfg(unix)] { #[macro_export] macro_rules! three { () => { 3 } } } }
+}"#;
+    for import in
+        ["use shelf::{base, minus, plus, three, times};", "#[macro_use] extern crate shelf;"]
+    {
+        let main =
+            r#"fn main() { println!("{}", minus!(base!(), plus!(1, times!(2, three!())))); }"#;
+        Fixture::new(&format!("--- app/src/main.rs\n{import}\n{main}{library}"))
+            .prints_at_any_limit("93");
+    }
+}
+
+#[test]
 fn stringified_tokens_keep_their_spacing_at_every_density() {
     let fixture = Fixture::new(
         r#"--- app/src/main.rs

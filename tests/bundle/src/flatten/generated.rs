@@ -1,0 +1,68 @@
+//! Exported macros that a call of another macro defines. Each is imported in the module of that
+//! call, and must be passed up from there to the library's root, where other crates look for it.
+
+use super::macros::{self, Export, Placement};
+use crate::edits::Edits;
+use crate::syntax::{Item, Token, Tokens, inner_attributes, items};
+use std::collections::BTreeSet;
+
+/// Adds the imports for those that are `wanted`, and returns their names.
+pub fn import_at_root(
+    library: &[Token],
+    text: &str,
+    wanted: &BTreeSet<String>,
+    edits: &mut Edits,
+) -> Vec<String> {
+    let mut search = Search { text, wanted, definitions: macros::defined(library), edits };
+    search.in_module(library).into_iter().map(|(name, _)| name.into()).collect()
+}
+
+struct Search<'a> {
+    text: &'a str,
+    wanted: &'a BTreeSet<String>,
+    definitions: Vec<(&'a str, Item<'a>)>,
+    edits: &'a mut Edits,
+}
+
+impl<'a> Search<'a> {
+    /// The macros that are defined in or below a module, each with the `cfg`s that it is under.
+    fn in_module(&mut self, body: &'a [Token]) -> BTreeSet<(&'a str, String)> {
+        let mut found = BTreeSet::new();
+        for item in items(body) {
+            let own_cfgs = self.cfgs(item.prefix()) + &self.cfgs(inner_attributes(item.contents()));
+            if item.keyword == "!" {
+                found.extend(self.in_call(&item).into_iter().map(|name| (name, own_cfgs.clone())));
+            } else if item.keyword == "mod" {
+                for (name, cfgs) in self.in_module(item.contents()) {
+                    let (module, cfgs) = (&item.core[1].text, own_cfgs.clone() + &cfgs);
+                    let import = format!("\n{cfgs}pub(crate) use self::{module}::{name};");
+                    self.edits.insert(item.tokens.range().end, import);
+                    found.insert((name, cfgs));
+                }
+            }
+        }
+        found
+    }
+
+    /// The wanted macros that one call exports. They are in its arguments, or in the rules of the
+    /// macro that it calls. Where those rules say `macro_rules! $name`, any argument may be the name.
+    fn in_call(&self, call: &Item<'a>) -> Vec<&'a str> {
+        let callee = self.definitions.iter().filter(|(name, _)| *name == call.core[0].name());
+        let exports =
+            callee.map(|(_, rules)| rules.tokens).chain([call.tokens]).flat_map(Export::all);
+        let generated = exports.filter(|export| export.placement == Placement::Generated);
+        let mut names: Vec<_> = generated.map(|export| export.name()).collect();
+        if names.contains(&"$") {
+            let arguments = &call.core[2].inner;
+            let calls: Vec<_> = macros::called(arguments).map(Token::name).collect();
+            names.extend(arguments.words().map(Token::name).filter(|word| !calls.contains(word)));
+        }
+        names.retain(|name| self.wanted.contains(*name));
+        names
+    }
+
+    fn cfgs(&self, attributes: &[Token]) -> String {
+        let cfgs = attributes.iter().filter(|brackets| brackets.inner.text(0) == "cfg");
+        cfgs.map(|brackets| format!("#{} ", &self.text[brackets.range.clone()])).collect()
+    }
+}
