@@ -6,20 +6,27 @@ use crate::edits::Edits;
 use crate::syntax::{Item, Token, Tokens, inner_attributes, items};
 use std::collections::BTreeSet;
 
-/// Adds the imports for those that are `wanted`, and returns their names.
+/// Adds the imports for those that the solution or an exported macro calls, and returns their names.
 pub fn import_at_root(
     library: &[Token],
     text: &str,
-    wanted: &BTreeSet<String>,
+    exports: &[Export],
+    called_by_solution: &BTreeSet<String>,
     edits: &mut Edits,
 ) -> Vec<String> {
+    if exports.iter().all(|export| export.placement != Placement::Generated) {
+        return Vec::new();
+    }
+    let called = exports.iter().flat_map(|export| macros::called(export.item.tokens));
+    let wanted =
+        called.map(Token::name).chain(called_by_solution.iter().map(String::as_str)).collect();
     let mut search = Search { text, wanted, definitions: macros::defined(library), edits };
     search.in_module(library).into_iter().map(|(name, _)| name.into()).collect()
 }
 
 struct Search<'a> {
     text: &'a str,
-    wanted: &'a BTreeSet<String>,
+    wanted: BTreeSet<&'a str>,
     definitions: Vec<(&'a str, Item<'a>)>,
     edits: &'a mut Edits,
 }
@@ -57,7 +64,7 @@ impl<'a> Search<'a> {
             let calls: Vec<_> = macros::called(arguments).map(Token::name).collect();
             names.extend(arguments.words().map(Token::name).filter(|word| !calls.contains(word)));
         }
-        names.retain(|name| self.wanted.contains(*name));
+        names.retain(|name| self.wanted.contains(name));
         names
     }
 

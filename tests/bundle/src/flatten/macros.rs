@@ -1,8 +1,9 @@
 //! Macros by example, which are not scoped as other items are.
 
 use crate::edits::Edits;
-use crate::syntax::{Item, Token, Tokens, inner_attributes, items, lex};
+use crate::syntax::{Item, Token, Tokens, imports, inner_attributes, items, lex};
 use anyhow::Result;
+use std::collections::BTreeSet;
 use std::path::Path;
 
 /// The macros of the prelude that a solution might replace with its own.
@@ -29,6 +30,29 @@ pub fn called(tokens: &[Token]) -> impl Iterator<Item = &Token> {
     tokens.rows().into_iter().flat_map(|row| {
         (0..row.len()).filter(|&at| row.macro_arguments(at).is_some()).map(|at| &row[at])
     })
+}
+
+/// The macros of the solution, which decide how those of its libraries are rewritten.
+pub struct SolutionMacros {
+    /// These are in scope in the library part too, since that comes later in the file.
+    pub left_in_scope: BTreeSet<String>,
+    pub called: BTreeSet<String>,
+    /// The names that it defines as macros, or imports as anything.
+    pub bound: BTreeSet<String>,
+}
+
+impl SolutionMacros {
+    pub fn of(tokens: &[Token]) -> Self {
+        let uses = tokens.rows().into_iter().flat_map(items).filter(|item| item.keyword == "use");
+        let imported = uses.flat_map(|item| imports(&item)).map(|import| import.name());
+        let own = defined(tokens).into_iter().map(|(name, _)| name);
+        let in_scope = items(tokens).flat_map(|item| left_in_scope(&item));
+        SolutionMacros {
+            left_in_scope: in_scope.map(String::from).collect(),
+            called: called(tokens).map(|name| name.name().into()).collect(),
+            bound: own.chain(imported).map(String::from).collect(),
+        }
+    }
 }
 
 /// The names that the root file of a procedural macro defines.

@@ -89,10 +89,9 @@ struct Libraries<'a> {
     /// The edition that the bundle is compiled as.
     edition: &'a str,
     locations: Vec<Location>,
-    /// These are in scope in the library part too, since that comes later in the file.
-    solution_macros: BTreeSet<String>,
-    /// The names of the macros that the solution calls.
-    solution_calls: BTreeSet<String>,
+    solution_macros: macros::SolutionMacros,
+    /// The libraries whose every macro the solution takes with `#[macro_use] extern crate`.
+    macro_used: BTreeSet<CrateId>,
     done: BTreeMap<CrateId, Library>,
     offered: &'a BTreeSet<CrateId>,
     left_out: BTreeSet<CrateId>,
@@ -128,13 +127,12 @@ pub fn flatten(graph: &Graph, offered: &BTreeSet<CrateId>, edition: &str) -> Res
     let mut edits = Edits::default();
     let denied_lints = attributes::relax_forbids(&tokens, &mut edits);
     let globs = glob_names(graph, &tokens)?;
-    let macros_in_scope = items(&tokens).flat_map(|item| macros::left_in_scope(&item));
     let mut libraries = Libraries {
         graph,
         edition,
         locations: locations(graph, &tokens, &globs),
-        solution_macros: macros_in_scope.map(String::from).collect(),
-        solution_calls: macros::called(&tokens).map(|name| name.name().into()).collect(),
+        solution_macros: macros::SolutionMacros::of(&tokens),
+        macro_used: BTreeSet::new(),
         done: BTreeMap::new(),
         offered,
         left_out: BTreeSet::new(),

@@ -27,6 +27,8 @@ struct Within {
     prefixed_group: bool,
     /// A macro's rules, which may be expanded in any module.
     macro_rules: bool,
+    /// The rules of an exported macro.
+    exported: bool,
     local_inner_macros: bool,
     /// The rules of an exported macro that only other crates call.
     expanded_elsewhere: bool,
@@ -64,19 +66,27 @@ pub(super) fn rewrite(
     let is_in_export = |token: &Token| {
         exports.iter().any(|it| it.item.tokens.range().contains(&token.range.start))
     };
+    let mut edits = Edits::default();
+    let called_by_solution = &libraries.solution_macros.called;
+    let generated =
+        generated::import_at_root(&tokens, text, &exports, called_by_solution, &mut edits);
     let dependencies = &libraries.graph.crates[id].dependencies;
     let mut rewriter = Rewriter {
         id,
         externs: dependencies.iter().map(|(name, &id)| (name.clone(), Extern::Crate(id))).collect(),
         macro_paths: BTreeMap::new(),
-        exported_macros: exports.iter().map(|export| export.name().into()).collect(),
+        exported_macros: exports
+            .iter()
+            .map(|export| export.name().into())
+            .chain(generated)
+            .collect(),
         macros_in_scope: moved.map(|export| export.name().into()).collect(),
         own_macros: macros::defined(&tokens).iter().map(|(name, _)| name.to_string()).collect(),
         called_macros: macros::called(&tokens)
             .filter(|name| !is_in_export(name))
             .map(|name| name.name().into())
             .collect(),
-        edits: Edits::default(),
+        edits,
         libraries,
     };
     for declaration in items(&tokens).filter(|item| item.keyword == "crate") {
@@ -84,12 +94,7 @@ pub(super) fn rewrite(
     }
     rewriter.walk(&tokens, &Scope::root(&tokens, globs), Within::default())?;
 
-    let Rewriter { mut edits, mut exported_macros, .. } = rewriter;
-    if exports.iter().any(|export| export.placement == Placement::Generated) {
-        let generated =
-            generated::import_at_root(&tokens, text, &libraries.solution_calls, &mut edits);
-        exported_macros.extend(generated);
-    }
+    let Rewriter { mut edits, exported_macros, .. } = rewriter;
     let opening = macros::replace_exports(text, &exports, &mut edits);
     edits.insert(inner_attributes(&tokens).last().map_or(0, |last| last.range.end), opening);
     Ok(Library { text: edits.apply(text), exported_macros, stubs: Vec::new() })
@@ -151,12 +156,18 @@ impl Rewriter<'_, '_> {
         if !matches!(alias, "std" | "core") {
             self.externs.insert(alias.into(), target);
         }
-        if let (Extern::Crate(id), Some(_)) = (target, declaration.attribute("macro_use"))
+        if let (Extern::Crate(id), Some(attribute)) = (target, declaration.attribute("macro_use"))
             && !self.is_as_on_judge(target, declaration.core[1].name())
         {
+            // `#[macro_use(a, b)]` takes only those.
+            let listed = attribute[1].inner.get(1).map(|list| &list.inner);
+            if listed.is_none() && !self.is_library() {
+                self.libraries.macro_used.insert(id);
+            }
             let location = self.location(target)?;
-            let names = &self.libraries.require(id)?.exported_macros;
-            self.macro_paths.extend(names.iter().map(|name| (name.clone(), location.clone())));
+            let names = self.libraries.require(id)?.exported_macros.iter();
+            let taken = names.filter(|name| listed.is_none_or(|list| list.has(name)));
+            self.macro_paths.extend(taken.map(|name| (name.clone(), location.clone())));
         }
         Ok(())
     }
@@ -207,8 +218,13 @@ impl Rewriter<'_, '_> {
                 });
                 let expanded_elsewhere =
                     export.is_some() && !self.called_macros.contains(item.core[2].name());
-                let within =
-                    Within { macro_rules: true, local_inner_macros, expanded_elsewhere, ..within };
+                let within = Within {
+                    macro_rules: true,
+                    exported: export.is_some(),
+                    local_inner_macros,
+                    expanded_elsewhere,
+                    ..within
+                };
                 self.walk(&body.inner, scope, within)
             }
             _ => Ok(()),
@@ -328,9 +344,15 @@ impl Rewriter<'_, '_> {
         // The solution comes first in the file, so its macros are in scope in the libraries too.
         let is_shadowed = self.is_library()
             && !within.expanded_elsewhere
-            && self.libraries.solution_macros.contains(name);
+            && self.libraries.solution_macros.left_in_scope.contains(name);
+        // Rules that are expanded in the solution find the library's other macros by `#[macro_use]`.
+        let is_macro_used = within.exported
+            && self.libraries.macro_used.contains(&self.id)
+            && !self.libraries.solution_macros.bound.contains(name);
         let path = match self.macro_paths.get(name) {
-            _ if within.local_inner_macros && self.exported_macros.contains(name) => {
+            _ if (within.local_inner_macros || is_macro_used)
+                && self.exported_macros.contains(name) =>
+            {
                 self.location(Extern::Crate(self.id))?
             }
             _ if is_textual => return Ok(()),

@@ -183,6 +183,40 @@ pub mod calls {
 }
 
 #[test]
+fn under_macro_use_the_exported_macros_call_each_other_by_bare_names() {
+    Fixture::new(
+        r#"--- app/src/main.rs
+#[macro_use] extern crate shelf;
+mod inner { pub fn table() -> Vec<Vec<u8>> { table![1; 1; 2] } }
+macro_rules! unit { () => { "m" } }
+fn main() { let text = label!(inner::table().len()); println!("{text} {:?}", shelf::own()); }
+--- shelf/src/lib.rs
+#[macro_export] macro_rules! table {
+    ($value:expr) => { $value };
+    ($value:expr; $size:expr $(; $rest:expr)*) => { vec![table![$value $(; $rest)*]; $size] };
+}
+pub fn own() -> Vec<Vec<u8>> { table![0; 2; 1] }
+#[macro_export] macro_rules! format { ($($any:tt)*) => { ::std::format!($($any)*).to_uppercase() } }
+#[macro_export] macro_rules! unit { () => { "cm" } }
+#[macro_export] macro_rules! label { ($size:expr) => { format!("{}{}", $size, unit!()) } }"#,
+    )
+    .prints_at_any_limit("1M [[0], [0]]");
+}
+
+#[test]
+fn macro_use_with_a_list_takes_only_those_macros() {
+    Fixture::new(
+        r#"--- app/src/main.rs
+#[macro_use(one)] extern crate shelf;
+fn main() { let list = vec![]; println!("{}", one!() + <[u8]>::len(&list)); }
+--- shelf/src/lib.rs
+#[macro_export] macro_rules! one { () => { 1 } }
+#[macro_export] macro_rules! vec { () => { [7] } }"#,
+    )
+    .prints_at_any_limit("1");
+}
+
+#[test]
 fn a_macro_may_define_the_exported_ones() {
     Fixture::new(
         r#"--- app/src/main.rs
@@ -210,8 +244,9 @@ mod outer {
 }
 mod chosen {
     macro_rules! on_unix { ($(#[cfg(unix)] { $($code:tt)* })*) => { $($($code)*)* } }
-    on_unix! { #[cfg(unix)] { #[macro_export] macro_rules! three { () => { 3 } } } }
-}"#;
+    on_unix! { #[cfg(unix)] { #[macro_export] macro_rules! two { () => { 2 } } } }
+}
+#[macro_export] macro_rules! three { () => { $crate::two!() + 1 } }"#;
     for import in
         ["use shelf::{base, minus, plus, three, times};", "#[macro_use] extern crate shelf;"]
     {
