@@ -1,7 +1,7 @@
 //! Macros by example, which are not scoped as other items are.
 
 use crate::edits::Edits;
-use crate::syntax::{Item, Token, Tokens, imports, inner_attributes, items, lex};
+use crate::syntax::{Import, Item, Token, Tokens, imports, inner_attributes, items, lex};
 use anyhow::Result;
 use std::collections::BTreeSet;
 use std::path::Path;
@@ -37,14 +37,20 @@ pub struct SolutionMacros {
     /// These are in scope in the library part too, since that comes later in the file.
     pub left_in_scope: BTreeSet<String>,
     pub called: BTreeSet<String>,
-    /// The names that it defines as macros, or imports as anything.
+    /// The names that it defines as macros, or imports as what may be one.
     pub bound: BTreeSet<String>,
 }
 
 impl SolutionMacros {
     pub fn of(tokens: &[Token]) -> Self {
         let uses = tokens.rows().into_iter().flat_map(items).filter(|item| item.keyword == "use");
-        let imported = uses.flat_map(|item| imports(&item)).map(|import| import.name());
+        // `use std::cmp::min` binds no macro.
+        let may_be_macro = |import: &Import| {
+            !matches!(import.segments[0].name(), "std" | "core")
+                || is_standard(import.leaf().name())
+        };
+        let imported =
+            uses.flat_map(|item| imports(&item)).filter(may_be_macro).map(|import| import.name());
         let own = defined(tokens).into_iter().map(|(name, _)| name);
         let in_scope = items(tokens).flat_map(|item| left_in_scope(&item));
         SolutionMacros {

@@ -8,7 +8,7 @@ use super::{Libraries, Library};
 use crate::edits::Edits;
 use crate::graph::CrateId;
 use crate::syntax::{Item, Kind, Token, Tokens, imports, inner_attributes, items};
-use anyhow::Result;
+use anyhow::{Result, bail};
 use std::collections::{BTreeMap, BTreeSet};
 
 /// What the first segment of a path may name.
@@ -156,18 +156,38 @@ impl Rewriter<'_, '_> {
         if !matches!(alias, "std" | "core") {
             self.externs.insert(alias.into(), target);
         }
-        if let (Extern::Crate(id), Some(attribute)) = (target, declaration.attribute("macro_use"))
-            && !self.is_as_on_judge(target, declaration.core[1].name())
-        {
-            // `#[macro_use(a, b)]` takes only those.
-            let listed = attribute[1].inner.get(1).map(|list| &list.inner);
-            if listed.is_none() && !self.is_library() {
-                self.libraries.macro_used.insert(id);
+        match target {
+            Extern::Crate(id) if !self.is_as_on_judge(target, declaration.core[1].name()) => {
+                self.take_macros(id, declaration)
             }
-            let location = self.location(target)?;
-            let names = self.libraries.require(id)?.exported_macros.iter();
-            let taken = names.filter(|name| listed.is_none_or(|list| list.has(name)));
-            self.macro_paths.extend(taken.map(|name| (name.clone(), location.clone())));
+            _ => Ok(()),
+        }
+    }
+
+    /// Follows the `#[macro_use]` of an `extern crate`, if it has one.
+    fn take_macros(&mut self, id: CrateId, declaration: &Item) -> Result<()> {
+        let attribute = declaration.attribute("macro_use");
+        // `#[macro_use(a, b)]` takes only those.
+        let listed = attribute.and_then(|it| it[1].inner.get(1)).map(|list| &list.inner);
+        if attribute.is_some() && listed.is_none() && !self.is_library() {
+            self.libraries.macro_used.insert(id);
+        }
+        let location = self.location(Extern::Crate(id))?;
+        let exported = self.libraries.require(id)?.exported_macros.clone();
+        let taken = exported.into_iter().filter(|name| listed.is_none_or(|list| list.has(name)));
+
+        // A call gets one path under every `cfg`, so it cannot fall back on the standard macro.
+        let has = |word| declaration.prefix().has(word);
+        let is_conditional =
+            !self.is_library() && has("macro_use") && (has("cfg") || has("cfg_attr"));
+        for name in taken {
+            if is_conditional && macros::is_standard(&name) && self.called_macros.contains(&name) {
+                bail!(
+                    "`{name}!` depends on a `#[macro_use]` that is under a `cfg`; import it with `use {}::{name};` under that `cfg`",
+                    declaration.core[1].name()
+                );
+            }
+            self.macro_paths.extend(attribute.map(|_| (name, location.clone())));
         }
         Ok(())
     }
@@ -339,8 +359,9 @@ impl Rewriter<'_, '_> {
         // A macro's rules are expanded in a scope that is not known here.
         let is_textual = self.macros_in_scope.iter().any(|own| own == name)
             || (within.macro_rules && self.own_macros.contains(name));
-        let is_imported =
-            scope.hides(name) || (scope.depth() == 0 && self.exported_macros.contains(name));
+        let is_bound_in_solution = self.libraries.solution_macros.bound.contains(name);
+        let is_imported = (scope.hides(name) && (self.is_library() || is_bound_in_solution))
+            || (scope.depth() == 0 && self.exported_macros.contains(name));
         // The solution comes first in the file, so its macros are in scope in the libraries too.
         let is_shadowed = self.is_library()
             && !within.expanded_elsewhere
@@ -348,7 +369,7 @@ impl Rewriter<'_, '_> {
         // Rules that are expanded in the solution find the library's other macros by `#[macro_use]`.
         let is_macro_used = within.exported
             && self.libraries.macro_used.contains(&self.id)
-            && !self.libraries.solution_macros.bound.contains(name);
+            && !is_bound_in_solution;
         let path = match self.macro_paths.get(name) {
             _ if (within.local_inner_macros || is_macro_used)
                 && self.exported_macros.contains(name) =>

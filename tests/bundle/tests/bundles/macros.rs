@@ -187,15 +187,17 @@ fn under_macro_use_the_exported_macros_call_each_other_by_bare_names() {
     Fixture::new(
         r#"--- app/src/main.rs
 #[macro_use] extern crate shelf;
+use std::cmp::min;
 mod inner { pub fn table() -> Vec<Vec<u8>> { table![1; 1; 2] } }
 macro_rules! unit { () => { "m" } }
-fn main() { let text = label!(inner::table().len()); println!("{text} {:?}", shelf::own()); }
+fn main() { let text = label!(min(9, min!(5, inner::table().len()))); println!("{text} {:?}", shelf::own()); }
 --- shelf/src/lib.rs
 #[macro_export] macro_rules! table {
     ($value:expr) => { $value };
     ($value:expr; $size:expr $(; $rest:expr)*) => { vec![table![$value $(; $rest)*]; $size] };
 }
 pub fn own() -> Vec<Vec<u8>> { table![0; 2; 1] }
+#[macro_export] macro_rules! min { ($a:expr) => { $a }; ($a:expr, $b:expr) => { $a.min(min!($b)) } }
 #[macro_export] macro_rules! format { ($($any:tt)*) => { ::std::format!($($any)*).to_uppercase() } }
 #[macro_export] macro_rules! unit { () => { "cm" } }
 #[macro_export] macro_rules! label { ($size:expr) => { format!("{}{}", $size, unit!()) } }"#,
@@ -214,6 +216,24 @@ fn main() { let list = vec![]; println!("{}", one!() + <[u8]>::len(&list)); }
 #[macro_export] macro_rules! vec { () => { [7] } }"#,
     )
     .prints_at_any_limit("1");
+}
+
+#[test]
+fn a_standard_macro_is_not_replaced_by_a_conditional_macro_use() {
+    let fixture = |import: &str| {
+        Fixture::new(&format!(
+            r#"--- app/src/main.rs
+{import}
+fn main() {{ println!("{{}}", vec![1, 2].len()); }}
+--- shelf/src/lib.rs
+#[macro_export] macro_rules! vec {{ ($($any:tt)*) => {{ [0] }} }}"#
+        ))
+    };
+    for attributes in ["#[cfg(unix)] #[macro_use]", "#[cfg_attr(unix, macro_use)]"] {
+        let refusal = fixture(&format!("{attributes} extern crate shelf;")).refusal(50_000);
+        assert!(refusal.contains("`use shelf::vec;`"), "{refusal}");
+    }
+    fixture("#[cfg(unix)] use shelf::vec;").prints_at_any_limit("1");
 }
 
 #[test]
