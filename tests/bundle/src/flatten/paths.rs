@@ -156,15 +156,16 @@ impl Rewriter<'_, '_> {
         if !matches!(alias, "std" | "core") {
             self.externs.insert(alias.into(), target);
         }
-        match target {
-            Extern::Crate(id) if !self.is_as_on_judge(target, declaration.core[1].name()) => {
-                self.take_macros(id, declaration)
-            }
-            _ => Ok(()),
+        if let Extern::Crate(id) = target
+            && declaration.prefix().has("macro_use")
+            && !self.is_as_on_judge(target, declaration.core[1].name())
+        {
+            self.take_macros(id, declaration)?;
         }
+        Ok(())
     }
 
-    /// Follows the `#[macro_use]` of an `extern crate`, if it has one.
+    /// Follows the `#[macro_use]` of an `extern crate`.
     fn take_macros(&mut self, id: CrateId, declaration: &Item) -> Result<()> {
         let attribute = declaration.attribute("macro_use");
         // `#[macro_use(a, b)]` takes only those.
@@ -178,8 +179,7 @@ impl Rewriter<'_, '_> {
 
         // A call gets one path under every `cfg`, so it cannot fall back on the standard macro.
         let has = |word| declaration.prefix().has(word);
-        let is_conditional =
-            !self.is_library() && has("macro_use") && (has("cfg") || has("cfg_attr"));
+        let is_conditional = !self.is_library() && (has("cfg") || has("cfg_attr"));
         for name in taken {
             if is_conditional && macros::is_standard(&name) && self.called_macros.contains(&name) {
                 bail!(
