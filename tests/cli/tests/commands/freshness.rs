@@ -65,7 +65,7 @@ fn a_file_that_is_replaced_during_a_build_counts_as_changed() {
     sandbox.write("problems/raced/build.rs", &script);
     sandbox.script(
         "collect2",
-        &format!("mv {wrong:?} {solution:?}; exec $(cc -print-prog-name=collect2) \"$@\""),
+        &format!("mv {wrong:?} {solution:?}; exec $(unset COMPILER_PATH; cc -print-prog-name=collect2) \"$@\""),
     );
     assert_eq!(sandbox.upsolve(&["run", "raced"]).stdout, "42\n");
     assert_eq!(sandbox.upsolve(&["run", "raced"]).stdout, "41\n");
