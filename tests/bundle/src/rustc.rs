@@ -104,7 +104,7 @@ impl Rustc {
         });
         let other_version = other_version.transpose()?;
         if let Some(built) = &other_version {
-            let library = built.folder.path().join("libnamesake.rlib");
+            let library = built.folder.path().join("libother_version.rlib");
             let externs = self
                 .other_versions
                 .iter()
@@ -218,5 +218,21 @@ impl Rustc {
             bail!("rustc failed with {}:\n{stderr}", output.status);
         }
         Ok(Report { errors, warnings, folder })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::Rustc;
+
+    #[test]
+    fn another_version_of_a_crate_can_be_loaded_and_offers_nothing() {
+        let mut rustc = Rustc::new("2021", Vec::new());
+        rustc.add_other_version("shelf");
+        let folder = tempfile::tempdir().unwrap();
+        let compile = |text| rustc.compile(text, &folder.path().join("main"));
+        compile("extern crate shelf; fn main() {}").unwrap();
+        let error = compile("fn main() { shelf::f() }").unwrap_err().to_string();
+        assert!(error.contains("cannot find function `f`"), "{error}");
     }
 }
