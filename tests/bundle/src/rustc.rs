@@ -25,7 +25,7 @@ pub struct Rustc {
     other_versions: Vec<String>,
 }
 
-/// What rustc diagnostic of a text.
+/// What rustc reported about a text.
 pub(crate) struct Report {
     pub errors: Vec<Diagnostic>,
     pub warnings: Vec<Diagnostic>,
@@ -128,7 +128,7 @@ impl Rustc {
         if !Command::new(&clippy.program)
             .arg("--version")
             .output()
-            .is_ok_and(|diagnostic| diagnostic.status.success())
+            .is_ok_and(|output| output.status.success())
         {
             return Ok(None);
         }

@@ -164,7 +164,7 @@ impl Reader {
         Ok(String::from_utf8_lossy(line).into_owned())
     }
 
-    /// Skips whitespace, and tells whether a token follows them.
+    /// Skips whitespace, and tells whether a token follows.
     pub fn has_next(&mut self) -> Result<bool> {
         self.advance(false, |byte| !is_whitespace(byte))
     }

@@ -22,7 +22,7 @@ use std::path::PathBuf;
 use std::process::{Child, ChildStdout, Command, Stdio};
 use std::time::Duration;
 
-/// A program to run. Its stdin and stdout are files or named pipes, and are opened in that request.
+/// A program to run. Its stdin and stdout are files or named pipes, and are opened in that order.
 #[derive(Serialize, Deserialize)]
 pub struct Launch {
     /// The executable.

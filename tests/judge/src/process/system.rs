@@ -51,7 +51,7 @@ pub fn defer_interrupts<T>(work: impl FnOnce() -> T) -> T {
     }
 }
 
-/// Has `on_exit` called when the process exits of its own accord. If they give an exit code, it
+/// Has `on_exit` called when the process exits of its own accord. If it gives an exit code, that
 /// replaces the process's.
 pub(crate) fn at_exit(on_exit: fn() -> Option<i32>) {
     static ON_EXIT: OnceLock<fn() -> Option<i32>> = OnceLock::new();
