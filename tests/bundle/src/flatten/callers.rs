@@ -83,11 +83,7 @@ impl Register {
 }
 
 fn calls<'a>(tokens: &'a [Token], names: &BTreeSet<&str>) -> Vec<&'a Token> {
-    let rows = tokens.rows().into_iter();
-    let called = rows.flat_map(|row| {
-        (0..row.len()).filter(|&at| row.macro_arguments(at).is_some()).map(|at| &row[at])
-    });
-    called.filter(|name| names.contains(name.name())).collect()
+    macros::called(tokens).filter(|name| names.contains(name.name())).collect()
 }
 
 /// In a bundle every feature that is still tested is off, so `feature = $name` is right only in a

@@ -36,7 +36,9 @@ impl<'a> Search<'a> {
     fn in_module(&mut self, body: &'a [Token]) -> BTreeSet<(&'a str, String)> {
         let mut found = BTreeSet::new();
         for item in items(body) {
-            let own_cfgs = self.cfgs(item.prefix()) + &self.cfgs(inner_attributes(item.contents()));
+            let attributes = [item.prefix(), inner_attributes(item.contents())];
+            let own_cfgs =
+                macros::as_attributes(self.text, attributes.into_iter().flat_map(macros::cfgs));
             if item.keyword == "!" {
                 found.extend(self.in_call(&item).into_iter().map(|name| (name, own_cfgs.clone())));
             } else if item.keyword == "mod" {
@@ -66,10 +68,5 @@ impl<'a> Search<'a> {
         }
         names.retain(|name| self.wanted.contains(name));
         names
-    }
-
-    fn cfgs(&self, attributes: &[Token]) -> String {
-        let cfgs = attributes.iter().filter(|brackets| brackets.inner.text(0) == "cfg");
-        cfgs.map(|brackets| format!("#{} ", &self.text[brackets.range.clone()])).collect()
     }
 }

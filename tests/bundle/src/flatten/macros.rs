@@ -92,7 +92,7 @@ pub fn left_in_scope<'a>(item: &Item<'a>) -> Vec<&'a str> {
 pub struct Export<'a> {
     pub item: Item<'a>,
     pub attribute: &'a [Token],
-    /// The `cfg` attributes on it and around it, each as its brackets.
+    /// The [`cfgs`] on it and around it.
     pub conditions: Vec<&'a Token>,
     pub placement: Placement,
 }
@@ -130,6 +130,16 @@ impl<'a> Export<'a> {
     }
 }
 
+/// The `cfg`s among some attributes, each as its brackets.
+pub fn cfgs(attributes: &[Token]) -> impl Iterator<Item = &Token> {
+    attributes.iter().filter(|brackets| brackets.inner.text(0) == "cfg")
+}
+
+/// Those brackets of `text` as attributes again, to put before another item.
+pub fn as_attributes<'a>(text: &str, cfgs: impl IntoIterator<Item = &'a Token>) -> String {
+    cfgs.into_iter().map(|brackets| format!("#{} ", &text[brackets.range.clone()])).collect()
+}
+
 fn collect_exports<'a>(
     mut tokens: &'a [Token],
     outer: &[&'a Token],
@@ -137,11 +147,7 @@ fn collect_exports<'a>(
     found: &mut Vec<Export<'a>>,
 ) {
     let with_cfgs = |outer: &[&'a Token], attributes: &'a [Token]| -> Vec<_> {
-        outer
-            .iter()
-            .copied()
-            .chain(attributes.iter().filter(|it| it.inner.text(0) == "cfg"))
-            .collect()
+        outer.iter().copied().chain(cfgs(attributes)).collect()
     };
     let outer = with_cfgs(outer, inner_attributes(tokens));
     while let Some(first) = tokens.first() {
@@ -174,8 +180,7 @@ pub fn replace_exports(text: &str, exports: &[Export], edits: &mut Edits) -> Str
             &text[item.core[2].range.start..item.body().map_or(0, |it| it.range.start)],
             item.tokens.range().end,
         );
-        let cfgs: String =
-            conditions.iter().map(|it| format!("#{} ", &text[it.range.clone()])).collect();
+        let cfgs = as_attributes(text, conditions.iter().copied());
         let import = |module: &str| format!("{cfgs}pub(crate) use {module}{};\n", name.trim());
         if *placement == Placement::Generated {
             edits.insert(end, import("").trim_end());
