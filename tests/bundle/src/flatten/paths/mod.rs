@@ -1,5 +1,7 @@
 //! Points a crate's paths at where the crates now stand.
 
+mod macro_paths;
+
 use super::cfg::live_tokens;
 use super::generated;
 use super::macros::{self, Export, Placement};
@@ -7,8 +9,8 @@ use super::scope::{GlobNames, Scope};
 use super::{Libraries, Library};
 use crate::edits::Edits;
 use crate::graph::CrateId;
-use crate::syntax::{Item, Kind, Token, Tokens, imports, inner_attributes, items};
-use anyhow::{Result, bail};
+use crate::syntax::{Item, Kind, Token, Tokens, inner_attributes, items};
+use anyhow::Result;
 use std::collections::{BTreeMap, BTreeSet};
 
 /// What the first segment of a path may name.
@@ -165,33 +167,6 @@ impl Rewriter<'_, '_> {
         Ok(())
     }
 
-    /// Follows the `#[macro_use]` of an `extern crate`.
-    fn take_macros(&mut self, id: CrateId, declaration: &Item) -> Result<()> {
-        let attribute = declaration.attribute("macro_use");
-        // `#[macro_use(a, b)]` takes only those.
-        let listed = attribute.and_then(|it| it[1].inner.get(1)).map(|list| &list.inner);
-        if attribute.is_some() && listed.is_none() && !self.is_library() {
-            self.libraries.macro_used.insert(id);
-        }
-        let location = self.location(Extern::Crate(id))?;
-        let exported = self.libraries.require(id)?.exported_macros.clone();
-        let taken = exported.into_iter().filter(|name| listed.is_none_or(|list| list.has(name)));
-
-        // A call gets one path under every `cfg`, so it cannot fall back on the standard macro.
-        let has = |word| declaration.prefix().has(word);
-        let is_conditional = !self.is_library() && (has("cfg") || has("cfg_attr"));
-        for name in taken {
-            if is_conditional && macros::is_standard(&name) && self.called_macros.contains(&name) {
-                bail!(
-                    "`{name}!` depends on a `#[macro_use]` that is under a `cfg`; import it with `use {}::{name};` under that `cfg`",
-                    declaration.core[1].name()
-                );
-            }
-            self.macro_paths.extend(attribute.map(|_| (name, location.clone())));
-        }
-        Ok(())
-    }
-
     fn walk<'t>(&mut self, tokens: &'t [Token], scope: &Scope<'t>, within: Within) -> Result<()> {
         let (mut index, outer_macros) = (0, self.macros_in_scope.len());
         while index < tokens.len() {
@@ -274,20 +249,6 @@ impl Rewriter<'_, '_> {
         Ok(())
     }
 
-    /// A macro that is no longer exported can be re-exported within the crate only.
-    fn narrow_macro_reexport(&mut self, item: &Item) {
-        let is_macro = |name: &str| {
-            let mut libraries = self.libraries.done.values();
-            self.exported_macros.contains(name)
-                || libraries.any(|library| library.exported_macros.contains(name))
-        };
-        if let Some(public) = item.prefix().last().filter(|last| last.text == "pub")
-            && imports(item).iter().any(|import| is_macro(import.leaf().name()))
-        {
-            self.edits.insert(public.range.end, "(crate)");
-        }
-    }
-
     fn token<'t>(
         &mut self,
         tokens: &'t [Token],
@@ -350,39 +311,6 @@ impl Rewriter<'_, '_> {
             }
             _ => {}
         }
-        Ok(())
-    }
-
-    /// Gives a bare macro call the path that keeps its meaning.
-    fn macro_call(&mut self, token: &Token, scope: &Scope, within: Within) -> Result<()> {
-        let name = token.name();
-        // A macro's rules are expanded in a scope that is not known here.
-        let is_textual = self.macros_in_scope.iter().any(|own| own == name)
-            || (within.macro_rules && self.own_macros.contains(name));
-        let is_bound_in_solution = self.libraries.solution_macros.bound.contains(name);
-        let is_imported = (scope.hides(name) && (self.is_library() || is_bound_in_solution))
-            || (scope.depth() == 0 && self.exported_macros.contains(name));
-        // The solution comes first in the file, so its macros are in scope in the libraries too.
-        let is_shadowed = self.is_library()
-            && !within.expanded_elsewhere
-            && self.libraries.solution_macros.left_in_scope.contains(name);
-        // Rules that are expanded in the solution find the library's other macros by `#[macro_use]`.
-        let is_macro_used = within.exported
-            && self.libraries.macro_used.contains(&self.id)
-            && !is_bound_in_solution;
-        let path = match self.macro_paths.get(name) {
-            _ if (within.local_inner_macros || is_macro_used)
-                && self.exported_macros.contains(name) =>
-            {
-                self.location(Extern::Crate(self.id))?
-            }
-            _ if is_textual => return Ok(()),
-            Some(path) if !is_imported => path.clone(),
-            _ if !is_shadowed => return Ok(()),
-            _ if macros::is_standard(name) && !is_imported => "::std".into(),
-            _ => "self".into(),
-        };
-        self.edits.insert(token.range.start, path + "::");
         Ok(())
     }
 
