@@ -37,9 +37,10 @@ fn copy_files(from: &Path, files: &[PathBuf], to: &Path) -> Result<Vec<PathBuf>>
     let mut copies = Vec::new();
     for file in files {
         let copy = to.join(file.strip_prefix(from)?.iter().map(real_name).collect::<PathBuf>());
-        files::write_whole(&copy, &fs::read(file)?)?;
+        let bytes = fs::read(file)?;
+        files::write_whole(&copy, &bytes)?;
         // A zip from Windows has no permissions.
-        if fs::read(&copy)?.starts_with(b"#!") {
+        if bytes.starts_with(b"#!") {
             fs::set_permissions(&copy, fs::Permissions::from_mode(0o755))?;
         }
         copies.push(copy);
