@@ -9,6 +9,7 @@ mod editor;
 mod import;
 mod judges;
 mod name;
+mod passes;
 mod plural;
 mod runs;
 mod samples;

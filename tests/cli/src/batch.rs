@@ -3,15 +3,13 @@
 //! All are built first, on every core. They are then judged one at a time, with nothing else
 //! running, so that their times can be trusted.
 
-mod passes;
-
 use crate::bundling::{BundleFiles, Written};
+use crate::passes::{self, Passes};
 use crate::template;
 use anyhow::Result;
 use driver::Stamp;
 use judge::report::{self, print};
 use judge::{Job, Options, Origin, Outcome, Settings, Task, Verdict};
-use passes::Passes;
 use std::sync::Mutex;
 use std::thread;
 use workspace::{Built, Problem, Workspace, shown};
