@@ -36,24 +36,25 @@ fn store(room: &mut Room, at: usize, text: u64, len: usize) -> usize {
     at + len
 }
 
-/// Stores `len` digits less their leading zeros, of which the last stays.
+/// Stores a value under 10^8 with no leading zeros. They are counted from the value, so the next
+/// store's address need not wait for the table.
 #[inline(always)]
-fn trimmed(room: &mut Room, at: usize, text: u64, len: usize) -> usize {
-    let significant = text & 0x0F0F_0F0F_0F0F_0F0F | 1 << (8 * len - 8);
-    let zeros = significant.trailing_zeros() as usize / 8;
-    store(room, at, text >> (8 * zeros), len - zeros)
+fn trimmed(room: &mut Room, at: usize, value: u64) -> usize {
+    let (top, mut zeros) = if value < E4 { (value, 4) } else { (value / E4, 0) };
+    zeros += (top < 10) as usize + (top < 100) as usize + (top < 1000) as usize;
+    store(room, at, octet(value) >> (8 * zeros), 8 - zeros)
 }
 
 /// The thresholds lie away from 10^9 and 10^18, so values near those bounds all take one branch.
 #[inline(always)]
 pub fn narrow(room: &mut Room, at: usize, value: u64) -> usize {
-    if value < E4 {
-        trimmed(room, at, quad(value), 4)
+    if value < E8 / 10 {
+        trimmed(room, at, value)
     } else if value < E12 {
-        let at = trimmed(room, at, octet(value / E4), 8);
+        let at = trimmed(room, at, value / E4);
         store(room, at, quad(value % E4), 4)
     } else {
-        let at = trimmed(room, at, octet(value / E12), 8);
+        let at = trimmed(room, at, value / E12);
         let at = store(room, at, quad(value / E8 % E4), 4);
         store(room, at, octet(value % E8), 8)
     }

@@ -90,11 +90,13 @@ impl Output {
     /// Writes bytes as they are.
     #[inline(always)]
     pub fn bytes(&mut self, bytes: impl AsRef<[u8]>) {
+        // The end is taken first, since the compiler cannot tell that the copy leaves `len` alone.
         let bytes = bytes.as_ref();
-        match self.buffer.get_mut(self.len..self.len + bytes.len()) {
+        let end = self.len + bytes.len();
+        match self.buffer.get_mut(self.len..end) {
             Some(room) => {
                 room.copy_from_slice(bytes);
-                self.len += bytes.len();
+                self.len = end;
             }
             None => self.overflow(bytes),
         }

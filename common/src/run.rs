@@ -91,7 +91,9 @@ fn numbered(mut solve: impl FnMut(&mut Input, &mut Output)) -> impl FnMut(&mut I
     let mut case = 0u64;
     move |input, out| {
         case += 1;
-        write!(out, "Case #{}: ", case);
+        out.bytes("Case #");
+        out.write(case);
+        out.bytes(": ");
         solve(input, out);
     }
 }

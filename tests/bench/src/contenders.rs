@@ -72,6 +72,7 @@ impl Builder {
                     "floats",
                     "singles",
                     "fixed",
+                    "numbered",
                     "formatted",
                     "byte-grid",
                     "char-grid",

@@ -15,7 +15,7 @@ pub struct Workload {
     line: Option<fn(&mut Rng) -> String>,
 }
 
-pub const WORKLOADS: [Workload; 18] = [
+pub const WORKLOADS: [Workload; 19] = [
     workload("sums", "5×10⁶ sums of A, B to 10¹⁸", 5_000_000, |rng| {
         format!("{} {}", rng.u64(..=E18), rng.u64(..=E18))
     }),
@@ -32,6 +32,7 @@ pub const WORKLOADS: [Workload; 18] = [
     workload("floats", "read 2×10⁶ floats", 2_000_000, float),
     workload("singles", "read 2×10⁶ floats as f32", 2_000_000, float),
     written("fixed", "write 2×10⁶ floats to nine places", 2_000_000),
+    written("numbered", "5×10⁶ lines of text and numbers", 5_000_000),
     written("formatted", "5×10⁶ writeln! of text and numbers", 5_000_000),
     workload("vec", "vec of 10⁷ integers", 10_000_000, signed),
     workload("array", "vec of 200,000 integers", 200_000, signed),

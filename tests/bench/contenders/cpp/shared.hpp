@@ -44,7 +44,7 @@ __attribute__((always_inline)) inline void run(Io& io, std::string_view workload
     } else if (workload == "fixed") {
         for (u64 index = 0; index < n; index++) io.nine_places(spread(index) / 1000.3);
         return;
-    } else if (workload == "formatted") {
+    } else if (workload == "numbered" || workload == "formatted") {
         for (u64 index = 0; index < n; index++) io.numbered(index + 1, spread(index));
         return;
     } else if (workload == "digits") {

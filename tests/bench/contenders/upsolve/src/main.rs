@@ -15,6 +15,15 @@ fn solve(input: &mut Input, out: &mut Output) {
         "wide" => return out.lines((0..n).map(|_| input.read::<i128>() + input.read::<i128>())),
         "write" => return out.lines(spread(n)),
         "fixed" => return out.lines(fractions(n).map(|value| common::fixed(value, 9))),
+        "numbered" => {
+            for (case, x) in (1u64..).zip(spread(n)) {
+                out.write("Case #");
+                out.write(case);
+                out.write(": ");
+                out.line(x);
+            }
+            return;
+        }
         "formatted" => {
             return (1..).zip(spread(n)).for_each(|(case, x)| writeln!(out, "Case #{case}: {x}"))
         }

@@ -19,7 +19,7 @@ fn main() -> io::Result<()> {
         }
         "write" => return spread(n).try_for_each(|value| writeln!(out, "{value}")),
         "fixed" => return fractions(n).try_for_each(|value| writeln!(out, "{value:.9}")),
-        "formatted" => {
+        "numbered" | "formatted" => {
             return (1..)
                 .zip(spread(n))
                 .try_for_each(|(case, x)| writeln!(out, "Case #{case}: {x}"))
