@@ -106,30 +106,50 @@ fn load(bytes: &[u8]) -> __m128i {
 
 /// Calls `work`, which must not unwind, on a stack of `bytes` and with no new thread. That is the
 /// main stack if its limit can be raised, and else a mapping. Tells whether it made the call.
+///
+/// A mapping counts in full against a limit on the address space. Under such a limit it is made
+/// only if the main stack is small and the heap keeps as much room.
 #[cfg(target_os = "linux")]
 pub fn call_with_stack(bytes: usize, mut work: &mut dyn FnMut()) -> bool {
+    const MMAP: u64 = 9;
+    const MPROTECT: u64 = 10;
+    const PRLIMIT: u64 = 302;
+    const RLIMIT_STACK: u64 = 3;
+    const RLIMIT_AS: u64 = 9;
+    const READ_WRITE: u64 = 3;
+    /// `MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE`
+    const ANONYMOUS: u64 = 0x4022;
+    const PAGE: u64 = 4096;
     extern "C" fn call(work: &mut &mut dyn FnMut()) {
         work();
     }
-    let (bytes, mut limit) = (bytes as u64, [0; 2]);
-    let here = limit.as_mut_ptr() as u64;
-    // 302 is prlimit64(0, RLIMIT_STACK, new, old), 9 is mmap and 10 is mprotect.
+    let (bytes, mut stack, mut space) = (bytes as u64, [0; 2], [!0; 2]);
+    let here = stack.as_mut_ptr() as u64;
     // SAFETY: the kernel gets no pointers but to a `struct rlimit` and to the new mapping. That has
     // a guard page below, and zeros above to end a backtrace. `call` preserves r12.
     unsafe {
-        system_call(302, [0, 3, 0, here]);
+        system_call(PRLIMIT, [0, RLIMIT_STACK, 0, here]);
+        system_call(PRLIMIT, [0, RLIMIT_AS, 0, space.as_mut_ptr() as u64]);
         // Where addresses are not randomised, libraries may lie only 128 MB below the stack.
-        let has_room = here.saturating_sub(system_call(9, [0, 1, 0, 0x22])) > 2 * bytes;
-        let raised = [bytes, limit[1]];
-        let is_deep = std::thread::current().name() == Some("main")
-            && (limit[0] >= bytes
-                || has_room && system_call(302, [0, 3, raised.as_ptr() as u64, 0]) == 0);
-        let base = if is_deep { 0 } else { system_call(9, [0, bytes, 3, 0x4022]) };
+        let has_room = here.saturating_sub(system_call(MMAP, [0, 1, 0, ANONYMOUS])) > 2 * bytes;
+        let raised = [stack[1].min(if has_room { bytes } else { bytes / 2 }), stack[1]];
+        if stack[0] < raised[0]
+            && system_call(PRLIMIT, [0, RLIMIT_STACK, raised.as_ptr() as _, 0]) == 0
+        {
+            stack = raised;
+        }
+        let enough = if space[0] == !0 { bytes } else { bytes / 4 };
+        let mut base = 0;
+        if (stack[0] < enough || std::thread::current().name() != Some("main"))
+            && space[0] >= 2 * bytes
+        {
+            base = system_call(MMAP, [0, bytes, READ_WRITE, ANONYMOUS]);
+        }
         if base as i64 <= 0 {
             work();
         } else {
-            system_call(10, [base, 4096, 0, 0]);
-            std::arch::asm!("mov r12, rsp; mov rsp, rsi; call rax; mov rsp, r12", in("rax") call as extern "C" fn(_), in("rdi") &mut work, in("rsi") base + bytes - 4096, out("r12") _, clobber_abi("C"));
+            system_call(MPROTECT, [base, PAGE, 0, 0]);
+            std::arch::asm!("mov r12, rsp; mov rsp, rsi; call rax; mov rsp, r12", in("rax") call as extern "C" fn(_), in("rdi") &mut work, in("rsi") base + bytes - PAGE, out("r12") _, clobber_abi("C"));
         }
     }
     true

@@ -105,6 +105,17 @@ mod linux {
     }
 
     #[test]
+    #[cfg(target_arch = "x86_64")]
+    fn a_mapped_stack_does_not_take_the_room_of_the_heap() {
+        for (stack_mb, space_mb) in [(128, 320), (128, 512), (8, 320)] {
+            let limits = format!("ulimit -s {}; ulimit -v {}", stack_mb << 10, space_mb << 10);
+            assert_eq!(shell("reserve", &format!("{limits}; echo 280 | solution")).1, "280\n");
+        }
+        let line = "ulimit -H -s 131072; ulimit -S -s 8192; ulimit -v 524288; echo 100 | solution";
+        assert_eq!(shell("sink", &format!("ulimit -S -s 8192; {line}")).1, "true\n");
+    }
+
+    #[test]
     fn the_stack_is_deep_whatever_keeps_the_main_one_from_growing() {
         for start in [
             "ulimit -S -s 8192; exec",
