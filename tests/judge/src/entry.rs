@@ -1,7 +1,8 @@
 //! A spec's process: reads the job, runs it, and answers.
 
 use crate::hooks::{Checker, Hooks};
-use crate::job::{Job, JobResult, Outcome, Task};
+use crate::job::{Job, JobResult, Outcome};
+use crate::mode::{Kind, Mode};
 use crate::runner::Context;
 use crate::verdict::{Rejection, Result, Verdict};
 use crate::{process, programs, report, scoring, stress, suite};
@@ -45,8 +46,9 @@ fn perform(mut hooks: Hooks) -> anyhow::Result<JobResult> {
         report::row(Verdict::Fail, &job.label, &rejection.reason);
         return Ok(JobResult::new(Outcome::Failed, String::new()));
     }
+    let (mode, kind) = (Mode::of(&job, &options), Kind::of(&hooks, &settings, &job.folder)?);
     let programs::Resolved { programs, unbuilt, notes } =
-        programs::resolve(&mut hooks, &job, &options, &settings)?;
+        programs::resolve(&mut hooks, &job, &options, mode, kind)?;
     if !unbuilt.is_empty() {
         return Ok(JobResult { unbuilt, ..JobResult::new(Outcome::Failed, String::new()) });
     }
@@ -56,14 +58,14 @@ fn perform(mut hooks: Hooks) -> anyhow::Result<JobResult> {
     }
     notes.iter().for_each(|note| eprintln!("note: {note}"));
 
-    let context = Context { hooks: &hooks, job: &job, options: &options, settings: &settings };
-    let result = match &job.task {
-        Task::Test => match &options.scoring {
-            Some(scoring) => scoring::run(context, scoring)?,
-            None => suite::run(context)?,
-        },
-        Task::Stress { seed, runs, command } => stress::run(context, *seed, *runs, command)?,
-    };
+    let context =
+        Context { hooks: &hooks, job: &job, options: &options, settings: &settings, mode, kind };
+    let result = match mode {
+        Mode::Test => suite::run(context),
+        Mode::Export(path) => suite::export(context, path),
+        Mode::Score(scoring) => scoring::run(context, scoring),
+        Mode::Stress { seed, runs, command } => stress::run(context, seed, runs, command),
+    }?;
     Ok(JobResult { programs, ..result })
 }
 

@@ -51,6 +51,12 @@ pub fn message(text: &str) -> String {
     shown.join("\n")
 }
 
+/// Whether [`message`] leaves out some of `text`.
+pub fn is_too_long(text: &str) -> bool {
+    text.trim_matches('\n').lines().count() > 2 * HEIGHT
+        || text.lines().any(|line| line.chars().count() > 3 * WIDTH)
+}
+
 /// What comes before a Rust panic in `text`, and the first lines of that panic.
 pub fn split_at_panic(text: &str) -> (&str, String) {
     let Some(at) = text.find(" panicked at ") else { return (text, String::new()) };

@@ -100,6 +100,8 @@ pub struct JobResult {
     pub outcome: Outcome,
     /// The last line of its report.
     pub summary: String,
+    /// How its cases ended, as in `2 AC, 1 WA`.
+    pub verdicts: String,
     /// What deserves a word although it failed no case.
     pub warnings: Vec<String>,
     /// The checkers, interactors and other programs that it relied on.
@@ -111,7 +113,8 @@ pub struct JobResult {
 impl JobResult {
     pub(crate) fn new(outcome: Outcome, summary: String) -> Self {
         let (warnings, programs, unbuilt) = Default::default();
-        JobResult { outcome, summary, warnings, programs, unbuilt }
+        let verdicts = if outcome == Outcome::Failed { "FAIL" } else { "" }.into();
+        JobResult { outcome, summary, verdicts, warnings, programs, unbuilt }
     }
 
     /// Prints the warnings and the summary.

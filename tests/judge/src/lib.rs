@@ -27,6 +27,7 @@ mod generate;
 mod guard;
 mod hooks;
 mod job;
+mod mode;
 pub mod process;
 mod programs;
 mod reader;

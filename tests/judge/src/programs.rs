@@ -1,9 +1,10 @@
 //! Finds an executable for each program that a job needs. The judge builds none of them itself.
 
 use crate::hooks::{BruteForce, Checker, Generator, Hooks, Interactor, Protocol, Validator};
-use crate::job::{Job, Options, Task};
+use crate::job::{Job, Options};
+use crate::mode::{Kind, Mode};
 use anyhow::{Result, ensure};
-use files::{Language, Settings};
+use files::Language;
 use std::env;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
@@ -28,12 +29,13 @@ pub fn resolve(
     hooks: &mut Hooks,
     job: &Job,
     options: &Options,
-    settings: &Settings,
+    mode: Mode,
+    kind: Kind,
 ) -> Result<Resolved> {
     let mut resolved = Resolved::default();
-    let is_stress = matches!(job.task, Task::Stress { .. });
+    let is_stress = matches!(mode, Mode::Stress { .. });
     let has_tools = hooks.validator(Protocol::ContestTools).is_some();
-    let has_seeds = options.scoring.is_some() || settings.objective.is_some();
+    let has_seeds = matches!(mode, Mode::Score(_)) || kind.has_seeds();
     let mut find = |role, stem, named: &Option<PathBuf>, is_in_spec| {
         let own = || own_program(&job.folder, role, stem, is_in_spec, &mut resolved.notes);
         named.clone().or_else(own)

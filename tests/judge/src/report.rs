@@ -26,6 +26,8 @@ pub(crate) struct CaseResult {
     pub stderr_bytes: u64,
     /// The reason and the evidence.
     pub details: Vec<String>,
+    /// Whether the details leave out some of the solution's stderr.
+    pub is_shortened: bool,
     /// A panic as Rust printed it, with no indentation, so that an editor can read its location.
     pub panic: String,
 }
@@ -39,6 +41,7 @@ impl CaseResult {
             is_final: false,
             usage: None,
             stderr_bytes: 0,
+            is_shortened: false,
             details,
             panic,
         }
@@ -212,7 +215,9 @@ impl Table {
             true => Outcome::Passed,
             false => Outcome::NothingToJudge,
         };
-        JobResult::new(outcome, format!("{}: {}", self.bar.message(), parts.join(", ")))
+        let verdicts = parts.join(", ");
+        let summary = format!("{}: {verdicts}", self.bar.message());
+        JobResult { verdicts, ..JobResult::new(outcome, summary) }
     }
 
     fn show(&self, row: String) {

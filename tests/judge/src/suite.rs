@@ -4,11 +4,11 @@ use crate::cases::{self, Stored};
 use crate::excerpt::escaped;
 use crate::generate;
 use crate::guard::guarded;
-use crate::hooks::{Computed, Protocol};
+use crate::hooks::Computed;
 use crate::job::{JobResult, Origin, Outcome};
 use crate::report::{self, CaseResult, Table};
 use crate::runner::{CaseRunner, Context};
-use crate::verdict::Result;
+use crate::verdict::{Result, Verdict};
 use anyhow::{anyhow, ensure};
 use std::fs;
 use std::path::Path;
@@ -75,43 +75,60 @@ impl Case<'_> {
 }
 
 /// The first seeds of a heuristic problem, or the one that `CASE=seed=N` asks for.
-fn seeds<'a>(Context { hooks, options, settings, .. }: Context, has_cases: bool) -> Vec<Case<'a>> {
-    let is_heuristic = settings.objective.is_some()
-        || hooks.validator(Protocol::ContestTools).is_some()
-        || (hooks.has_scorer && !has_cases);
+fn seeds<'a>(Context { hooks, options, kind, .. }: Context) -> Vec<Case<'a>> {
     let asked = options.case.as_ref().and_then(|text| text.strip_prefix("seed=")?.parse().ok());
     let seeds = asked.map_or(0..=TESTED_SEEDS - 1, |seed| seed..=seed);
-    let seeds = seeds.filter(|_| is_heuristic && generate::has_seeds(hooks));
+    let seeds = seeds.filter(|_| kind.has_seeds() && generate::has_seeds(hooks));
     seeds.map(|seed| Case::Seed { name: format!("seed={seed}"), seed }).collect()
 }
 
-pub fn run(context: Context) -> anyhow::Result<JobResult> {
-    let Context { hooks, job, options, .. } = context;
+/// The problem's files of cases. Any other file among them is named.
+fn list(Context { job, options, .. }: Context) -> anyhow::Result<Vec<Stored>> {
     let listing = cases::find(&job.folder.join("cases"))?;
     for (reason, files) in listing.left_out.iter().filter(|_| !options.left_out_is_known) {
         let files = escaped(files.join(", ").as_bytes());
         report::print(format_args!("left out, as {reason}: {files}"));
     }
-    let stored = listing.cases.iter().map(Case::Stored);
-    let mut cases: Vec<_> = stored.chain(hooks.computed.iter().map(Case::Computed)).collect();
-    cases.extend(seeds(context, !cases.is_empty()));
-    if cases.is_empty() {
-        let summary = format!("{}: no cases; add NAME.in and NAME.ans under cases/", job.label);
-        return Ok(JobResult::new(Outcome::NothingToJudge, summary));
-    }
-    if let Some(text) = &options.case {
+    Ok(listing.cases)
+}
+
+/// All of the problem's cases, or those that `CASE=` names.
+fn select<'a>(context: Context<'a>, stored: &'a [Stored]) -> anyhow::Result<Vec<Case<'a>>> {
+    let computed = context.hooks.computed.iter().map(Case::Computed);
+    let mut cases: Vec<_> =
+        stored.iter().map(Case::Stored).chain(computed).chain(seeds(context)).collect();
+    if let Some(text) = context.options.case.as_ref().filter(|_| !cases.is_empty()) {
         let names: Vec<_> = cases.iter().take(LISTED_CASES).map(Case::name).collect();
         let names = names.join(", ");
         cases.retain(|case| case.matches(text));
         ensure!(!cases.is_empty(), "no case's name holds {text:?}; the first are {names}");
     }
-    if let Some(path) = &options.export_to {
-        let exact = cases.iter().find(|case| Some(case.name()) == options.case.as_deref());
-        let case = exact.unwrap_or(&cases[0]);
-        let mut runner = CaseRunner::new(context)?;
-        case.write_input(&mut runner).map_err(|failure| anyhow!(failure.reason))?;
-        fs::copy(&runner.files.input, path)?;
-        return Ok(JobResult::new(Outcome::Passed, format!("{}: case {}", job.label, case.name())));
+    Ok(cases)
+}
+
+fn no_cases(context: Context) -> JobResult {
+    let summary = format!("{}: no cases; add NAME.in and NAME.ans under cases/", context.job.label);
+    JobResult::new(Outcome::NothingToJudge, summary)
+}
+
+/// Writes the input of one case to `path`.
+pub fn export(context: Context, path: &Path) -> anyhow::Result<JobResult> {
+    let stored = list(context)?;
+    let cases = select(context, &stored)?;
+    let exact = cases.iter().find(|case| Some(case.name()) == context.options.case.as_deref());
+    let Some(case) = exact.or(cases.first()) else { return Ok(no_cases(context)) };
+    let mut runner = CaseRunner::new(context)?;
+    case.write_input(&mut runner).map_err(|failure| anyhow!(failure.reason))?;
+    fs::copy(&runner.files.input, path)?;
+    Ok(JobResult::new(Outcome::Passed, format!("{}: case {}", context.job.label, case.name())))
+}
+
+pub fn run(context: Context) -> anyhow::Result<JobResult> {
+    let Context { job, options, .. } = context;
+    let stored = list(context)?;
+    let cases = select(context, &stored)?;
+    if cases.is_empty() {
+        return Ok(no_cases(context));
     }
 
     let mut totals = Totals {
@@ -147,7 +164,7 @@ struct Totals<'a> {
 impl<'a> Totals<'a> {
     /// Tells whether it is worth going on.
     fn add(&mut self, case: &'a Case, result: CaseResult) -> bool {
-        if result.verdict.is_failure() || result.details.iter().any(|part| part.contains('…')) {
+        if result.verdict != Verdict::Accepted || result.is_shortened {
             self.first_shortened.get_or_insert(case.name());
         }
         self.noisiest = self.noisiest.max((result.stderr_bytes, case.name()));

@@ -38,11 +38,12 @@ pub fn prepare(runner: &mut CaseRunner, stored: Option<&Path>) -> Result {
     Ok(())
 }
 
-/// Blames a wrong answer on a brute-force program that printed nothing where the solution did.
+/// Blames a wrong answer on a brute-force program that printed nothing where the solution did. An
+/// empty line is an answer.
 pub fn suspect_silence(runner: &CaseRunner) -> Result {
-    let has_tokens = |path| Reader::open(Role::Answer, path)?.has_next();
     let is_program = matches!(runner.context.hooks.brute_force, Some(BruteForce::Program(_)));
-    if is_program && !has_tokens(&runner.files.answer)? && has_tokens(&runner.files.output)? {
+    let is_silent = runner.files.answer.metadata()?.len() == 0;
+    if is_program && is_silent && Reader::open(Role::Answer, &runner.files.output)?.has_next()? {
         return Err(Rejection::fail(
             "the brute force printed nothing and the solution did, so the brute force is the suspect: does it use files in place of stdin and stdout?",
         ));

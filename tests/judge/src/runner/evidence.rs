@@ -58,6 +58,7 @@ fn summary(runner: &CaseRunner, result: &mut CaseResult) -> io::Result<()> {
     if !stderr.is_empty() {
         details.push(section("stderr", &stderr));
     }
+    result.is_shortened = excerpt::is_too_long(&log.stderr);
     Ok(())
 }
 

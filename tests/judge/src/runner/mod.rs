@@ -13,6 +13,7 @@ pub use external::describe_failure;
 pub use state::{CaseRunner, Context};
 
 use crate::hooks::{Interactor, Points, Protocol};
+use crate::mode::Kind;
 use crate::report::CaseResult;
 use crate::verdict::{Rejection, Result, Verdict};
 use state::Step;
@@ -80,11 +81,9 @@ fn run_passes(runner: &mut CaseRunner) -> Result<Points> {
     Err(Rejection::fatal(format!("the spec asks for more than {MOST_PASSES} passes")))
 }
 
-/// Elsewhere, no points is how a checker rejects.
-fn may_score_zero(Context { hooks, settings, .. }: Context) -> bool {
-    let gives_a_verdict_too = |protocol| hooks.validator(protocol).is_some();
-    settings.objective.is_some()
-        || [Protocol::Kattis, Protocol::ContestTools].into_iter().any(gives_a_verdict_too)
+/// Elsewhere, no points is how a checker rejects. A Kattis validator gives a verdict as well.
+fn may_score_zero(Context { hooks, kind, .. }: Context) -> bool {
+    kind == Kind::Heuristic || hooks.validator(Protocol::Kattis).is_some()
 }
 
 fn run_one_pass(runner: &mut CaseRunner) -> Result<Step> {

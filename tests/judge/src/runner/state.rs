@@ -2,6 +2,7 @@
 
 use crate::hooks::{Hooks, Points};
 use crate::job::{Job, Options, Origin};
+use crate::mode::{Kind, Mode};
 use crate::process::{DetailedRun, Ending, Launch, Launcher, Limits, SpawnOptions, Usage};
 use crate::verdict::{Rejection, Result, Verdict};
 use files::Settings;
@@ -19,6 +20,8 @@ pub struct Context<'a> {
     pub job: &'a Job,
     pub options: &'a Options,
     pub settings: &'a Settings,
+    pub mode: Mode<'a>,
+    pub kind: Kind,
 }
 
 /// What follows a pass that was accepted.
@@ -162,8 +165,9 @@ impl<'a> CaseRunner<'a> {
         let (program, backtrace) = (self.context.job.program.clone(), self.log.backtrace);
         let limits = if backtrace { Limits::within(2 * self.limits.wall) } else { self.limits };
         let launch = Launch { program, arguments: Vec::new(), stdin, stdout, limits };
-        let Options { case, scoring, .. } = self.context.options;
-        let stderr = (case.is_some() || scoring.is_some()).then(|| self.files.stderr.clone());
+        let Context { options, mode, .. } = self.context;
+        let keeps_stderr = options.case.is_some() || matches!(mode, Mode::Score(_));
+        let stderr = keeps_stderr.then(|| self.files.stderr.clone());
         Ok(self.launcher.start_in(launch, SpawnOptions { stderr, backtrace, ..spawn })?)
     }
 

@@ -92,6 +92,9 @@ fn a_brute_force_that_prints_nothing_is_the_suspect() {
     problem.options.brute_force = Some(problem.script("brute", "echo 42 > output.txt"));
     assert_eq!(stress(&problem, DOUBLE).shows("FAIL run 1").shows("is the suspect").code, 1);
     assert!(!problem.path("cases").exists());
+
+    problem.script("brute", "echo");
+    stress(&problem, DOUBLE).shows("WA").shows("saved as");
 }
 
 #[test]

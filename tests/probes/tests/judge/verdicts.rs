@@ -196,7 +196,10 @@ fn a_full_disk_is_no_wrong_answer_and_leaves_no_half_case() {
         Command::new("unshare").args(["-rm", "mount", "-t", "tmpfs", "tmpfs", "/mnt"]).output();
     if !probe.is_ok_and(|output| output.status.success()) {
         assert!(std::env::var_os("CI").is_none(), "CI must allow the mount of a small disk");
-        return eprintln!("skipped: this system allows no mount of a small disk");
+        // Unlike `eprintln!`, this gets past the test harness.
+        let warning =
+            b"\nwarning: a full disk was not tested: this system allows no mount of a small one\n";
+        return std::io::Write::write_all(&mut std::io::stderr(), warning).unwrap();
     }
     let report = on_small_disk(&problem, "tmp", "", judge).unwrap();
     assert!(report.contains("1 FAIL") && report.contains("is full"), "{report}");
