@@ -1,3 +1,5 @@
+# The command warns of those among these that it does not take.
+export UPSOLVE_MAKE_VARIABLES := $(foreach name,$(.VARIABLES),$(if $(findstring command line,$(origin $(name))),$(name)))
 # Arguments reach each command through the environment, so that they stay text.
 ARGUMENTS = P JUDGE FROM CASE PROGRAM BRUTE GEN SEED RUNS PORT FORCE JUDGE_RUSTC ROUNDS ONLY CHANGED OPEN SEEDS JOBS AGAINST
 $(foreach name,$(ARGUMENTS),$(eval override $(name) := $$(value $(name))))
@@ -12,12 +14,22 @@ NAMED = -- "$${P:?name a problem, as in P=n-queens}"
 MAYBE_NAMED = $${P:+-- "$$P"}
 # $(call flag,seed,SEED) is --seed="$SEED", if that is set; $(call switch,force,FORCE) is --force.
 flag = $${$2:+--$1="$$$2"}
-switch = $(if $(filter-out 0 no false,$($2)),--$1)
+switch = $(if $(filter on,$(call state,$2)),--$1)
+# $(call state,FORCE) is on, off or, if that is not set, nothing.
+state = $(if $(word 2,$($1))$(filter-out $(YES) $(NO),$($1)),$(error $1=$($1) is neither on nor off: write $1=1 or $1=0),$(if $(filter $(YES),$($1)),on,$(if $($1),off)))
+YES := 1 y Y yes Yes YES true True TRUE on On ON
+NO := 0 n N no No NO false False FALSE off Off OFF
+# For the targets that do not call the command: $(call takes,ROUNDS ONLY) warns of other variables.
+takes = $(foreach name,$(filter-out $1 CARGO% RUST% CHECK_EXAMPLES TOOL,$(UPSOLVE_MAKE_VARIABLES)),$(warning warning: `make $@` does not take $(name)=$(if $1,; it takes $1)))
 
 TOOLS = upsolve upsolve-bundle upsolve-driver upsolve-files upsolve-judge upsolve-workspace
 SHIPPED = balanced-brackets chef-and-squares fence-painting guess-the-number many-a-plus-b minimum-ties n-queens shortest-tour
-LINTED = $(addprefix --package=,$(TOOLS) $(SHIPPED) range-affine-range-sum upsolve-bench upsolve-common upsolve-probes upsolve-template)
-COMMANDS = new listen import list run test debug watch stress score runs bundle copy submit build
+# The examples and the template are the user's to edit or delete, so only CHECK_EXAMPLES=1 checks them.
+EXAMPLES = $(if $(CHECK_EXAMPLES),$(SHIPPED) range-affine-range-sum upsolve-template)
+LINTED = $(addprefix --package=,$(TOOLS) $(EXAMPLES) upsolve-bench upsolve-common upsolve-placeholder upsolve-probes)
+# As in tests/driver/src/build.rs, so that the probes share what has been built for specs.
+JUDGE_PROFILE = --profile=judge --config="profile.judge.inherits='dev'" --config=profile.judge.incremental=false
+COMMANDS = new listen import list run test debug watch stress score runs bundle copy submit build clean
 
 .PHONY: help $(COMMANDS) self-test lint bench portability
 
@@ -56,11 +68,9 @@ run:
 ## test ONLY=text   judge the matching problems and their bundles; CHANGED=1, those that changed
 ## test             judge every problem and its bundle, and test the workspace
 test:
-ifeq ($(P)$(CASE)$(PROGRAM)$(ONLY)$(call switch,changed,CHANGED),)
-	@$(TOOL) test; judged=$$?; $(MAKE) self-test && exit $$judged
-else
-	@$(UPSOLVE) test $(call flag,case,CASE) $(call flag,program,PROGRAM) $(call flag,only,ONLY) $(call switch,changed,CHANGED) $(MAYBE_NAMED)
-endif
+	@$(if $(P)$(CASE)$(PROGRAM)$(ONLY)$(call switch,changed,CHANGED),$(TEST_SOME),$(TEST_ALL))
+TEST_SOME = $(UPSOLVE) test $(call flag,case,CASE) $(call flag,program,PROGRAM) $(call flag,only,ONLY) $(call switch,changed,CHANGED) $(MAYBE_NAMED)
+TEST_ALL = $(TOOL) test; judged=$$?; MAKEFLAGS= $(MAKE) self-test && exit $$judged
 
 ## debug P=name     open gdb or lldb on a case [CASE=text]
 debug:
@@ -74,9 +84,9 @@ watch:
 stress:
 	@$(UPSOLVE) stress $(call flag,program,PROGRAM) $(call flag,brute,BRUTE) $(call flag,gen,GEN) $(call flag,seed,SEED) $(call flag,runs,RUNS) $(NAMED)
 
-## score P=name     score a heuristic solution, and compare runs [SEEDS=0-99] [JOBS=n] [AGAINST=n]
+## score P=name     score a heuristic solution, and compare runs [SEEDS=0-99] [JOBS=n] [AGAINST=n] [PROGRAM=path]
 score:
-	@$(UPSOLVE) score $(call flag,seeds,SEEDS) $(call flag,jobs,JOBS) $(call flag,against,AGAINST) $(NAMED)
+	@$(UPSOLVE) score $(call flag,seeds,SEEDS) $(call flag,jobs,JOBS) $(call flag,against,AGAINST) $(call flag,program,PROGRAM) $(NAMED)
 
 ## runs P=name      list those runs
 runs:
@@ -95,15 +105,19 @@ submit:
 build:
 	@$(UPSOLVE) build $(MAYBE_NAMED)
 
+## clean            free the disk of what was built for problems, and keep the tools
+clean:
+	@$(UPSOLVE) clean
+
 ## self-test        test the workspace alone
 self-test:
-	@cargo test --quiet --profile=tools $(addprefix --package=,$(TOOLS))
-	@cargo test --quiet --package=upsolve-probes -- --test-threads=6
+	@cargo test --quiet --profile=tools $(addprefix --package=,$(TOOLS))$(call takes,)
+	@cargo test --quiet $(JUDGE_PROFILE) --package=upsolve-probes -- --test-threads=6
 	@cargo test --quiet --profile=tools --package=upsolve-common
 
 ## lint             check the project's own code; contest code is left alone
 lint:
-	cargo fmt --check $(LINTED)
+	cargo fmt --check $(LINTED)$(call takes,)
 	cargo check $(LINTED)
 	cargo clippy --all-targets $(LINTED) -- --deny warnings
 	cargo clippy --all-targets --package=upsolve-common --features=portable -- --deny warnings
@@ -112,8 +126,8 @@ lint:
 
 ## bench            race common and the solutions against their peers [ROUNDS=n] [ONLY=workload]
 bench:
-	@cargo run --profile=tools --package=upsolve-bench -- $(call flag,rounds,ROUNDS) $(call flag,only,ONLY)
+	@cargo run --profile=tools --package=upsolve-bench -- $(call flag,rounds,ROUNDS) $(call flag,only,ONLY)$(call takes,ROUNDS ONLY)
 
 ## portability      judge the shipped bundles as built by Rust 1.63, and for Windows
 portability:
-	@sh tests/portability.sh $(SHIPPED)
+	@sh tests/portability.sh $(SHIPPED)$(call takes,OLD_RUSTC)

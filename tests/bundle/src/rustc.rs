@@ -97,6 +97,8 @@ impl Rustc {
     /// Builds `text` into `executable`, with the judge's flags.
     pub fn compile(&self, text: &str, executable: &Path) -> Result<()> {
         let mut arguments: Vec<OsString> = vec!["-o".into(), path::absolute(executable)?.into()];
+        // The standard library's debug information would be nine tenths of the file.
+        arguments.push("-Cstrip=debuginfo".into());
         let other_version = (!self.other_versions.is_empty()).then(|| {
             Rustc::new(&self.edition, Vec::new())
                 .with_program(&self.program)

@@ -9,10 +9,10 @@ use crate::template;
 use anyhow::Result;
 use driver::Stamp;
 use judge::report::{self, print};
-use judge::{Job, Options, Origin, Outcome, Settings, Task, Verdict};
+use judge::{Options, Outcome, Settings, Task, Verdict};
 use std::sync::Mutex;
 use std::thread;
-use workspace::{Built, Problem, Workspace, shown};
+use workspace::{Built, Problem, Submission, Workspace, shown};
 
 #[derive(Default)]
 struct Summary {
@@ -71,9 +71,8 @@ type Builds = (Built, Result<Written>);
 
 fn build_all(problems: &[(Problem, Stamp)]) -> Vec<Result<Builds>> {
     let build = |problem: &Problem| {
-        let built = Built::quietly(problem)?;
-        let files = BundleFiles::of(problem)?;
-        Ok((built, files.graph().and_then(|graph| files.write(&graph, None))))
+        let (built, written) = BundleFiles::of(problem)?.build(None);
+        Ok((built?, written))
     };
     let bar = report::progress("building", problems.len() as u64);
     let mut results: Vec<_> = problems.iter().map(|_| None).collect();
@@ -102,19 +101,13 @@ fn judge_both(
     stamp: &Stamp,
 ) -> Result<(Outcome, String)> {
     let failure = |how: &str| Ok((Outcome::Failed, how.into()));
-    let Some(program) = built.solution().cloned() else { return failure("CE") };
-    let job = Job {
-        folder: problem.folder.clone(),
-        label: problem.name.clone(),
-        program,
-        task: Task::Test,
-    };
+    let Some(solution) = Submission::of_crate(problem, &built) else { return failure("CE") };
     let mut options = Options::default();
-    options.origin = Origin::Crate;
-    let Some(as_crate) = workspace::judge(&built, &job, &options) else { return failure("FAIL") };
-    let verdicts = |summary: &str| summary.split_once(": ").map_or("FAIL", |it| it.1).to_owned();
+    let Some(as_crate) = solution.judge(Task::Test, options.clone()) else {
+        return failure("FAIL");
+    };
     if as_crate.outcome != Outcome::Passed {
-        return Ok((as_crate.outcome, verdicts(&as_crate.summary)));
+        return Ok((as_crate.outcome, as_crate.verdicts));
     }
 
     let files = BundleFiles::of(problem)?;
@@ -122,15 +115,15 @@ fn judge_both(
     let Ok(written) = written.map_err(report) else { return failure("CE as a bundle") };
     written.warn();
     options.left_out_is_known = true;
-    let Some(as_bundle) = files.judge(&built, options) else { return failure("FAIL as a bundle") };
+    let Some(as_bundle) = files.submission(&built).judge(Task::Test, options) else {
+        return failure("FAIL as a bundle");
+    };
     if as_bundle.outcome == Outcome::Passed {
-        stamp.store(
-            &[passes::own_files(problem), built.sources, as_bundle.programs].concat(),
-            &[],
-            (),
-        )?;
+        let inputs =
+            [passes::own_files(problem), built.sources, written.inputs, as_bundle.programs];
+        stamp.store(&inputs.concat(), &[], ())?;
     }
-    Ok((as_bundle.outcome, verdicts(&as_bundle.summary) + " as a bundle"))
+    Ok((as_bundle.outcome, as_bundle.verdicts + " as a bundle"))
 }
 
 impl Summary {

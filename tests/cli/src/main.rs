@@ -16,9 +16,10 @@ mod samples;
 mod table;
 mod template;
 mod url;
+mod variables;
 
 use anyhow::Result;
-use clap::{CommandFactory, Parser};
+use clap::{CommandFactory, FromArgMatches, Parser};
 use commands::{Named, build, bundle, debug, list, listen, new, run, stress, submit, test, watch};
 use judge::Outcome;
 use judge::report::print;
@@ -62,6 +63,8 @@ enum Command {
     Submit(submit::Args),
     /// Build release binaries: of the problem named, or else of all
     Build { problem: Option<String> },
+    /// Remove what was built for problems and by the workspace's tests, and keep the tools
+    Clean,
     /// Print a completion script for a shell
     Completions { shell: clap_complete::Shell },
     /// Build a program for a spec that runs under `cargo test`, and print its path
@@ -72,7 +75,12 @@ enum Command {
 }
 
 fn main() -> ExitCode {
-    workspace::exit_code(perform(Command::parse()))
+    let definition = Command::command();
+    let matches = definition.clone().get_matches();
+    let chosen = matches.subcommand_name().and_then(|name| definition.find_subcommand(name));
+    chosen.filter(|command| !command.is_hide_set()).inspect(|it| variables::warn_of_unused(it));
+    let command = Command::from_arg_matches(&matches).unwrap_or_else(|error| error.exit());
+    workspace::exit_code(perform(command))
 }
 
 fn perform(command: Command) -> Result<Outcome> {
@@ -97,6 +105,7 @@ fn perform(command: Command) -> Result<Outcome> {
         Command::Copy(args) => bundle::copy(args)?,
         Command::Submit(args) => submit::run(args)?,
         Command::Build { problem } => return build::run(problem),
+        Command::Clean => commands::clean::run()?,
         Command::Completions { shell } => {
             let (mut command, mut stdout) = (Command::command(), std::io::stdout());
             clap_complete::generate(shell, &mut command, "upsolve", &mut stdout);

@@ -2,9 +2,10 @@
 
 use anyhow::Result;
 use driver::{Names, Stamp};
+use judge::Outcome;
 use serde::Deserialize;
 use std::collections::{BTreeSet, HashMap};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use workspace::{Problem, Workspace};
 
 #[derive(Deserialize)]
@@ -22,7 +23,7 @@ struct Locked {
 }
 
 pub struct Passes {
-    folder: PathBuf,
+    target: PathBuf,
     /// The packages of the lock file, by name.
     packages: HashMap<String, Vec<Locked>>,
 }
@@ -30,13 +31,12 @@ pub struct Passes {
 impl Passes {
     pub fn of(workspace: &Workspace) -> Result<Self> {
         // This brings the lock file up to date with the manifests.
-        let folder =
-            driver::resolved_packages(&workspace.root)?.target_directory.join("passes").into();
+        let target = driver::resolved_packages(&workspace.root)?.target_directory.into();
         let mut packages: HashMap<_, Vec<_>> = HashMap::new();
         for package in driver::read_toml::<LockFile>(&workspace.root.join("Cargo.lock"))?.package {
             packages.entry(package.name.clone()).or_default().push(package);
         }
-        Ok(Passes { folder, packages })
+        Ok(Passes { target, packages })
     }
 
     /// Take it before the problem is built. It is void once a version below the problem changes.
@@ -57,7 +57,34 @@ impl Passes {
                 }
             }
         }
-        Stamp::new(self.folder.join(format!("{:016x}.json", driver::hash(&problem.folder))), below)
+        Stamp::new(record_path(&self.target, problem), below)
+    }
+}
+
+fn record_path(target: &Path, problem: &Problem) -> PathBuf {
+    target.join(format!("passes/{:016x}.json", driver::hash(&problem.folder)))
+}
+
+/// Notes the outcome of judging only the crate or only the bundle. Such a pass shows in a list,
+/// and spares the problem no later run.
+pub fn record(problem: &Problem, outcome: Outcome) -> Result<()> {
+    let path = record_path(&driver::target_folder(&problem.folder)?, problem);
+    let stamp = Stamp::new(path.clone(), "judged in part");
+    match (outcome, std::fs::File::open(path)) {
+        (Outcome::Passed, Ok(earlier)) => earlier.set_modified(std::time::SystemTime::now())?,
+        (Outcome::Passed, Err(_)) => stamp.store(&[], &[], ())?,
+        _ => stamp.remove(),
+    }
+    Ok(())
+}
+
+/// What a list says of the last time that a problem was judged.
+pub fn status(target: &Path, problem: &Problem) -> &'static str {
+    let modified = |path: PathBuf| path.metadata().and_then(|file| file.modified()).ok();
+    match modified(record_path(target, problem)) {
+        None => "",
+        passed if modified(problem.solution()) >= passed => "passed, edited since",
+        _ => "passed",
     }
 }
 

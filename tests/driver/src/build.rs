@@ -1,6 +1,6 @@
 //! One run of `cargo build` on one problem, and whose errors are whose.
 
-use crate::cargo::{cargo, failure, target_folder};
+use crate::cargo::{CargoError, cargo, target_folder};
 use crate::sources::{self, files_in};
 use crate::stamp::{Stamp, fingerprint, hash, lock};
 use anyhow::{Context, Result, bail, ensure};
@@ -10,10 +10,16 @@ use files::{Names, SOLUTION};
 use std::collections::BTreeSet;
 use std::fs;
 use std::path::{Path, PathBuf};
+use std::process::Command;
 use std::time::SystemTime;
 
 /// The settings of `dev` in a folder of their own, since an editor's `cargo check` locks that of `dev`.
-const JUDGE_PROFILE: [&str; 2] = ["--profile=judge", "--config=profile.judge.inherits='dev'"];
+/// Incremental builds would keep 9 MB for each problem, to save 0.06 s.
+pub const JUDGE_PROFILE: [&str; 3] = [
+    "--profile=judge",
+    "--config=profile.judge.inherits='dev'",
+    "--config=profile.judge.incremental=false",
+];
 
 /// The most errors worth reading at once.
 const SHOWN_ERRORS: usize = 3;
@@ -62,7 +68,7 @@ impl Build {
                 .args(&profile)
                 .args(stale.iter().map(|id| format!("--package={id}")));
             let output = clean.output()?;
-            ensure!(output.status.success(), "{}", failure(&output.stderr));
+            ensure!(output.status.success(), CargoError::of(&output));
             build = build_and_compare()?.0;
         }
         build.link_executables(&records)?;
@@ -96,7 +102,12 @@ impl Build {
             }
         }
         if !build.succeeded && build.errors(|_| true).is_none() {
-            bail!("{}", failure(&output.stderr));
+            bail!(CargoError::of(&output));
+        }
+        // Two thirds of a spec are symbols and the standard library's debug information, and no
+        // profile can strip a package's test without its binary.
+        for spec in build.artifacts.iter().filter(|built| built.target.is_test() && !built.fresh) {
+            Command::new("strip").args(&spec.executable).output().ok();
         }
         Ok(build)
     }
@@ -152,7 +163,9 @@ impl Build {
             fs::remove_file(&draft).ok();
             fs::hard_link(&executable, &draft)
                 .or_else(|_| fs::copy(&executable, &draft).map(drop))?;
-            fs::rename(draft, &link)?;
+            fs::rename(&draft, &link)?;
+            // To rename a file onto another link to itself does nothing.
+            fs::remove_file(draft).ok();
             *executable = link.try_into()?;
         }
         Ok(())

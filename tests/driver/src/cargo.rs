@@ -4,9 +4,9 @@ use anyhow::{Context, Result, ensure};
 use cargo_metadata::{Metadata, MetadataCommand};
 use std::collections::BTreeMap;
 use std::path::{self, Path, PathBuf};
-use std::process::Command;
+use std::process::{Command, Output};
 use std::sync::Mutex;
-use std::{env, str};
+use std::{env, fmt, str};
 
 const TARGET_VARIABLE: &str = "CARGO_TARGET_DIR";
 
@@ -59,10 +59,27 @@ fn metadata(folder: &Path, scope: &str) -> Result<Metadata> {
     let mut command = cargo(folder);
     command.args(["metadata", "--quiet", "--format-version=1", scope]);
     let output = command.output().context("cannot run cargo")?;
-    ensure!(output.status.success(), "{}", failure(&output.stderr));
+    ensure!(output.status.success(), CargoError::of(&output));
     Ok(MetadataCommand::parse(str::from_utf8(&output.stdout)?)?)
 }
 
-pub(crate) fn failure(stderr: &[u8]) -> String {
-    format!("cargo failed\n{}", String::from_utf8_lossy(stderr).trim_end())
+/// Cargo's refusal to do anything, as opposed to code that does not compile.
+#[derive(Debug)]
+pub struct CargoError {
+    /// What Cargo printed.
+    pub stderr: String,
 }
+
+impl CargoError {
+    pub(crate) fn of(output: &Output) -> Self {
+        CargoError { stderr: String::from_utf8_lossy(&output.stderr).trim_end().into() }
+    }
+}
+
+impl fmt::Display for CargoError {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        write!(formatter, "cargo failed\n{}", self.stderr)
+    }
+}
+
+impl std::error::Error for CargoError {}

@@ -50,11 +50,11 @@ pub fn c_family(language: Language, sources: &[&Path], executable: &Path) -> Res
     };
     let own_flags = shlex::split(&env::var(flags).unwrap_or_default());
     let mut command = Command::new(env::var(compiler).unwrap_or(default.into()));
-    command
-        .args(["-O2", "-w", "-DONLINE_JUDGE", "-MMD", "-MF"])
-        .arg(executable.with_extension("d"));
+    command.args(["-O2", "-w", "-DONLINE_JUDGE"]);
     // For `#include <testlib.h>`, with that file beside the source.
     command.arg("-idirafter").arg(sources[0].with_file_name(""));
+    // `-MMD` would leave out what is found there, as if it were a header of the system.
+    command.args(["-MD", "-MF"]).arg(executable.with_extension("d"));
     command.args(dialect).args(sources).args(["-xnone", "-lm"]);
     command.args(own_flags.with_context(|| format!("{flags} has an unclosed quote"))?);
     compile(command, name, executable, &[], |stderr| {

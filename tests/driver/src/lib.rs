@@ -2,15 +2,17 @@
 
 mod build;
 mod cargo;
+mod clean;
 mod compilers;
 mod folder;
 mod program;
 mod sources;
 mod stamp;
 
-pub use build::{Build, first_errors};
-pub use cargo::{cargo, resolved_packages, rustc, target_folder, workspace_packages};
-pub use files::{Language, Names, SOLUTION, draft_in, read_toml, write_whole};
+pub use build::{Build, JUDGE_PROFILE, first_errors};
+pub use cargo::{CargoError, cargo, resolved_packages, rustc, target_folder, workspace_packages};
+pub use clean::clean;
+pub use files::{BrokenToml, Language, Names, SOLUTION, draft_in, read_toml, write_whole};
 pub use folder::STORED_SRC;
 pub use program::{Program, executable};
 pub use sources::files_in;

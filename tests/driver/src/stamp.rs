@@ -1,6 +1,6 @@
 //! Remembers what a result was made from, to tell whether it still holds.
 
-use serde::de::DeserializeOwned;
+use serde::de::{DeserializeOwned, IgnoredAny};
 use serde::{Deserialize, Serialize};
 use std::fs::{self, File};
 use std::hash::{DefaultHasher, Hash, Hasher};
@@ -56,6 +56,12 @@ impl Stamp {
     pub fn remove(&self) {
         fs::remove_file(&self.path).ok();
     }
+}
+
+/// The files that the stamp at `path` watches.
+pub(crate) fn recorded_files(path: &Path) -> Option<Vec<PathBuf>> {
+    let record: Record<IgnoredAny> = serde_json::from_slice(&fs::read(path).ok()?).ok()?;
+    Some(record.files.into_iter().map(|(file, _)| file).collect())
 }
 
 /// Waits for the lock on a file, and keeps it until the result is dropped.

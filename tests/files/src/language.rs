@@ -11,7 +11,7 @@ use std::path::Path;
 pub enum Language {
     /// `.rs`
     Rust,
-    /// `.cpp`, `.cc`, `.cxx` or `.c++`
+    /// `.cpp`, `.cc`, `.cxx`, `.c++` or `.C`
     Cpp,
     /// `.c`
     C,
@@ -28,7 +28,10 @@ impl Language {
 
     /// The language that a file's name says.
     pub fn by_extension(path: &Path) -> Option<Self> {
-        match path.extension()?.to_str()?.to_lowercase().as_str() {
+        let extension = path.extension()?.to_str()?;
+        match extension.to_lowercase().as_str() {
+            // To compilers and to package formats, a capital C is C++.
+            _ if extension == "C" => Some(Language::Cpp),
             "rs" => Some(Language::Rust),
             "cpp" | "cc" | "cxx" | "c++" => Some(Language::Cpp),
             "c" => Some(Language::C),

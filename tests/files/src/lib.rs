@@ -6,6 +6,6 @@ mod settings;
 mod write;
 
 pub use language::{Language, check_script};
-pub use manifest::{Names, SOLUTION, read_toml};
+pub use manifest::{BrokenToml, Names, SOLUTION, read_toml};
 pub use settings::{Metadata, Objective, Settings};
 pub use write::{draft_in, write_whole};

@@ -3,8 +3,8 @@
 use anyhow::{Context, Result};
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
-use std::fs;
 use std::path::{Component, Path, PathBuf};
+use std::{fmt, fs};
 
 /// The solution, from its problem's folder. No other binary ever stands in for it.
 pub const SOLUTION: &str = "src/main.rs";
@@ -54,5 +54,15 @@ impl Names {
 pub fn read_toml<T: DeserializeOwned>(path: &Path) -> Result<T> {
     let name = path.display();
     let text = fs::read_to_string(path).with_context(|| format!("cannot read {name}"))?;
-    toml::from_str(&text).with_context(|| format!("{name} is broken"))
+    toml::from_str(&text).context(BrokenToml(path.into()))
+}
+
+/// The context of an error in the TOML file at this path.
+#[derive(Debug)]
+pub struct BrokenToml(pub PathBuf);
+
+impl fmt::Display for BrokenToml {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        write!(formatter, "{} is broken", self.0.display())
+    }
 }

@@ -1,6 +1,6 @@
 //! A problem's `[package.metadata.judge]`.
 
-use crate::manifest::read_toml;
+use crate::manifest::{BrokenToml, read_toml};
 use anyhow::{Context, Result, bail, ensure};
 use serde::Deserialize;
 use std::num::NonZeroU32;
@@ -89,7 +89,7 @@ impl Settings {
         }
         let table = TABLE.iter().try_fold(&manifest, |table, key| table.get(key));
         let settings = table.cloned().map(Value::try_into::<Settings>).transpose();
-        let settings = settings.with_context(|| format!("{shown} is broken"))?.unwrap_or_default();
+        let settings = settings.context(BrokenToml(path.clone()))?.unwrap_or_default();
 
         let streams = [
             ("input-file", &settings.input_file, "stdin"),

@@ -1,12 +1,11 @@
-//! Hands one program to its problem's spec.
+//! Builds the programs that a command names, and has the problem's spec judge them.
 
 use crate::built::Built;
 use crate::problem::Problem;
 use crate::root::Workspace;
+use crate::submission::Submission;
 use anyhow::{Context, Result, ensure};
-use driver::Program;
-use judge::{Job, JobResult, Options, Origin, Outcome, Task, Verdict, report};
-use std::collections::BTreeMap;
+use judge::{Options, Origin, Outcome, Task, Verdict, report};
 use std::path::{self, Path, PathBuf};
 use std::process::ExitCode;
 
@@ -43,30 +42,42 @@ impl Request {
         self.perform(problem, Task::Stress { seed, runs, command }, Options::default())
     }
 
-    fn perform(&self, problem: &Problem, task: Task, mut options: Options) -> Result<Outcome> {
+    /// Builds the programs, and runs one job on them.
+    pub fn perform(&self, problem: &Problem, task: Task, mut options: Options) -> Result<Outcome> {
         let locate = |named: &Option<PathBuf>| {
             named.as_deref().map(|path| locate(problem, path)).transpose()
         };
         (options.brute_force, options.generator) =
             (locate(&self.brute_force)?, locate(&self.generator)?);
-        let other = locate(&self.program)?;
-        let mut built = Built::of(problem)?;
+        self.with_submission(problem, |submission| {
+            Ok(submission.judge(task, options).map_or(Outcome::Failed, |answer| answer.outcome))
+        })
+    }
+
+    /// Builds the spec, and the solution or the program in its place, and hands them to `work`.
+    pub fn with_submission(
+        &self,
+        problem: &Problem,
+        work: impl FnOnce(Submission) -> Result<Outcome>,
+    ) -> Result<Outcome> {
+        let source = self.program.as_deref().map(|path| locate(problem, path)).transpose()?;
+        let built = Built::of(problem)?;
         Workspace::warn_of_unpacked_tools(problem);
-        let (label, program) = if let (Some(source), Some(named)) = (other, &self.program) {
-            built = built.for_other_programs(problem);
-            let label = format!("{} ({})", problem.name, named.display());
-            let program = driver::executable(&source, &problem.folder)
-                .map_err(|error| report::row(Verdict::CompileError, &label, &format!("{error:#}")));
-            (label, program.ok())
-        } else {
+        let Some((source, named)) = source.zip(self.program.as_ref()) else {
             built.warn();
-            options.origin = Origin::Crate;
-            (problem.name.clone(), built.solution().cloned())
+            return Submission::of_crate(problem, &built).map_or(Ok(Outcome::Failed), work);
         };
-        let answer = program.and_then(|program| {
-            judge(&built, &Job { folder: problem.folder.clone(), label, program, task }, &options)
-        });
-        Ok(answer.map_or(Outcome::Failed, |answer| answer.outcome))
+        let built = &built.for_other_programs(problem);
+        let label = format!("{} ({})", problem.name, named.display());
+        match driver::executable(&source, &problem.folder) {
+            Ok(program) => {
+                work(Submission { problem, built, label, program, origin: Origin::Other })
+            }
+            Err(error) => {
+                report::row(Verdict::CompileError, &label, &format!("{error:#}"));
+                Ok(Outcome::Failed)
+            }
+        }
     }
 
     /// The `make` command that repeats this, to be run at the workspace's root.
@@ -85,7 +96,7 @@ impl Request {
 }
 
 /// A program's path is from the current folder or, failing that, from the problem's.
-fn locate(problem: &Problem, program: &Path) -> Result<PathBuf> {
+pub fn locate(problem: &Problem, program: &Path) -> Result<PathBuf> {
     let places = [path::absolute(program)?, problem.folder.join(program)];
     let found = places.into_iter().find(|place| place.is_file());
     let found = found.with_context(|| format!("there is no program at {}", program.display()))?;
@@ -93,41 +104,12 @@ fn locate(problem: &Problem, program: &Path) -> Result<PathBuf> {
     Ok(found)
 }
 
-/// The spec's answer to a job. Where it has none to give, a FAIL row says why.
-pub fn judge(built: &Built, job: &Job, options: &Options) -> Option<JobResult> {
-    let result = build_and_perform(built.spec()?, job, options.clone());
-    result.map_err(|error| report::row(Verdict::Fail, &job.label, &format!("{error:#}"))).ok()
-}
-
-/// Only the spec knows which programs it needs. If it names any, they are built and it runs again.
-fn build_and_perform(spec: &Path, job: &Job, mut options: Options) -> Result<JobResult> {
-    options.executables = Some(BTreeMap::new());
-    let first = job.perform(spec, &options)?;
-    if first.unbuilt.is_empty() {
-        return Ok(first);
-    }
-    let mut sources = Vec::new();
-    for (role, source) in first.unbuilt {
-        let name = source.strip_prefix(&job.folder).unwrap_or(&source).display().to_string();
-        let _spinner = report::spinner(format!("building {name}"));
-        let program =
-            Program::build(&source, &job.folder).with_context(|| format!("the {role}, {name}"))?;
-        options.executables.get_or_insert_default().insert(source, program.executable);
-        sources.extend(program.sources);
-    }
-    let mut result = job.perform(spec, &options)?;
-    ensure!(result.unbuilt.is_empty(), "the spec names other programs each time that it runs");
-    result.programs.extend(sources);
-    Ok(result)
-}
-
 /// Prints any error, under a line of advice where there is some, and gives the exit code.
 pub fn exit_code(result: Result<Outcome>) -> ExitCode {
     let outcome = result.unwrap_or_else(|error| {
-        let error = format!("{error:#}");
-        match Workspace::find().ok().and_then(|workspace| workspace.advice(&error)) {
-            Some(advice) => eprintln!("error: {advice}\n{error}"),
-            None => eprintln!("error: {error}"),
+        match Workspace::find().ok().and_then(|workspace| workspace.advice_on(&error)) {
+            Some(advice) => eprintln!("error: {advice}\n{error:#}"),
+            None => eprintln!("error: {error:#}"),
         }
         Outcome::Failed
     });

@@ -5,8 +5,10 @@ mod judging;
 mod lookup;
 mod problem;
 mod root;
+mod submission;
 
 pub use built::Built;
-pub use judging::{Request, exit_code, judge};
+pub use judging::{Request, exit_code, locate};
 pub use problem::{Problem, shown};
 pub use root::Workspace;
+pub use submission::{Submission, judge};

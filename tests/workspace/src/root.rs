@@ -3,6 +3,7 @@
 use crate::lookup;
 use crate::problem::{Problem, shown};
 use anyhow::{Context, Result};
+use driver::{BrokenToml, CargoError};
 use std::env;
 use std::path::{Path, PathBuf};
 use walkdir::WalkDir;
@@ -74,36 +75,41 @@ impl Workspace {
         self.problems().into_iter().find(contains)
     }
 
-    /// What to do about an error with which Cargo refuses the whole workspace.
-    pub fn advice(&self, error: &str) -> Option<String> {
-        if error.contains("failed to parse lock file") {
+    /// What to do about a message with which Cargo refuses the whole workspace.
+    pub fn advice(&self, cargos_message: &str) -> Option<String> {
+        let has = |text: &str| cargos_message.contains(text);
+        if has("failed to parse lock file") {
             return Some(
                 "Cargo.lock is damaged: `git checkout HEAD -- Cargo.lock` restores it, and the next build adds your problems again".into(),
             );
         }
-        let is_about_tools = error.contains("/tools/") || error.contains("`tools`");
         let tools: Vec<_> = self.problems().iter().filter_map(unpacked_tools).collect();
-        if is_about_tools && !tools.is_empty() {
+        if (has("/tools/") || has("`tools`")) && !tools.is_empty() {
             return Some(tools.join("\n"));
         }
         let is_named = |package: &Problem| {
-            let is_at = |end| error.contains(&format!("problems/{}/{end}", package.path));
-            is_at("Cargo.toml") || is_at("src/..")
+            ["Cargo.toml", "src/.."]
+                .iter()
+                .any(|end| has(&format!("problems/{}/{end}", package.path)))
         };
         let packages = self.packages().into_iter().filter(is_named);
         let folders: Vec<_> = packages.map(|package| shown(&package.folder)).collect();
-        let (names, is_cargos) = (folders.join(" and "), error.starts_with("cargo failed"));
-        if folders.is_empty() || !(is_cargos || error.contains("Cargo.toml is broken")) {
-            None
-        } else if error.contains("two packages named") {
-            Some(format!(
+        match folders.join(" and ") {
+            names if names.is_empty() => None,
+            names if has("two packages named") => Some(format!(
                 "{names} have one package name: change `name` in the copy's Cargo.toml, or remove the copy and use `make new P=copy FROM=original`"
-            ))
-        } else {
-            Some(format!(
-                "{names} has no Cargo.toml that can be loaded: fix it, or move the folder out of problems/"
-            ))
+            )),
+            names => Some(manifest_advice(&names)),
         }
+    }
+
+    /// What to do about an error, if it is Cargo's or that of a problem's manifest.
+    pub(crate) fn advice_on(&self, error: &anyhow::Error) -> Option<String> {
+        if let Some(BrokenToml(path)) = error.downcast_ref() {
+            let package = self.packages().into_iter().find(|it| it.manifest() == *path)?;
+            return Some(manifest_advice(&shown(&package.folder)));
+        }
+        self.advice(&error.downcast_ref::<CargoError>()?.stderr)
     }
 
     /// Warns if a problem has a contest's tools as they were downloaded.
@@ -129,6 +135,12 @@ impl Workspace {
         }
         packages
     }
+}
+
+fn manifest_advice(folders: &str) -> String {
+    format!(
+        "{folders} has no Cargo.toml that can be loaded: fix it, or move the folder out of problems/"
+    )
 }
 
 fn unpacked_tools(problem: &Problem) -> Option<String> {

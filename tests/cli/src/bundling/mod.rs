@@ -7,13 +7,13 @@ use anyhow::Result;
 use bundle::{Density, Destination, Graph};
 use driver::Stamp;
 use indicatif::HumanCount;
-use judge::{Job, JobResult, Options, Origin, Settings, Task};
+use judge::{Origin, Settings};
 use serde::{Deserialize, Serialize};
-use std::env;
 use std::fs::{self, File};
 use std::path::{Path, PathBuf};
+use std::{env, thread};
 use verify::Verifier;
-use workspace::{Built, Problem};
+use workspace::{Built, Problem, Submission};
 
 /// Where a problem's bundle and its executable go. No two commands work on one bundle at once.
 pub struct BundleFiles<'a> {
@@ -31,6 +31,8 @@ pub struct Written {
     pub size: String,
     /// The edition that it was built as.
     pub edition: String,
+    /// The files that it was made from, some of which the crate may never compile.
+    pub inputs: Vec<PathBuf>,
 }
 
 impl Written {
@@ -51,20 +53,20 @@ impl<'a> BundleFiles<'a> {
         format!("{} (bundle)", self.problem.name)
     }
 
-    /// Builds the crate. If it does not compile, no bundle is left.
-    pub fn graph(&self) -> Result<Graph> {
-        Graph::of(&self.problem.folder).inspect_err(|_| self.remove())
-    }
-
-    /// Writes the bundle if it compiles and fits, and else leaves none.
-    pub fn write(&self, graph: &Graph, judge_rustc: Option<&Path>) -> Result<Written> {
-        self.write_if_stale(graph, judge_rustc).inspect_err(|_| self.remove())
+    /// Builds the problem and, meanwhile, its bundle. A bundle that cannot be made is removed.
+    pub fn build(&self, judge_rustc: Option<&Path>) -> (Result<Built>, Result<Written>) {
+        let graph = Graph::of(&self.problem.folder);
+        thread::scope(|scope| {
+            let built = scope.spawn(|| Built::quietly(self.problem));
+            let written = graph.and_then(|graph| self.write_if_stale(&graph, judge_rustc));
+            (built.join().expect("a build does not panic"), written.inspect_err(|_| self.remove()))
+        })
     }
 
     fn write_if_stale(&self, graph: &Graph, judge_rustc: Option<&Path>) -> Result<Written> {
         let settings = Settings::read(&self.problem.folder)?;
         let judges = Judges::read(&self.problem.root)?;
-        let judge = settings.judge.as_ref().map(|name| judges.named(name)).transpose()?;
+        let judge = judges.of(&settings)?;
         let destination = destination(self.problem, &settings, judge)?;
         let verifier = Verifier::plan(judge, judge_rustc, graph.rustc(), &self.problem.root)?;
         let recipe = (format!("{destination:?} {verifier:?}"), graph);
@@ -97,8 +99,9 @@ impl<'a> BundleFiles<'a> {
             Density::Unbroken => ", with the library's line breaks removed",
         };
         let size = format!("{size} of {limit} bytes{squeezed}");
-        let written = Written { warnings, notes, size, edition: bundle.rustc.edition().into() };
-        let inputs = [bundle.inputs, vec![env::current_exe()?]].concat();
+        let edition = bundle.rustc.edition().into();
+        let written = Written { warnings, notes, size, edition, inputs: bundle.inputs };
+        let inputs = [&written.inputs[..], &[env::current_exe()?]].concat();
         stamp.store(&inputs, &[self.source.clone(), self.executable.clone()], &written)?;
         Ok(written)
     }
@@ -112,15 +115,13 @@ impl<'a> BundleFiles<'a> {
         fs::remove_file(&self.source).ok();
     }
 
-    /// Judges the bundle's executable. `None` is a failure before any case.
-    pub fn judge(&self, built: &Built, mut options: Options) -> Option<JobResult> {
-        options.origin = Origin::Bundle;
-        let (folder, program) = (self.problem.folder.clone(), self.executable.clone());
-        workspace::judge(
-            built,
-            &Job { folder, label: self.label(), program, task: Task::Test },
-            &options,
-        )
+    /// The bundle's executable, to be judged by the spec in `built`.
+    pub fn submission<'b>(&self, built: &'b Built) -> Submission<'b>
+    where
+        'a: 'b,
+    {
+        let (problem, label, program) = (self.problem, self.label(), self.executable.clone());
+        Submission { problem, built, label, program, origin: Origin::Bundle }
     }
 }
 

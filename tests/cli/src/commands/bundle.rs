@@ -1,15 +1,13 @@
 //! Writes a problem's bundle and judges it, and copies it if asked.
 
-use super::Named;
+use super::{JudgeRustc, Named};
 use crate::bundling::{BundleFiles, Written};
-use crate::clipboard;
+use crate::{clipboard, passes};
 use anyhow::{Context, Result, bail};
 use judge::report::{self, print};
-use judge::{Options, Outcome};
-use std::ffi::OsString;
+use judge::{Options, Outcome, Task};
 use std::path::Path;
-use std::thread;
-use workspace::{Built, Problem, shown};
+use workspace::{Problem, shown};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -18,9 +16,8 @@ pub struct Args {
     /// Go on when cases fail or the spec is broken
     #[arg(long)]
     pub force: bool,
-    /// Build the bundle with this compiler, as the judge's version
-    #[arg(long, value_name = "PATH", env = "JUDGE_RUSTC")]
-    judge_rustc: Option<OsString>,
+    #[command(flatten)]
+    compiler: JudgeRustc,
 }
 
 pub fn run(args: Args) -> Result<()> {
@@ -52,15 +49,13 @@ pub struct Judged<'a> {
 pub fn write_and_judge<'a>(problem: &'a Problem, args: &Args, refusal: &str) -> Result<Judged<'a>> {
     let files = BundleFiles::of(problem)?;
     let spinner = report::spinner(format!("bundling {}", problem.name));
-    let graph = files.graph()?;
-    let (written, built) = thread::scope(|scope| {
-        let built = scope.spawn(|| Built::quietly(problem));
-        let written = files.write(&graph, args.judge_rustc.as_deref().map(Path::new));
-        anyhow::Ok((written?, built.join().expect("a build does not panic")?))
-    })?;
+    let (built, written) = files.build(args.compiler.path());
     drop(spinner);
+    let (written, built) = (written?, built?);
 
-    let outcome = files.judge(&built, Options::default()).map_or(Outcome::Failed, |it| it.outcome);
+    let result = files.submission(&built).judge(Task::Test, Options::default());
+    let outcome = result.map_or(Outcome::Failed, |result| result.outcome);
+    passes::record(problem, outcome)?;
     written.warn();
     written.notes.iter().for_each(print);
     print(format_args!("{}: {}", shown(&files.source), written.size));

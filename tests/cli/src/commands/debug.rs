@@ -3,13 +3,13 @@
 use super::Named;
 use super::run::build_solution;
 use anyhow::{Context, Result, bail};
-use judge::{Job, Options, Outcome, Settings, Task};
+use judge::{Options, Outcome, Settings, Task};
 use std::fs;
 use std::io::ErrorKind;
 use std::os::unix::process::CommandExt;
 use std::path::Path;
 use std::process::Command;
-use workspace::Built;
+use workspace::Request;
 
 /// With nothing optimised, every line and variable is there.
 const DEBUGGER_PROFILE: [&str; 4] = [
@@ -44,11 +44,9 @@ pub fn run(Args { named, case }: Args) -> Result<Outcome> {
         let mut options = Options::default();
         let name = settings.input_file.as_deref().unwrap_or("case.in");
         (options.case, options.export_to) = (case, Some(folder.join(name)));
-        let (label, program) = (problem.name.clone(), program.clone());
-        let job = Job { folder: problem.folder.clone(), label, program, task: Task::Test };
-        match workspace::judge(&Built::of(problem)?, &job, &options).map(|answer| answer.outcome) {
-            Some(Outcome::Passed) => {}
-            outcome => return Ok(outcome.unwrap_or(Outcome::Failed)),
+        match Request::default().perform(problem, Task::Test, options)? {
+            Outcome::Passed => {}
+            outcome => return Ok(outcome),
         }
         redirection = settings.input_file.is_none().then_some(name);
     }

@@ -1,5 +1,6 @@
-//! Lists the problems, from their manifests alone.
+//! Lists the problems, from their manifests and the record of passes.
 
+use crate::passes;
 use crate::table::print_table;
 use anyhow::{Result, ensure};
 use judge::Settings;
@@ -13,13 +14,18 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> Result<()> {
-    let row = |(problem, settings): (Problem, Result<Settings>)| match settings {
-        Ok(Settings { title, judge, url, .. }) => {
-            [problem.path, title, judge.unwrap_or_default(), url]
-        }
-        Err(_) => [problem.path, "(its Cargo.toml is broken)".into(), String::new(), String::new()],
+    let workspace = Workspace::find()?;
+    // Cargo cannot say where it builds while a manifest is broken, and that is worth listing too.
+    let target = driver::target_folder(&workspace.root).ok();
+    let row = |(problem, settings): (Problem, Result<Settings>)| {
+        let status = target.as_ref().map_or("", |target| passes::status(target, &problem));
+        let (title, judge, url) = match settings {
+            Ok(Settings { title, judge, url, .. }) => (title, judge.unwrap_or_default(), url),
+            Err(_) => ("(its Cargo.toml is broken)".into(), String::new(), String::new()),
+        };
+        [problem.path, title, judge, url, status.into()]
     };
-    let rows = args.matching(&Workspace::find()?)?.into_iter().map(row);
+    let rows = args.matching(&workspace)?.into_iter().map(row);
     print_table(&rows.collect::<Vec<_>>());
     Ok(())
 }

@@ -2,6 +2,7 @@
 
 pub mod build;
 pub mod bundle;
+pub mod clean;
 pub mod debug;
 pub mod import;
 pub mod list;
@@ -16,6 +17,8 @@ pub mod test;
 pub mod watch;
 
 use anyhow::Result;
+use std::ffi::OsString;
+use std::path::Path;
 use workspace::{Problem, Workspace};
 
 #[derive(clap::Args)]
@@ -29,6 +32,19 @@ pub struct Port {
     /// The loopback port that the browser extensions use
     #[arg(long, default_value_t = 27121, value_parser = clap::value_parser!(u16).range(1..))]
     port: u16,
+}
+
+#[derive(clap::Args)]
+pub struct JudgeRustc {
+    /// Build the bundle with this compiler, as the judge's version
+    #[arg(long, value_name = "PATH", env = "JUDGE_RUSTC")]
+    judge_rustc: Option<OsString>,
+}
+
+impl JudgeRustc {
+    pub fn path(&self) -> Option<&Path> {
+        self.judge_rustc.as_deref().map(Path::new)
+    }
 }
 
 impl Named {

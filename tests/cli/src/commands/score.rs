@@ -1,16 +1,18 @@
 //! Scores a solution on many seeds, and compares it with an earlier run.
 
-use super::Named;
+use super::{JudgeRustc, Named};
 use crate::bundling::BundleFiles;
 use crate::plural::count;
 use crate::runs::summary::{Best, Summary};
 use crate::runs::{Run, comparison};
 use anyhow::{Context, Result, ensure};
 use judge::report::{self, print};
-use judge::{Job, Objective, Options, Origin, Outcome, Scoring, Settings, Task};
+use judge::{Objective, Options, Outcome, Scoring, Settings, Task};
+use std::ffi::OsStr;
 use std::ops::RangeInclusive;
+use std::path::{Path, PathBuf};
 use std::{fs, thread};
-use workspace::{Built, Problem, Workspace, shown};
+use workspace::{Problem, Request, Submission, Workspace, shown};
 
 const MOST_SEEDS: u64 = 1_000_000;
 
@@ -27,6 +29,11 @@ pub struct Args {
     /// The run to compare with [default: the previous one]
     #[arg(long, value_name = "RUN")]
     against: Option<u32>,
+    /// Score this source or executable in place of the solution
+    #[arg(long, value_name = "PATH")]
+    program: Option<PathBuf>,
+    #[command(flatten)]
+    compiler: JudgeRustc,
 }
 
 #[derive(Clone)]
@@ -61,44 +68,70 @@ pub fn run(args: Args) -> Result<Outcome> {
     });
     let chosen = chosen.transpose()?;
 
-    let (run, outcome) = score(&problem, &args)?;
-    let Some(run) = run.finish()? else { return Ok(Outcome::Failed) };
-    print_summary(&run, &earlier, objective);
-    // A look at one seed does not hide the run before it.
-    let previous = earlier.iter().rfind(|other| other.scores.len() > 1 || run.scores.len() == 1);
-    if let Some(other) = chosen.or(previous).or(earlier.last()) {
-        comparison::compare(&run, other, objective).iter().for_each(print);
-    }
-    Ok(outcome)
+    with_submission(&problem, &args, |submission, source| {
+        let run = Run::start(&problem, source, submission.origin)?;
+        let outcome = score(&submission, &run, &args);
+        let Some(run) = run.finish()? else { return Ok(Outcome::Failed) };
+        print_summary(&run, &earlier, objective);
+        // A look at one seed does not hide the run before it.
+        let previous =
+            earlier.iter().rfind(|other| other.scores.len() > 1 || run.scores.len() == 1);
+        if let Some(other) = chosen.or(previous).or(earlier.last()) {
+            comparison::compare(&run, other, objective).iter().for_each(print);
+        }
+        Ok(outcome)
+    })
 }
 
-/// Runs the bundle, since that is what the judge will build.
-fn score(problem: &Problem, args: &Args) -> Result<(Run, Outcome)> {
+/// Hands `work` the program that is named or else the bundle, since that is what the judge will
+/// build, with its source. Both are copies, so that they can be edited and built while seeds run.
+fn with_submission(
+    problem: &Problem,
+    args: &Args,
+    work: impl FnOnce(Submission, &Path) -> Result<Outcome>,
+) -> Result<Outcome> {
+    let target = driver::target_folder(&problem.folder)?;
+    fs::create_dir_all(&target)?;
+    let scratch = tempfile::tempdir_in(target)?;
+    let copy = |file: &Path, name: &OsStr| {
+        let copy = scratch.path().join(name);
+        fs::copy(file, &copy).map(|_| copy)
+    };
+    if let Some(named) = &args.program {
+        let source = workspace::locate(problem, named)?;
+        let request = Request { program: Some(named.clone()), ..Request::default() };
+        return request.with_submission(problem, |mut submission| {
+            // A script may need the files beside it.
+            if submission.program != source {
+                submission.program = copy(&submission.program, "program".as_ref())?;
+            }
+            work(submission, &source)
+        });
+    }
     Workspace::warn_of_unpacked_tools(problem);
     let files = BundleFiles::of(problem)?;
     let spinner = report::spinner(format!("building {}", problem.name));
-    files.write(&files.graph()?, None)?;
-    let built = Built::quietly(problem)?;
-    // A copy, so that the solution can be edited and bundled while its seeds run.
-    let scratch = tempfile::tempdir_in(files.executable.with_file_name(""))?;
-    let program = scratch.path().join(&problem.name);
-    fs::hard_link(&files.executable, &program)
-        .or_else(|_| fs::copy(&files.executable, &program).map(drop))?;
-    let run = Run::start(problem, &files.source)?;
-    drop((files, spinner));
+    let (built, written) = files.build(args.compiler.path());
+    drop(spinner);
+    let (written, built) = (written?, built?);
+    written.warn();
+    let program = copy(&files.executable, problem.name.as_ref())?;
+    let submission =
+        Submission { program, label: problem.name.clone(), ..files.submission(&built) };
+    let source = copy(&files.source, "bundle.rs".as_ref())?;
+    drop(files);
+    work(submission, &source)
+}
 
+fn score(submission: &Submission, run: &Run, args: &Args) -> Outcome {
     let seeds = args.seeds.0.clone();
     let cores = || thread::available_parallelism().map_or(1, usize::from);
     let mut options = Options::default();
-    options.origin = Origin::Bundle;
     options.case = matches!(&seeds[..], [only] if only.start() == only.end()).then(String::new);
     options.keep_in = Some(run.folder.clone());
     let jobs = args.jobs.map_or_else(cores, usize::from);
     options.scoring = Some(Scoring { seeds, jobs, folder: run.folder.clone() });
-    let (folder, label) = (problem.folder.clone(), problem.name.clone());
-    let result =
-        workspace::judge(&built, &Job { folder, label, program, task: Task::Test }, &options);
-    Ok((run, result.map_or(Outcome::Failed, |result| result.outcome)))
+    submission.judge(Task::Test, options).map_or(Outcome::Failed, |result| result.outcome)
 }
 
 fn print_summary(run: &Run, earlier: &[Run], objective: Objective) {

@@ -2,7 +2,7 @@
 
 use super::{Port, bundle};
 use crate::companion::offer::{self, Offer};
-use crate::companion::server;
+use crate::companion::{address, server};
 use crate::judges::{Judge, Judges, SubmitWith};
 use crate::url::Url;
 use anyhow::{Context, Result, bail, ensure};
@@ -51,6 +51,7 @@ pub fn run(Args { bundling, port: Port { port } }: Args) -> Result<()> {
         outcome != Outcome::NothingToJudge || bundling.force,
         "no case was judged, so {refusal}"
     );
+    let url = &address::for_submitting(url, &settings.title)?;
     match submit_with {
         SubmitWith::Command(words) => {
             run_command(words, [url, &files.source.to_string_lossy(), &written.edition])

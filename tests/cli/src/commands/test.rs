@@ -1,11 +1,11 @@
 //! Judges one problem, or many as crates and as bundles.
 
 use super::{Named, list};
-use crate::batch;
+use crate::{batch, passes};
 use anyhow::Result;
 use judge::Outcome;
 use std::path::PathBuf;
-use workspace::{Request, Workspace};
+use workspace::{Problem, Request, Workspace};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -36,5 +36,16 @@ pub fn run(Args { named, program, case, filter, changed }: Args) -> Result<Outco
     if selects_many || (is_at_top && !selects_one) {
         return batch::judge(&workspace, filter.matching(&workspace)?, changed);
     }
-    Request { program, ..Request::default() }.test(&named.find()?, case)
+    let problem = named.find()?;
+    match (program, case) {
+        (None, None) => judge_solution(&problem),
+        (program, case) => Request { program, ..Request::default() }.test(&problem, case),
+    }
+}
+
+/// Judges the solution on every case, and records whether it passed.
+pub fn judge_solution(problem: &Problem) -> Result<Outcome> {
+    let outcome = Request::default().test(problem, None)?;
+    passes::record(problem, outcome)?;
+    Ok(outcome)
 }

@@ -7,7 +7,7 @@ use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 use std::sync::mpsc;
 use std::time::Duration;
-use workspace::{Problem, Request, exit_code};
+use workspace::{Problem, exit_code};
 
 /// One save is a burst of events, which is over after this much quiet.
 const QUIET: Duration = Duration::from_millis(50);
@@ -35,7 +35,7 @@ pub fn run(problem: &Problem) -> Result<()> {
         if Term::stdout().is_term() {
             Term::stdout().clear_screen()?;
         }
-        let outcome = Request::default().test(problem, None);
+        let outcome = super::test::judge_solution(problem);
         // A manifest that could not be read may have hidden a dependency.
         manifest_changed = outcome.is_err();
         exit_code(outcome);

@@ -3,6 +3,7 @@
 use crate::name;
 use crate::name::slug;
 use crate::url::Url;
+use anyhow::{Context, Result};
 
 /// A short, valid name: from the URL on a known judge, and else from the title.
 pub fn name(url: &str, title: &str) -> String {
@@ -30,6 +31,37 @@ pub fn contest(url: &str) -> Option<String> {
     }
 }
 
+/// The address to submit to. Submitters know Codeforces only by its own host, and a problem only by
+/// its index, which the page of a contest and `/problem/0` leave out.
+pub fn for_submitting(url: &str, title: &str) -> Result<String> {
+    let page = Url::parse(url);
+    let is_codeforces = ["codeforces.com", "codeforces.ml", "codeforces.net", "codeforc.es"];
+    if !page.is_web_page() || !is_codeforces.iter().any(|host| page.is_on(host)) {
+        return Ok(url.into());
+    }
+    let mut path = page.segments;
+    if path.last() == Some(&"problems") {
+        path.splice(path.len() - 1.., ["problem", "0"]);
+    }
+    if let Some(index @ &mut "0") = path.last_mut() {
+        *index = letter(title).with_context(|| {
+            format!("the `url`, {url}, has no problem's index, and the title does not start with one; put the letter in the `url`")
+        })?;
+    }
+    Ok(format!("https://codeforces.com/{}", path.join("/")))
+}
+
+fn is_letter(code: &str) -> bool {
+    code.len() <= 2 && code.starts_with(|first: char| first.is_ascii_uppercase())
+}
+
+/// "B2. Title" and "B - Title" both start with the letter.
+fn letter(title: &str) -> Option<&str> {
+    let (word, rest) = title.split_once(['.', ' '])?;
+    let is_set_off = title[word.len()..].starts_with('.') || rest.starts_with("- ");
+    (is_letter(word) && is_set_off).then_some(word)
+}
+
 /// What a known judge calls a problem, by whatever route it was reached.
 fn code(url: &Url, title: &str) -> Option<String> {
     let sites = [
@@ -46,10 +78,7 @@ fn code(url: &Url, title: &str) -> Option<String> {
         "yosupo",
     ];
     let site = url.host.split('.').find(|label| sites.contains(label))?;
-    let is_letter =
-        |code: &str| code.len() <= 2 && code.starts_with(|first: char| first.is_ascii_uppercase());
-    // "B2. Title" and "B - Title" both start with the letter.
-    let letter = || title.split(['.', ' ']).next().filter(|word| is_letter(word));
+    let letter = || letter(title);
     let code = match (site, &url.segments[..]) {
         ("codeforces" | "codeforc", path) => match *path {
             [.., "contest" | "gym", contest, "problem", "0"]
@@ -86,7 +115,22 @@ fn code(url: &Url, title: &str) -> Option<String> {
 
 #[cfg(test)]
 mod tests {
-    use super::{identity, name};
+    use super::{for_submitting, identity, name};
+
+    #[test]
+    fn a_submitter_gets_the_main_host_and_the_problems_index() {
+        let submitted = "https://codeforces.com/contest/4/problem/B2";
+        for url in [
+            submitted,
+            "https://codeforces.com/contest/4/problem/0",
+            "http://m1.codeforces.com/contest/4/problem/B2/?locale=ru",
+            "https://codeforc.es/contest/4/problems",
+        ] {
+            assert_eq!(for_submitting(url, "B2. Sum").unwrap(), submitted);
+        }
+        assert!(for_submitting("https://codeforces.com/contest/4/problem/0", "A Sum").is_err());
+        assert_eq!(for_submitting("https://cses.fi/task/0", "").unwrap(), "https://cses.fi/task/0");
+    }
 
     #[test]
     fn names_are_those_a_contestant_would_guess() {

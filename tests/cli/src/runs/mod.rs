@@ -4,6 +4,7 @@ pub mod comparison;
 pub mod summary;
 
 use anyhow::{Context, Result};
+use judge::Origin;
 use judge::scores::{self, Scores};
 use std::fs;
 use std::io::ErrorKind;
@@ -29,8 +30,8 @@ impl Run {
         Ok(runs)
     }
 
-    /// Takes the next number, and keeps the solution and its bundle under it.
-    pub fn start(problem: &Problem, bundle: &Path) -> Result<Self> {
+    /// Takes the next number, and keeps under it the `source` that runs and what that was made from.
+    pub fn start(problem: &Problem, source: &Path, origin: Origin) -> Result<Self> {
         let runs = problem.folder.join(FOLDER);
         driver::write_whole(&runs.join(".gitignore"), b"*\n")?;
         let mut number = folders(problem).last().map_or(1, |(last, _)| last + 1);
@@ -40,10 +41,11 @@ impl Run {
             number += 1;
         }
         let folder = runs.join(number.to_string());
-        fs::copy(bundle, folder.join("bundle.rs"))?;
+        fs::copy(source, folder.join(source.file_name().context("a program has no name")?))?;
         // Not under `src`, which Cargo would take for a sign of a package.
         let sources = problem.folder.join("src");
-        for file in driver::files_in(&sources, &[]).iter().filter(|path| path.is_file()) {
+        let is_part = |path: &&PathBuf| origin == Origin::Bundle && path.is_file();
+        for file in driver::files_in(&sources, &[]).iter().filter(is_part) {
             let copy = folder.join("source").join(file.strip_prefix(&sources)?);
             driver::write_whole(&copy, &fs::read(file)?)?;
         }

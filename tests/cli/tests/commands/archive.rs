@@ -50,3 +50,37 @@ fn only_what_has_changed_since_it_passed_is_judged() {
     sandbox.restore("problems/kept-plain/src/main.rs", WRONG);
     changed().shows("2 failed");
 }
+
+#[test]
+fn a_file_that_only_the_bundle_compiles_counts_as_a_change() {
+    let sandbox = Sandbox::new();
+    sandbox.add_on_shelf("bundle-only");
+    sandbox.write(
+        "shelf/Cargo.toml",
+        "[package]\nname = 'shelf'\nversion = '9.0.0'\nedition = '2021'",
+    );
+    let library = "#[cfg(debug_assertions)] pub const ANSWER: u8 = 42;\n\
+                   #[cfg(not(debug_assertions))] include!(\"fast.rs\");";
+    sandbox.write("shelf/src/lib.rs", library);
+    sandbox.write("shelf/src/fast.rs", "pub const ANSWER: u8 = 42;");
+    sandbox.upsolve(&["test", "--changed"]).passes();
+    sandbox.write("shelf/src/fast.rs", "pub const ANSWER: u8 = 41;");
+    sandbox.upsolve(&["test", "--changed"]).fails().shows("1 WA as a bundle");
+}
+
+#[test]
+fn the_list_says_what_passed_when_it_was_last_judged() {
+    let sandbox = Sandbox::new();
+    sandbox.add("listed", WRONG);
+    let list = || sandbox.upsolve(&["list"]).passes();
+    sandbox.upsolve(&["test", "listed"]).fails();
+    list().lacks("passed");
+    sandbox.write("problems/listed/cases/1.ans", "41");
+    sandbox.upsolve(&["test", "listed"]).passes();
+    list().shows("passed\n");
+    sandbox.upsolve(&["test", "--changed"]).passes().shows("1 passed");
+    sandbox.write("problems/listed/src/main.rs", "fn main() {}");
+    list().shows("passed, edited since");
+    sandbox.upsolve(&["test", "listed"]).fails();
+    list().lacks("passed");
+}

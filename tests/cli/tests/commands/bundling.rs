@@ -143,3 +143,12 @@ fn a_judge_that_asks_for_the_repository_gets_it_or_a_warning() {
         "{bundle}"
     );
 }
+
+#[test]
+fn a_url_alone_names_the_judge() {
+    let sandbox = Sandbox::new();
+    sandbox.add("located", "fn main() { println!(\"42\") }");
+    let url = "url = 'https://www.codechef.com/problems/X'";
+    sandbox.edit("problems/located/Cargo.toml", "time-limit-ms = 2000", url);
+    sandbox.upsolve(&["bundle", "located"]).passes().shows("built for codechef");
+}

@@ -87,3 +87,18 @@ fn a_checkers_header_outside_the_problem_is_followed() {
     sandbox.restore("code.h", "#define CODE 1");
     sandbox.upsolve(&["bundle", "included"]).fails().shows("1 WA");
 }
+
+#[test]
+fn a_header_in_angle_brackets_is_followed_and_a_capital_c_is_cpp() {
+    let sandbox = Sandbox::new();
+    sandbox.add("bracketed", DOUBLE);
+    let spec = r#"fn main() { judge::Spec::new().external_checker(judge::External::Testlib("check.C")).run() }"#;
+    sandbox.write("problems/bracketed/spec.rs", spec);
+    sandbox
+        .write("problems/bracketed/check.C", "#include <code.h>\nint main() { return cpp::code; }");
+    for code in [0, 1] {
+        sandbox
+            .write("problems/bracketed/code.h", &format!("namespace cpp {{ int code = {code}; }}"));
+        sandbox.upsolve(&["test", "bracketed"]).exits_with(code).lacks("FAIL");
+    }
+}

@@ -89,7 +89,7 @@ fn the_solution_is_main_rs_whatever_other_binaries_there_are() {
     sandbox.add("two-binaries", WRONG);
     sandbox.write("problems/two-binaries/src/bin/brute.rs", DOUBLE);
     sandbox.upsolve(&["test", "two-binaries"]).fails().shows("1 WA");
-    let mut cargo_test = sandbox.program("cargo", &["test", "-p", "two-binaries"]);
+    let mut cargo_test = sandbox.cargo(&["test", "-p", "two-binaries"]);
     finish(&mut cargo_test).exits_with(1).shows("1 WA");
     sandbox.upsolve(&["bundle", "two-binaries"]).fails().shows("1 WA");
     assert_eq!(fs::read_to_string(sandbox.target.join("bundle/two-binaries.rs")).unwrap(), WRONG);
@@ -110,7 +110,7 @@ fn a_spec_that_never_runs_is_a_fail() {
     sandbox.write("problems/unjudged/spec.rs", "fn main() {}");
     sandbox.upsolve(&["test", "unjudged"]).fails().shows("FAIL unjudged").shows("no verdict");
     sandbox.write("problems/unjudged/spec.rs", "fn main() { let _ = judge::Spec::new(); }");
-    finish(&mut sandbox.program("cargo", &["test", "-p", "unjudged"])).fails().shows("no verdict");
+    finish(&mut sandbox.cargo(&["test", "-p", "unjudged"])).fails().shows("no verdict");
 }
 
 #[test]

@@ -2,6 +2,7 @@
 
 mod archive;
 mod bundling;
+mod cleaning;
 mod contest;
 mod debugging;
 mod freshness;
@@ -16,6 +17,7 @@ mod programs;
 mod released;
 mod scoring;
 mod shipped;
+mod variables;
 
 use std::fs;
 use std::io::{BufRead, BufReader};
@@ -33,6 +35,11 @@ const TEMPLATE_MANIFEST: &str = "[package]\nname = 'template'\nedition = '2024'\
 
 fn repository() -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join("../..").canonicalize().unwrap()
+}
+
+/// Whether the examples and the template are as they are shipped. A user's may be edited or gone.
+fn checks_examples() -> bool {
+    std::env::var_os("CHECK_EXAMPLES").is_some_and(|value| !value.is_empty())
 }
 
 /// A workspace with no problems, at a path with spaces. All sandboxes share one target folder, so
@@ -58,7 +65,7 @@ impl Sandbox {
             &format!(
                 "[workspace]\nresolver = '2'\nmembers = ['problems/**/src/..']\n[workspace.dependencies]\nitertools = '0.16'\n\
                  common = {{ package = 'upsolve-common', path = '{source}/common' }}\n\
-                 judge = {{ package = 'upsolve-judge', path = '{source}/tests/judge' }}\n[profile.dev]\ndebug = 'line-tables-only'\npackage.'*'.debug = false"
+                 judge = {{ package = 'upsolve-judge', path = '{source}/tests/judge' }}\n[profile.dev]\ndebug = 'line-tables-only'\npackage.'*'.debug = false\nbuild-override.debug = false"
             ),
         );
         fs::copy(repository().join("Cargo.lock"), sandbox.root.join("Cargo.lock")).unwrap();
@@ -118,6 +125,18 @@ impl Sandbox {
         }
     }
 
+    /// Copies an example: the repository's own if those are checked, and else that of a release.
+    fn copy_example(&self, name: &str) {
+        let folder =
+            if checks_examples() { "problems" } else { "tests/cli/tests/format-3/problems" };
+        self.copy(&format!("{folder}/{name}"), &format!("problems/{name}"));
+    }
+
+    /// Cargo, in the profile that has the judge built already.
+    fn cargo(&self, arguments: &[&str]) -> Command {
+        self.program("cargo", &[arguments, &driver::JUDGE_PROFILE].concat())
+    }
+
     fn script(&self, path: &str, body: &str) {
         self.write(path, &format!("#!/bin/sh\n{body}"));
         fs::set_permissions(self.root.join(path), fs::Permissions::from_mode(0o755)).unwrap();
@@ -165,7 +184,9 @@ impl Sandbox {
 
     fn program(&self, program: &str, arguments: &[&str]) -> Command {
         let mut command = Command::new(program);
-        for inherited in ["JUDGE_RUSTC", "RUST_BACKTRACE", "MAKEFLAGS", "MAKELEVEL"] {
+        for inherited in
+            ["JUDGE_RUSTC", "RUST_BACKTRACE", "MAKEFLAGS", "MAKELEVEL", "UPSOLVE_MAKE_VARIABLES"]
+        {
             command.env_remove(inherited);
         }
         command.args(arguments).current_dir(&self.root);

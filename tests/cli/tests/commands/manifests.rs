@@ -52,5 +52,13 @@ fn a_truncated_lock_file_gets_the_command_that_restores_it() {
 fn no_profile_override_can_match_a_problem() {
     let manifest: toml::Value = driver::read_toml(&crate::repository().join("Cargo.toml")).unwrap();
     let overrides = manifest["profile"]["dev"].get("package").and_then(toml::Value::as_table);
-    assert!(overrides.into_iter().flatten().all(|(name, _)| name.starts_with("upsolve-")));
+    // A problem's version is 0.1.0.
+    let has_version =
+        |name: &str| name.split_once('@').is_some_and(|(_, version)| version != "0.1");
+    assert!(
+        overrides
+            .into_iter()
+            .flatten()
+            .all(|(name, _)| name.starts_with("upsolve-") || has_version(name))
+    );
 }

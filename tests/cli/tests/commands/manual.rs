@@ -1,6 +1,6 @@
 //! The README and `docs/`: their links lead somewhere, and their code works.
 
-use crate::{Sandbox, finish, repository};
+use crate::{Sandbox, checks_examples, finish, repository};
 use pulldown_cmark::{CodeBlockKind, Event, Options, Parser, Tag, TagEnd};
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -61,7 +61,8 @@ fn every_link_leads_to_a_file_and_its_heading() {
             let target =
                 if file.is_empty() { page.path.clone() } else { page.path.with_file_name(file) };
             let has_anchor = || Page::read(&target).anchors.iter().any(|own| own == anchor);
-            let is_found = target.exists() && (anchor.is_empty() || has_anchor());
+            let is_optional = link.contains("problems/") && !checks_examples();
+            let is_found = (target.exists() || is_optional) && (anchor.is_empty() || has_anchor());
             assert!(is_found, "{} links to {link}", page.path.display());
         }
     }
@@ -94,7 +95,7 @@ fn every_example_compiles_with_no_warning() {
         page.code("toml").for_each(|text| drop(toml::from_str::<toml::Table>(text).unwrap()));
     }
     assert!(sandbox.root.join(folder).join("src/bin/readme-0.rs").exists());
-    finish(&mut sandbox.program("cargo", &["check", "--bins"])).passes();
+    finish(&mut sandbox.cargo(&["build", "--bins"])).passes();
 }
 
 #[test]
@@ -109,7 +110,7 @@ fn the_readmes_stress_test_finds_the_bug_that_it_describes() {
         sandbox.write(&format!("problems/string-task/{name}"), script);
     }
     finish(&mut sandbox.make(&["test", "P=string-task"])).passes();
-    finish(&mut sandbox.make(&["stress", "P=string-task", "SEED=1"])).shows("WA").shows(".y");
+    finish(&mut sandbox.make(&["stress", "P=string-task"])).exits_with(2).shows("WA").shows(".y");
 
     sandbox.edit("problems/string-task/src/main.rs", "aeiou", "aeiouy");
     finish(&mut sandbox.make(&["bundle", "P=string-task"])).passes().shows("2 AC");

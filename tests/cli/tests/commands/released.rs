@@ -29,14 +29,35 @@ fn problem_folders_of_format_2_are_judged_whole() {
     sandbox.upsolve(&["test", "2b", "--program=wrong"]).fails().shows("1 WA");
 }
 
+/// The folders and the table of judges are as commit 064af41 wrote them: an import, and a saved run.
+#[test]
+fn problem_folders_of_format_3_are_judged_whole() {
+    let sandbox = Sandbox::new();
+    for name in ["twice", "shortest-tour"] {
+        sandbox.copy(
+            &format!("tests/cli/tests/format-3/problems/{name}"),
+            &format!("problems/{name}"),
+        );
+    }
+    sandbox.write("tests/judges.toml", include_str!("../format-3/judges.toml"));
+    sandbox.upsolve(&["bundle", "twice"]).passes().shows("2 AC").lacks("left out");
+    sandbox.script("wrong", "echo 2");
+    sandbox
+        .upsolve(&["test", "twice", "--program=wrong"])
+        .fails()
+        .shows("WA   official/secret/small/1");
+
+    sandbox.upsolve(&["runs", "shortest-tour"]).passes().shows("454304");
+    let report = sandbox.upsolve(&["score", "shortest-tour", "--seeds=0-3"]).passes();
+    report.shows("against run 1, on 4 seeds: 0 wins, 0 losses, 4 ties");
+}
+
 #[test]
 #[ignore = "builds the command again; .ci/run runs it"]
 fn cargo_test_builds_a_specs_checker() {
     let sandbox = Sandbox::new();
     sandbox.copy("tests/cli/tests/format-2/problems/round1", "problems/round1");
-    crate::finish(&mut sandbox.program("cargo", &["test", "-p", "round1-2b"]))
-        .passes()
-        .shows("1 AC");
+    crate::finish(&mut sandbox.cargo(&["test", "-p", "round1-2b"])).passes().shows("1 AC");
 }
 
 #[test]

@@ -98,10 +98,12 @@ fn runs_are_kept_and_compared() {
     assert_eq!(sandbox.read("problems/scored/runs/1/err/0003.txt"), "Score = 999\n");
 
     score("2 * n", &["JOBS=3"])
+        .passes()
         .shows("against run 1, on 4 seeds: 4 wins, 0 losses, 0 ties")
         .shows("+11.5, 95% interval +9.45 to +13.55: better");
     score("2 * n", &["SEEDS=7"]).passes().shows("34 points").shows("  17\n");
     score("[25, 22, 20, 26][n as usize - 10]", &[])
+        .passes()
         .shows("against run 2, on 4 seeds: 1 win, 1 loss, 2 ties")
         .shows("within the noise")
         .shows("lost most: seed 2 (24 to 20)");
@@ -109,7 +111,7 @@ fn runs_are_kept_and_compared() {
     score("n", &["AGAINST=9"]).exits_with(2).shows("there is no run 9");
     for (seeds, cause) in [("5-1", "backwards"), ("1-5,3", "repeats"), ("0-99999999999", "at most")]
     {
-        score("n", &[&format!("SEEDS={seeds}")]).shows(cause);
+        score("n", &[&format!("SEEDS={seeds}")]).exits_with(2).shows(cause);
     }
 
     let saved_by_a_spreadsheet =
@@ -117,10 +119,29 @@ fn runs_are_kept_and_compared() {
     sandbox
         .write("problems/scored/runs/1/scores.csv", &format!("\u{FEFF}{saved_by_a_spreadsheet}"));
     let list = finish(&mut sandbox.make(&["runs", "P=scored"]))
+        .passes()
         .shows("1    4      0       46     11.5   47.50%");
     assert_eq!(list.stdout.lines().count(), 6);
     sandbox.upsolve(&["new", "scored-copy", "--from=scored"]).passes();
     assert!(!sandbox.root.join("problems/scored-copy/runs").exists());
+}
+
+#[test]
+fn a_scorer_and_a_generator_program_are_enough_and_any_program_is_scored() {
+    let sandbox = Sandbox::new();
+    sandbox.add_scored("unstated", "");
+    sandbox.solve("unstated", "n");
+    sandbox.upsolve(&["test", "unstated"]).passes().shows("3 PTS, 33 points");
+    sandbox.script("other", "echo 5");
+    let score = |more| finish(&mut sandbox.make(&["score", "P=unstated", "SEEDS=0-1", more]));
+    score("PROGRAM=other").passes().shows("total 10");
+    score("JUDGE_RUSTC=./absent").exits_with(2).shows("cannot run");
+    sandbox.write(
+        "problems/unstated/src/main.rs",
+        "fn main() { println!(\"{}\", [1].iter().map(|gen| gen).count()) }",
+    );
+    sandbox.edit("problems/unstated/Cargo.toml", "2024", "2021");
+    score("JOBS=1").passes().shows("warning: the solution builds as edition 2021, but not as 2024");
 }
 
 #[test]
@@ -142,7 +163,7 @@ fn both_kinds_of_official_tools_give_honest_scores() {
             .shows("best: 20.00%")
             .shows("1 win, 4 losses");
         assert_eq!(sandbox.scores(name, 2)[1..], ["0,WA,", "1,RE,", "2,TLE,", "3,WA,", "4,AC,7"]);
-        sandbox.upsolve(&["runs", name]).shows("90.00%");
+        sandbox.upsolve(&["runs", name]).passes().shows("90.00%");
 
         sandbox.upsolve(&["score", name, "--seeds=77"]).passes().shows("runs/3/vis.html");
         assert_eq!(sandbox.read(&format!("problems/{name}/runs/3/vis.html")), "7\n");
@@ -157,9 +178,11 @@ fn tools_unpacked_by_hand_get_the_command_that_imports_them() {
         let manifest = "[package]\nname = 'tools'\nedition = '2021'";
         sandbox.write(&format!("problems/{name}/tools/Cargo.toml"), manifest);
         sandbox.write(&format!("problems/{name}/tools/src/bin/gen.rs"), GEN);
-        for command in ["test", "score"] {
+        // With one such folder Cargo still works, and `test` finds no cases.
+        for (command, code) in [("test", if name == "by-hand" { 3 } else { 1 }), ("score", 1)] {
             sandbox
                 .upsolve(&[command, name])
+                .exits_with(code)
                 .shows(&format!("make import FROM=problems/{name}/tools P={name}"));
         }
         assert!(!sandbox.root.join(format!("problems/{name}/runs/1")).exists());

@@ -1,13 +1,20 @@
 //! The shipped problems: their limits, and their specs against planted faults.
 
 use crate::{Finished, Sandbox, finish, repository};
+use std::fs::File;
 use std::process::Command;
 
-/// Runs `make` in the repository itself, on `input`.
-fn make(arguments: &[&str], input: &str) -> Finished {
-    let mut shell = Command::new("sh");
-    shell.args(["-c", r#"printf %s "$0" | make "$@""#, input]).args(arguments);
-    finish(shell.current_dir(repository()).env_remove("MAKEFLAGS").env_remove("MAKELEVEL"))
+impl Sandbox {
+    fn with_examples(names: &[&str]) -> Self {
+        let sandbox = Sandbox::new();
+        names.iter().for_each(|name| sandbox.copy_example(name));
+        sandbox
+    }
+
+    fn make_on(&self, arguments: &[&str], input: &str) -> Finished {
+        self.write("input", input);
+        finish(self.make(arguments).stdin(File::open(self.root.join("input")).unwrap()))
+    }
 }
 
 /// A copy of a shipped problem, since a stress test saves cases.
@@ -18,9 +25,7 @@ struct Planted {
 
 impl Planted {
     fn new(problem: &'static str) -> Self {
-        let sandbox = Sandbox::new();
-        sandbox.copy(&format!("problems/{problem}"), &format!("problems/{problem}"));
-        Planted { sandbox, problem }
+        Planted { sandbox: Sandbox::with_examples(&[problem]), problem }
     }
 
     /// Stresses a shell script, expects a failure, and gives the report and the input saved.
@@ -45,6 +50,8 @@ impl Planted {
 
 #[test]
 fn make_run_prints_the_answer_alone() {
+    let sandbox = Sandbox::with_examples(&["n-queens", "fence-painting"]);
+    let make = |arguments: &[&str], input| sandbox.make_on(arguments, input);
     assert_eq!(
         make(&["run", "P=n-queens"], "4").passes().stdout,
         "0-1, 1-3, 2-0, 3-2, .\n0-2, 1-0, 2-3, 3-1, .\n"
@@ -67,7 +74,8 @@ fn input_past_a_limit_is_refused() {
         ("many-a-plus-b", "1 1000000000000000001 0", "a value in 0..=1000000000000000000"),
         ("guess-the-number", "maybe", "lower, higher or correct"),
     ] {
-        make(&["run", &format!("P={problem}")], input)
+        Sandbox::with_examples(&[problem])
+            .make_on(&["run", &format!("P={problem}")], input)
             .exits_with(2)
             .shows(&format!("expected {expected}"));
     }
@@ -129,7 +137,8 @@ fn a_guesser_that_counts_upwards_fails_at_eleven() {
 
 #[test]
 fn make_test_shows_the_case_that_is_asked_for() {
-    make(&["test", "P=fence", "CASE=sample"], "")
+    Sandbox::with_examples(&["fence-painting"])
+        .make_on(&["test", "P=fence", "CASE=sample"], "")
         .passes()
         .shows("fence-painting: 1 AC")
         .shows("answer:");
@@ -142,7 +151,9 @@ fn the_shipped_bundles_keep_their_budgets() {
         driver::workspace_packages(&repository()).unwrap().target_directory.join("bundle");
     // The largest of those that build on Rust 1.63, and the one on a crate from the registry.
     for (problem, budget) in [("minimum-ties", 25_000), ("range-affine-range-sum", 50_000)] {
-        make(&["bundle", &format!("P={problem}")], "").passes().lacks("warning");
+        let mut make = Command::new("make");
+        make.args(["bundle", &format!("P={problem}")]).current_dir(repository());
+        finish(make.env_remove("MAKEFLAGS").env_remove("MAKELEVEL")).passes().lacks("warning");
         assert!(bundles.join(format!("{problem}.rs")).metadata().unwrap().len() <= budget);
     }
 }
