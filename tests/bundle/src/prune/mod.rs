@@ -67,7 +67,7 @@ impl<'a> Pruner<'a> {
     /// What the solution needs, by names and by any usage.
     pub fn keep(&self, usage: Option<&Usage>, restored: &Restored) -> Kept {
         let assumptions = Assumptions { usage, restored: Some(restored), bounds: None };
-        liveness::spread(&self.index, &self.memo, assumptions, &[ROOT])
+        liveness::mark_live(&self.index, &self.memo, assumptions, &[ROOT])
     }
 
     /// What the instances that the compiler listed, with the `cfg`s that it has `here`, say of this text.
@@ -115,7 +115,7 @@ impl<'a> Pruner<'a> {
         });
         let roots: Vec<_> = roots.iter().copied().chain(calls).collect();
         let assumptions = Assumptions { bounds: Some(&bounds), ..Assumptions::default() };
-        liveness::spread(index, &self.memo, assumptions, &roots).live
+        liveness::mark_live(index, &self.memo, assumptions, &roots).live
     }
 
     /// The places of the code that is compiled under some `cfg`s only.

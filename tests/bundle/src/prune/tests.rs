@@ -73,12 +73,12 @@ fn facts_remove_a_namesake_that_never_runs_unless_a_cfg_can_reach_it() {
 }
 
 #[test]
-fn an_idle_body_is_emptied_unless_the_standard_library_may_call_it() {
-    let library = "pub struct A;\nimpl Ord for A {\nfn cmp(&self) { ONE }\nfn max(&self) { spare() }\n}\nfn spare() { TWO }\n\
+fn an_unused_body_is_emptied_unless_the_standard_library_may_call_it() {
+    let library = "pub struct A;\nimpl Ord for A {\nfn cmp(&self) { ONE }\nfn max(&self) { helper() }\n}\nfn helper() { TWO }\n\
                    impl Other for A {\nfn first(&self) { THREE }\nfn second(&self) { FOUR }\n}";
     let text = pruned("shelf::A", library, Some((&["ONE", "THREE"], true)));
     assert!(
-        text.contains("fnspare(){TWO}") && text.contains("fnsecond(&self){unreachable!()}"),
+        text.contains("fnhelper(){TWO}") && text.contains("fnsecond(&self){unreachable!()}"),
         "{text}"
     );
 }

@@ -7,7 +7,7 @@ use crate::syntax::{Item, Token, Tokens};
 use std::collections::{BTreeMap, HashSet};
 
 /// Which method of these traits the standard library calls depends on its version, so one that is
-/// idle here may run on the judge. The traits in a row stand in for one another.
+/// uninstantiated here may run on the judge. The traits in a row stand in for one another.
 const INTERCHANGEABLE: [&[&str]; 7] = [
     &["PartialEq", "PartialOrd", "Ord"],
     &["Iterator", "DoubleEndedIterator", "ExactSizeIterator"],
@@ -20,21 +20,21 @@ const INTERCHANGEABLE: [&[&str]; 7] = [
 
 pub struct Usage {
     /// For each unit, whether the list speaks for it and holds nothing of it.
-    pub idle: Vec<bool>,
-    /// The idle units that no running code calls either.
+    pub uninstantiated: Vec<bool>,
+    /// The uninstantiated units that no running code calls either.
     pub uncalled: Vec<bool>,
     /// Those that an undecided `cfg` can reach, of which the list says nothing.
     pub unknown: Vec<bool>,
-    /// The idle methods that another version of the standard library may call.
-    pub spare: Vec<bool>,
-    /// Whether an idle function that types still need loses its body.
+    /// The uninstantiated methods that another version of the standard library may call.
+    pub callable_by_std: Vec<bool>,
+    /// Whether an uninstantiated function that types still need loses its body.
     pub empties: bool,
 }
 
 impl Usage {
     pub fn new(index: &Index, instances: &Instances, running: &[bool], unknown: Vec<bool>) -> Self {
         let names: HashSet<_> = instances.iter().map(|instance| instance.name.as_str()).collect();
-        let is_idle = |id: UnitId| {
+        let has_no_instance = |id: UnitId| {
             let Some(item) = index[id].item.filter(|_| !unknown[id] && !running[id]) else {
                 return false;
             };
@@ -57,7 +57,7 @@ impl Usage {
                 _ => false,
             }
         };
-        let idle: Vec<_> = index.ids().map(is_idle).collect();
+        let uninstantiated: Vec<_> = index.ids().map(has_no_instance).collect();
 
         let family = |id: UnitId| {
             let item = index[id].item.filter(|_| matches!(index[id].role, Role::TraitImpl))?;
@@ -65,20 +65,21 @@ impl Usage {
                 INTERCHANGEABLE.iter().position(|row| row.contains(&trait_name(index, id)))?;
             Some((row, index[id].top, head(item.impl_header().2)))
         };
-        let families: HashSet<_> = index.ids().filter(|&id| !idle[id]).filter_map(family).collect();
-        let is_spare = |id: UnitId| {
+        let families: HashSet<_> =
+            index.ids().filter(|&id| !uninstantiated[id]).filter_map(family).collect();
+        let std_may_call = |id: UnitId| {
             let owner = index[id].parent;
-            idle[id]
+            uninstantiated[id]
                 && (trait_name(index, owner) == "Drop"
                     || family(owner).is_some_and(|family| families.contains(&family)))
         };
-        let spare = index.ids().map(is_spare).collect();
-        // A trait's method whose override runs is called, though its own body is idle.
+        let callable_by_std = index.ids().map(std_may_call).collect();
+        // A trait's method whose override runs is called, though its own body is uninstantiated.
         let is_overridden = |id: UnitId| {
             matches!(index[index[id].parent].role, Role::Trait) && names.contains(index[id].name())
         };
-        let uncalled = index.ids().map(|id| idle[id] && !is_overridden(id)).collect();
-        Usage { idle, uncalled, unknown, spare, empties: false }
+        let uncalled = index.ids().map(|id| uninstantiated[id] && !is_overridden(id)).collect();
+        Usage { uninstantiated, uncalled, unknown, callable_by_std, empties: false }
     }
 }
 

@@ -1,6 +1,6 @@
-//! Spreads from the solution to everything that it needs.
+//! Marks as live the solution and everything that it needs.
 
-mod due;
+mod implicit;
 
 use super::conditions::Condition;
 use super::mentions::{Mention, Namespace, operator_methods};
@@ -23,7 +23,7 @@ enum Need {
     Bodies,
 }
 
-/// What a spread starts from, and goes by.
+/// What a marking pass starts from, and goes by.
 #[derive(Clone, Copy, Default)]
 pub struct Assumptions<'a> {
     pub usage: Option<&'a Usage>,
@@ -48,13 +48,13 @@ pub struct Kept {
 
 type UnitInModule = (UnitId, UnitId);
 
-/// What does not change from one spread to the next.
+/// What does not change from one marking pass to the next.
 #[derive(Default)]
 pub struct Memo {
     conditions: RefCell<HashMap<UnitInModule, Rc<[Condition]>>>,
 }
 
-pub fn spread(index: &Index, memo: &Memo, assumptions: Assumptions, roots: &[UnitId]) -> Kept {
+pub fn mark_live(index: &Index, memo: &Memo, assumptions: Assumptions, roots: &[UnitId]) -> Kept {
     let count = index.ids().len();
     let mut liveness = Liveness {
         index,
@@ -69,13 +69,14 @@ pub fn spread(index: &Index, memo: &Memo, assumptions: Assumptions, roots: &[Uni
         overrides: HashSet::new(),
     };
     let restored = assumptions.restored.iter().flat_map(|restored| &restored.units);
-    let mut due: Vec<_> = roots.iter().chain(restored).map(|&id| (id, Need::Signatures)).collect();
-    while !due.is_empty() {
-        due.into_iter().for_each(|(id, need)| liveness.keep(id, need));
+    let mut pending: Vec<_> =
+        roots.iter().chain(restored).map(|&id| (id, Need::Signatures)).collect();
+    while !pending.is_empty() {
+        pending.into_iter().for_each(|(id, need)| liveness.keep(id, need));
         while let Some(reading) = liveness.unread.pop() {
             liveness.read(reading);
         }
-        due = index.ids().filter_map(|id| Some((id, liveness.newly_due(id)?))).collect();
+        pending = index.ids().filter_map(|id| Some((id, liveness.implicit_need(id)?))).collect();
     }
     liveness.kept
 }
@@ -106,8 +107,8 @@ struct Liveness<'a, 'tokens> {
 }
 
 impl<'tokens> Liveness<'_, 'tokens> {
-    fn is_idle(&self, id: UnitId) -> bool {
-        self.assumptions.usage.is_some_and(|usage| usage.idle[id])
+    fn has_no_instance(&self, id: UnitId) -> bool {
+        self.assumptions.usage.is_some_and(|usage| usage.uninstantiated[id])
     }
 
     /// Whether a mention with this need finds the unit.
@@ -153,8 +154,10 @@ impl<'tokens> Liveness<'_, 'tokens> {
     }
 
     fn may_run_on_the_judge_alone(&self, id: UnitId, need: Need) -> bool {
-        let is_spare = self.assumptions.usage.is_some_and(|usage| usage.spare[id]);
-        (need == Need::Bodies || is_spare) && self.is_idle(id) && self.index[id].body().is_some()
+        let std_may_call = self.assumptions.usage.is_some_and(|usage| usage.callable_by_std[id]);
+        (need == Need::Bodies || std_may_call)
+            && self.has_no_instance(id)
+            && self.index[id].body().is_some()
     }
 
     /// A function in a macro may, where it is not known which trait it ends up under.
@@ -180,7 +183,7 @@ impl<'tokens> Liveness<'_, 'tokens> {
         // A hidden type is taken from the body, and an impl in it holds everywhere.
         let returns_opaque = unit.item.is_some_and(|item| item.returns_opaque());
         self.assumptions.usage.is_some_and(|usage| usage.empties)
-            && self.is_idle(id)
+            && self.has_no_instance(id)
             && unit.body().is_some()
             && !returns_opaque
             && !self.assumptions.restored.is_some_and(|restored| restored.bodies.contains(&id))
@@ -210,8 +213,10 @@ impl<'tokens> Liveness<'_, 'tokens> {
     fn need_of_code(&self, id: UnitId) -> Need {
         let is_function =
             id == ROOT || (self.index[id].body().is_some() && !self.index[id].is_const_fn());
-        let runs_here =
-            self.assumptions.usage.is_some_and(|usage| !usage.idle[id] && !usage.unknown[id]);
+        let runs_here = self
+            .assumptions
+            .usage
+            .is_some_and(|usage| !usage.uninstantiated[id] && !usage.unknown[id]);
         if self.needs_body[id] {
             Need::Bodies
         } else if is_function && runs_here {

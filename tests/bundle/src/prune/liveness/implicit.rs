@@ -8,18 +8,19 @@ use std::rc::Rc;
 
 impl Liveness<'_, '_> {
     /// What a unit that no path leads to is needed for by now, if it is not kept for that yet.
-    pub(super) fn newly_due(&self, id: UnitId) -> Option<Need> {
+    pub(super) fn implicit_need(&self, id: UnitId) -> Option<Need> {
         let (index, live) = (self.index, &self.kept.live);
         let (unit, parent) = (&index[id], index[id].parent);
         let called = matches!(unit.role, Role::Method | Role::Override)
             .then(|| self.strongest_call(id))
             .flatten();
         if live[id] {
-            let lacks_body = self.is_idle(id) && unit.body().is_some() && !self.needs_body[id];
+            let lacks_body =
+                self.has_no_instance(id) && unit.body().is_some() && !self.needs_body[id];
             return called.filter(|&need| need == Need::Bodies && lacks_body);
         }
         let is_called = called.is_some_and(|need| self.admits(id, need));
-        let is_due = match (&unit.role, &index[parent].role) {
+        let is_needed = match (&unit.role, &index[parent].role) {
             (Role::Method, Role::Trait) => {
                 live[parent] && (is_called || self.overrides.contains(unit.name()))
             }
@@ -37,11 +38,9 @@ impl Liveness<'_, '_> {
                     && self.meets_conditions(id)
             }
             (Role::TraitImpl | Role::MacroCall(_), _) => {
-                !self.is_idle(id) && self.meets_conditions(id)
+                !self.has_no_instance(id) && self.meets_conditions(id)
             }
-            (Role::LocalImport(_), _) => {
-                parent == ROOT && live[ROOT] && !self.is_idle_statement(id)
-            }
+            (Role::LocalImport(_), _) => parent == ROOT && live[ROOT] && !self.is_unused_import(id),
             _ => false,
         };
         let has_inner_impl = || {
@@ -55,11 +54,11 @@ impl Liveness<'_, '_> {
             );
             is_owner && self.meets_conditions(id)
         };
-        (is_due || has_inner_impl()).then_some(Need::Signatures)
+        (is_needed || has_inner_impl()).then_some(Need::Signatures)
     }
 
     /// Whether the solution's `use` with this leaf names only crates that nothing else needs.
-    fn is_idle_statement(&self, leaf: UnitId) -> bool {
+    fn is_unused_import(&self, leaf: UnitId) -> bool {
         let (index, live) = (self.index, &self.kept.live);
         let start = |id: UnitId| index[id].item.map(|item| item.tokens[0].range.start);
         index[ROOT].children.iter().filter(|&&id| start(id) == start(leaf)).all(|id| {
