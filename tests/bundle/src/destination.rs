@@ -78,13 +78,17 @@ impl Destination {
 
     /// The crates whose place the judge's own can take.
     pub(crate) fn offered(&self, graph: &Graph) -> BTreeSet<CrateId> {
-        let is_offered = |&id: &CrateId| {
-            let krate = &graph.crates[id];
-            self.offers
-                .get(krate.package.name.as_str())
-                .is_some_and(|offer| offer.serves(graph, id))
-        };
-        (1..graph.crates.len()).filter(is_offered).collect()
+        // What a crate of the judge's turns on in its dependencies is on there too.
+        let mut offered = BTreeSet::new();
+        while let Some(id) =
+            (1..graph.crates.len()).filter(|id| !offered.contains(id)).find(|&id| {
+                let offer = self.offers.get(graph.crates[id].package.name.as_str());
+                offer.is_some_and(|offer| offer.serves(graph, id, &offered))
+            })
+        {
+            offered.insert(id);
+        }
+        offered
     }
 }
 
@@ -94,33 +98,33 @@ impl Offer {
         version
     }
 
-    fn serves(&self, graph: &Graph, id: CrateId) -> bool {
+    /// Whether it can take the place of a crate, beside those that are `offered` already.
+    fn serves(&self, graph: &Graph, id: CrateId, offered: &BTreeSet<CrateId>) -> bool {
         let krate = &graph.crates[id];
         let is_compatible = |(older, newer): (&Version, &Version)| {
             VersionReq::parse(&format!("^{older}")).is_ok_and(|wanted| wanted.matches(newer))
         };
         let (here, there) = (&krate.package.version, self.version());
-        let mut dependencies = graph
-            .solution()
-            .package
-            .dependencies
-            .iter()
-            .filter(|dependency| dependency.name == *krate.package.name);
-        let is_direct = graph.solution().dependencies.values().any(|&direct| direct == id);
-
         let mut on_judge = vec!["default"];
         if let Offer::WithFeatures { features, .. } = self {
             on_judge.extend(features.iter().map(String::as_str));
         }
-        let on_judge = crate::features::implied(&krate.package, on_judge);
 
-        let asked: Vec<_> = match is_direct {
-            true => dependencies.clone().flat_map(|dependency| &dependency.features).collect(),
-            false => krate.features.iter().collect(),
-        };
+        let (mut asked, mut suits_all) = (Vec::new(), true);
+        for (user, above) in graph.crates.iter().enumerate() {
+            if above.dependencies.values().any(|&below| below == id) {
+                let is_offered = offered.contains(&user);
+                let list = if is_offered { &mut on_judge } else { &mut asked };
+                list.extend(crate::features::asked_of(above, &krate.package.name));
+                let mut declared =
+                    above.package.dependencies.iter().filter(|it| it.name == *krate.package.name);
+                suits_all &= is_offered || declared.any(|dependency| dependency.req.matches(there));
+            }
+        }
+        let on_judge = crate::features::implied(&krate.package, on_judge);
         krate.package.source.as_ref().is_some_and(|source| source.is_crates_io())
             && is_compatible((here.min(there), here.max(there)))
-            && (!is_direct || dependencies.any(|dependency| dependency.req.matches(there)))
-            && asked.iter().all(|feature| on_judge.contains(feature.as_str()))
+            && suits_all
+            && asked.iter().all(|feature| on_judge.contains(feature))
     }
 }

@@ -27,6 +27,12 @@ pub struct Compiled {
     pub marked_warnings: Vec<String>,
 }
 
+impl Compiled {
+    pub fn new(draft: Draft, instances: Instances) -> Self {
+        Compiled { draft, instances, warnings: Vec::new(), marked_warnings: Vec::new() }
+    }
+}
+
 /// The comment that ties a marked warning to its place.
 pub fn mark(number: usize) -> String {
     format!("/* warning {number} */")

@@ -1,7 +1,7 @@
 //! Which features bring which crates into a bundle, and the manifest line that does without them.
 
-use crate::graph::{CrateId, Graph};
-use cargo_metadata::Package;
+use crate::graph::{Crate, CrateId, Graph};
+use cargo_metadata::{DependencyKind, Package};
 use std::collections::BTreeSet;
 
 /// `features`, and all that they turn on: other features, and entries such as `dep:x` or `x/y`.
@@ -14,6 +14,22 @@ pub fn implied<'a>(package: &'a Package, mut features: Vec<&'a str>) -> BTreeSet
         }
     }
     found
+}
+
+/// The features that `user` turns on in its dependency `package`, in its declaration or by its own.
+pub fn asked_of<'a>(user: &'a Crate, package: &str) -> Vec<&'a str> {
+    let own = implied(&user.package, user.features.iter().map(String::as_str).collect());
+    let declarations = user.package.dependencies.iter();
+    let mut asked = Vec::new();
+    for declared in
+        declarations.filter(|it| it.name == package && it.kind == DependencyKind::Normal)
+    {
+        let name = declared.rename.as_ref().unwrap_or(&declared.name);
+        let passed_on = own.iter().filter_map(|entry| entry.split_once('/'));
+        asked.extend(passed_on.filter(|(to, _)| to.trim_end_matches('?') == name).map(|it| it.1));
+        asked.extend(declared.features.iter().map(String::as_str));
+    }
+    asked
 }
 
 /// For each of the solution's dependencies whose features bring in one of the `unwanted` crates,

@@ -2,7 +2,7 @@
 
 use crate::draft::{Compiled, Draft};
 use crate::flatten::Config;
-use crate::ir::{self, Instances};
+use crate::ir;
 use crate::layout::Fit;
 use crate::prune::{Failure, Pruner, Restored, Usage, Visibility};
 use crate::rustc::Rustc;
@@ -63,7 +63,7 @@ fn restore_until_same(
                 pruner.drop_unused_imports(&mut kept, usage, &report);
                 return Ok(Some(Draft(pruner.render(&kept))));
             }
-            Ok((instances, _)) => differences(&original.instances, &instances),
+            Ok((instances, _)) => Failure::of_differences(&original.instances, &instances),
             Err(report) => report.errors.iter().map(Failure::of_error).collect(),
         };
         if !pruner.repair(&kept, &failures, &mut restored) {
@@ -71,8 +71,4 @@ fn restore_until_same(
         }
     }
     Ok(None)
-}
-
-fn differences(before: &Instances, after: &Instances) -> Vec<Failure> {
-    before.symmetric_difference(after).map(Failure::of_instance).collect()
 }

@@ -2,11 +2,11 @@
 
 use crate::rustc::{FILE, Report, Rustc};
 use anyhow::Result;
-use std::collections::{BTreeSet, HashMap};
+use std::collections::{BTreeSet, HashMap, HashSet};
 use std::fs;
 
 /// Constants that point to constants are compared this deep.
-const CONSTANT_DEPTH: usize = 4;
+const CONSTANT_DEPTH: usize = 16;
 
 /// One function, with its generic arguments filled in.
 #[derive(Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
@@ -49,7 +49,25 @@ impl Instance {
 /// Compiles `text` as far as LLVM's input, and gives its instances or its errors. Either report
 /// has the unused imports.
 pub fn compile(rustc: &Rustc, text: &str) -> Result<Result<(Instances, Report), Report>> {
+    let mut result = compile_with(rustc, text, "-Cdebug-assertions=on")?;
+    if let (Ok((instances, _)), true) = (&mut result, rustc.tests_debug_assertions) {
+        let without = match compile_with(rustc, text, "-Cdebug-assertions=off")? {
+            Ok((without, _)) => without,
+            errors => return Ok(errors),
+        };
+        let marked = |it: Instance| Instance { code: it.code + " without assertions", ..it };
+        instances.extend(without.into_iter().map(marked));
+    }
+    Ok(result)
+}
+
+fn compile_with(
+    rustc: &Rustc,
+    text: &str,
+    flag: &str,
+) -> Result<Result<(Instances, Report), Report>> {
     let arguments = [
+        flag,
         "--emit=llvm-ir",
         "-Cdebuginfo=line-tables-only",
         "-Cno-prepopulate-passes",
@@ -73,7 +91,43 @@ fn parse(ir: &str) -> Instances {
         definitions: definitions.filter_map(|line| line.split_once(" = ")).collect(),
         symbols: HashMap::new(),
     };
-    ir.split("\ndefine ").skip(1).map(|text| module.instance(text)).collect()
+    let bodies = ir.split("\ndefine ").skip(1).map(|text| text.split("\n}").next().unwrap_or(text));
+    let functions: HashMap<_, _> =
+        bodies.filter_map(|text| Some((symbols(text).next()?, text))).collect();
+
+    // rustc emits every static with all that it points to, even one that nothing reads.
+    let text_of = |name: &str| functions.get(name).or(module.definitions.get(name)).copied();
+    let globals = module.definitions.keys().filter(|name| name.starts_with('@'));
+    let is_exported = |name: &&str| {
+        text_of(name)
+            .is_some_and(|text| !text.starts_with("internal ") && !text.starts_with("private "))
+    };
+    let mut pending: Vec<_> =
+        functions.keys().chain(globals).copied().filter(is_exported).collect();
+    let mut reached: HashSet<_> = pending.iter().copied().collect();
+    while let Some(name) = pending.pop() {
+        pending.extend(symbols(text_of(name).unwrap_or_default()).filter(|it| reached.insert(it)));
+    }
+    reached
+        .iter()
+        .filter_map(|name| functions.get(name))
+        .map(|text| module.instance(text))
+        .collect()
+}
+
+/// The names of the functions and constants in some IR, each with its `@`.
+fn symbols(text: &str) -> impl Iterator<Item = &str> {
+    text.match_indices('@').map(|(at, _)| leading_name(&text[at..]))
+}
+
+/// The name that starts `text`, with its sigil and any quotes.
+fn leading_name(text: &str) -> &str {
+    let is_end = |letter: char| !letter.is_alphanumeric() && !"_.$".contains(letter);
+    let len = match text[1..].strip_prefix('"') {
+        Some(quoted) => quoted.find('"').map(|end| end + 3),
+        None => text[1..].find(is_end).map(|end| end + 1),
+    };
+    &text[..len.unwrap_or(text.len())]
 }
 
 struct Module<'a> {
@@ -84,7 +138,6 @@ struct Module<'a> {
 
 impl<'a> Module<'a> {
     fn instance(&mut self, text: &'a str) -> Instance {
-        let text = text.split_once("\n}").map_or(text, |(function, _)| function);
         let header = text.lines().next().unwrap_or_default();
         let symbol = header.split_once('@').and_then(|(_, rest)| rest.split('(').next());
         let mut instance =
@@ -112,12 +165,7 @@ impl<'a> Module<'a> {
         let mut result = String::new();
         while let Some(at) = text.bytes().position(|byte| matches!(byte, b'@' | b'%' | b'#')) {
             let (before, rest) = text.split_at(at);
-            let is_end = |letter: char| !letter.is_alphanumeric() && !"_.$".contains(letter);
-            let len = match rest[1..].strip_prefix('"') {
-                Some(quoted) => quoted.find('"').map(|end| end + 3),
-                None => rest[1..].find(is_end).map(|end| end + 1),
-            };
-            let (name, after) = rest.split_at(len.unwrap_or(rest.len()));
+            let (name, after) = rest.split_at(leading_name(rest).len());
             result += before;
             if name.starts_with('@') {
                 result += &self.symbol(name, depth);

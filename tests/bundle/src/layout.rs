@@ -175,13 +175,24 @@ fn format_item(source: &Source, item: &Item, depth: usize) -> Result<String> {
         ("macro_rules" | "!", _) => as_written(text, item.tokens),
         _ => match syn::parse_file(&text[item.tokens.range()]) {
             Ok(file) if !has_docs && !is_stringified => {
-                join_short_lists(prettyplease::unparse(&file).trim_end())?
+                let formatted = join_short_lists(prettyplease::unparse(&file).trim_end())?;
+                let keeps_calls =
+                    macro_arguments(&lex(&formatted)?) == macro_arguments(item.tokens);
+                if keeps_calls { formatted } else { as_written(text, item.tokens) }
             }
             // Its syntax is newer than the formatter.
             _ => as_written(text, item.tokens),
         },
     };
     indent(&alone, depth)
+}
+
+/// The tokens of each macro call's arguments. Even a last comma may decide which rule matches.
+fn macro_arguments(tokens: &[Token]) -> Vec<Vec<&str>> {
+    let rows = tokens.rows().into_iter();
+    let calls = rows.flat_map(|row| (0..row.len()).filter_map(|at| row.macro_arguments(at)));
+    let spelling = calls.flat_map(|arguments| arguments.inner.rows());
+    spelling.map(|row| row.iter().map(|token| token.text.as_str()).collect()).collect()
 }
 
 /// The formatter keeps to 89 columns, and spreads many a call over lines that one would hold.

@@ -2,7 +2,7 @@
 //!
 //! 1. [`Graph`] asks Cargo for the crates, their features, editions and build scripts.
 //! 2. `flatten` makes each crate one text, and each library a module below the solution.
-//! 3. `reachability` keeps what the solution can reach by name.
+//! 3. `reachability` keeps what the solution can reach by name, and holds that to the unpruned `reference`.
 //! 4. `editions` keeps each library's meaning in the judge's edition.
 //! 5. `instances` removes what never runs, and shows that the program is the same.
 //! 6. `layout` formats the library part as well as the size limit allows.
@@ -25,6 +25,7 @@ mod licence;
 mod pipeline;
 mod prune;
 mod reachability;
+mod reference;
 mod refusals;
 mod rustc;
 mod syntax;

@@ -3,16 +3,19 @@
 use crate::destination::Destination;
 use crate::draft::{self, Compiled, Draft};
 use crate::editions::{self, Migration};
-use crate::flatten::{self, Flat};
+use crate::flatten::{self, Caveat, Flat};
 use crate::graph::Graph;
 use crate::layout::{self, Density, Fit, Layout};
 use crate::prune::Visibility;
+use crate::reachability::{self, Reachable};
+use crate::reference::Reference;
 use crate::refusals::{self, procedural_macro};
 use crate::rustc::Rustc;
 use crate::syntax::words_in;
-use crate::{instances, ir, reachability};
+use crate::{instances, ir};
 use anyhow::{Context, Result};
 use std::path::PathBuf;
+use std::thread;
 
 /// One source file that stands for a crate.
 #[derive(Debug)]
@@ -70,14 +73,7 @@ pub fn bundle_for(graph: &Graph, destination: &Destination) -> Result<Bundle> {
         flat.crates.iter().map(|(name, krate)| (name.clone(), krate.sees.clone())).collect();
 
     let migration = Migration { graph, flat, rustc: &rustc, visibility: &visibility };
-    let reachable = reachability::prune(
-        &Draft::new(&flat.solution, &flat.library),
-        &visibility,
-        |draft| migration.compile(draft),
-        |report| procedural_macro(flat, report).is_some(),
-    )?;
-    let reachable =
-        reachable.map_err(|rejected| refusals::explain(graph, flat, destination, &rejected))?;
+    let reachable = keep_reachable(&migration, destination)?;
     let (pruned, guard) = prune_to_fit(&reachable, &visibility, &rustc, &layout)?;
     let crates = pruned.crates(flat)?;
     refusals::ensure_no_native_code(graph, &crates)?;
@@ -87,6 +83,8 @@ pub fn bundle_for(graph: &Graph, destination: &Destination) -> Result<Bundle> {
     warnings.extend(
         marked.filter(|(at, _)| pruned.library().contains(&draft::mark(*at))).map(|it| it.1),
     );
+    let is_kept = |caveat: &&Caveat| pruned.0.contains(&caveat.code);
+    warnings.extend(flat.caveats.iter().filter(is_kept).map(|caveat| caveat.warning.clone()));
     let mut formatted = layout.format(&pruned)?;
     if destination.editions.is_empty() {
         formatted = editions::fix_for_usual_editions(formatted, &rustc, &mut warnings)?;
@@ -113,6 +111,33 @@ pub fn bundle_for(graph: &Graph, destination: &Destination) -> Result<Bundle> {
     })
 }
 
+/// Prunes by reachability, to a text that is the same program as the unpruned one or has a warning.
+fn keep_reachable(migration: &Migration, destination: &Destination) -> Result<Compiled> {
+    let Migration { graph, flat, rustc, visibility } = *migration;
+    let whole = &migration.rewrite_if_lets(&Draft::new(&flat.solution, &flat.library))?;
+    let compile = &|draft: &Draft| migration.compile(draft);
+    // Few libraries compile whole as edition 2015, and it differs from 2018 only in their paths.
+    let usual = &rustc.with_edition(rustc.edition().max("2018"));
+    let result = thread::scope(|scope| {
+        let reference = Reference::start(scope, whole, usual, compile);
+        whole.with_pruner(visibility, |pruner| {
+            let is_hopeless = |report: &_| procedural_macro(flat, report).is_some();
+            let keep = |restored: &_| pruner.keep(None, restored);
+            reachability::prune(pruner, keep, &reference, compile, is_hopeless)
+        })
+    })?;
+    let Reachable { mut compiled, unchecked } =
+        result.map_err(|rejected| refusals::explain(graph, flat, destination, &rejected))?;
+    if let Some((offset, error)) = unchecked {
+        let module = whole.modules()?.into_iter().find(|(_, range)| range.contains(&offset));
+        let name = &graph.crates[module.map_or(0, |(name, _)| flat.crates[&name].id)].package.name;
+        compiled.warnings.push(format!(
+            "the bundle was not compared with the unpruned program, since `{name}` does not compile whole in one file: {error}"
+        ));
+    }
+    Ok(compiled)
+}
+
 /// Prunes by instances. If that does not fit, the code for other processors goes too, and the
 /// second result is the text that must then end the bundle.
 fn prune_to_fit(
@@ -132,8 +157,7 @@ fn prune_to_fit(
         && let draft = Draft::new(reachable.draft.solution(), &library)
         && let Ok((instances, _)) = ir::compile(rustc, &draft.0)?
     {
-        let compiled =
-            Compiled { draft, instances, warnings: Vec::new(), marked_warnings: Vec::new() };
+        let compiled = Compiled::new(draft, instances);
         return Ok((prune(&compiled, Fit::TooLarge)?, flatten::PROCESSOR_GUARD));
     }
     // The refusal is to name the smallest size that can be had.
@@ -143,6 +167,8 @@ fn prune_to_fit(
 fn compiler(graph: &Graph, destination: &Destination, flat: &Flat) -> Result<Rustc> {
     let rustc = Rustc::new(destination.edition(graph), destination.flags.clone());
     let mut rustc = rustc.with_program(graph.rustc());
+    let mut words = words_in(&flat.solution).chain(words_in(&flat.library));
+    rustc.tests_debug_assertions = words.any(|word| word == "debug_assertions");
     if !flat.left_out.is_empty() {
         // As the judge has them: proconio, for one, reads otherwise with debug assertions on.
         let build = driver::Build::run(graph.solution().folder(), &["--release"])?;

@@ -47,8 +47,21 @@ pub fn explain(
             errors = errors.replace(&format!(" main.rs:{line}:"), &format!(" {path}:{line}:"));
         }
     }
-    let advice = features::advice(graph, &rejected.draft.crates(flat).unwrap_or_default());
+    let crates = rejected.draft.crates(flat).unwrap_or_default();
+    let advice = second_copies(graph, flat, &crates) + &features::advice(graph, &crates);
     anyhow!("the bundle does not compile:\n{errors}{}{advice}", note.unwrap_or_default())
+}
+
+/// A note for each of the bundled `crates` that a crate of the judge's uses too, in the judge's copy.
+fn second_copies(graph: &Graph, flat: &Flat, crates: &BTreeSet<CrateId>) -> String {
+    let note = |&id: &CrateId| {
+        let user = flat.left_out.iter().find(|&&user| graph.below(user).contains(&id))?;
+        let [name, user] = [id, *user].map(|id| &graph.crates[id].package.name);
+        Some(format!(
+            "\nnote: the judge's `{user}` uses the judge's own `{name}`, whose types and traits are not those of the bundled one; the table of judges does not offer `{name}` in this version with these features"
+        ))
+    };
+    crates.iter().filter_map(note).collect()
 }
 
 pub fn ensure_no_native_code(graph: &Graph, crates: &BTreeSet<CrateId>) -> Result<()> {

@@ -23,6 +23,8 @@ pub struct Rustc {
     externs: Vec<String>,
     /// Crates that the judge has in another version, and that the bundle must not mistake for its own.
     other_versions: Vec<String>,
+    /// Whether the code asks if debug assertions are on, so that it must be compared both ways.
+    pub(crate) tests_debug_assertions: bool,
 }
 
 /// What rustc reported about a text.
@@ -60,7 +62,8 @@ pub fn compile(text: &str, edition: &str, executable: &Path) -> Result<()> {
 impl Rustc {
     pub(crate) fn new(edition: &str, flags: Vec<String>) -> Self {
         let (externs, other_versions) = Default::default();
-        Rustc { program: "rustc".into(), edition: edition.into(), flags, externs, other_versions }
+        let (program, edition) = ("rustc".into(), edition.into());
+        Rustc { program, edition, flags, externs, other_versions, tests_debug_assertions: false }
     }
 
     pub(crate) fn add_externs(&mut self, flags: impl IntoIterator<Item = String>) {

@@ -64,9 +64,9 @@ struct Changes {
 }
 
 impl Migration<'_> {
-    /// Fixes a draft for the judge's edition, and compiles it.
-    pub fn compile(&self, draft: &Draft) -> Result<Result<Compiled, Report>> {
-        let original = &self.rewrite_if_lets(draft)?;
+    /// Fixes a draft for the judge's edition, and compiles it. Its `if let`s are
+    /// [rewritten](Self::rewrite_if_lets) already.
+    pub fn compile(&self, original: &Draft) -> Result<Result<Compiled, Report>> {
         // The lints seldom ask for a fix, so the compiler starts without waiting for them.
         let (changes, unfixed) = thread::scope(|scope| {
             let unfixed = scope.spawn(|| ir::compile(self.rustc, &original.0));
@@ -148,6 +148,7 @@ impl Migration<'_> {
                         unseen.extend(fixes::macro_ranges(&tokens));
                     }
                     self.warn_of_if_lets(draft, &tokens, part, &mut changes);
+                    self.warn_of_reference_counts(&tokens, part, &mut changes);
                     self.follow_lints(draft, &tokens, part, &report, &mut changes);
                     warn_of_unseen_code(&tokens, part, &unseen, &mut changes);
                 }
@@ -190,7 +191,8 @@ impl Migration<'_> {
         (part.edition < edition) != (self.target() < edition)
     }
 
-    fn rewrite_if_lets(&self, draft: &Draft) -> Result<Draft> {
+    /// Gives each library's `if let`s a form that means the same in every edition.
+    pub fn rewrite_if_lets(&self, draft: &Draft) -> Result<Draft> {
         let (tokens, mut edits) = (lex(&draft.0)?, Edits::default());
         for part in
             self.parts(draft)?.iter().filter(|part| part.id != 0 && self.crosses(part, "2024"))
@@ -211,6 +213,24 @@ impl Migration<'_> {
         {
             for found in if_let::with_temporaries(tokens, &part.range) {
                 changes.warnings.push((0, found.start(), format!("that may change {IF_LET}")));
+            }
+        }
+    }
+
+    /// The lint on drop order passes over `Rc` and `Arc`, whose drops only these calls can see.
+    fn warn_of_reference_counts(&self, tokens: &[Token], part: &Part, changes: &mut Changes) {
+        let sees_count = |path: &&[Token]| {
+            matches!(path.text(0), "Rc" | "Arc" | "Weak")
+                && matches!(
+                    path.text(2),
+                    "get_mut" | "into_inner" | "strong_count" | "try_unwrap" | "weak_count"
+                )
+        };
+        for path in tokens.rows().into_iter().flat_map(|row| row.windows(3)).filter(sees_count) {
+            let at = path[0].range.start;
+            if self.crosses(part, "2024") && part.range.contains(&at) {
+                let cause = "that may change whether a temporary at the end of a block still counts as a reference";
+                changes.warnings.push((part.id, at, cause.into()));
             }
         }
     }

@@ -1,8 +1,9 @@
-//! An exported macro sees the features of whichever crate calls it.
+//! An exported macro sees the features, the macros and the `pub(crate)` of whichever crate calls it.
 //!
 //! So it is resolved for the solution, and where its own crate would see something else, that
 //! crate gets a copy to call.
 
+use super::caveats::Caveat;
 use super::cfg::{Config, resolve};
 use super::macros;
 use crate::edits::Edits;
@@ -11,15 +12,25 @@ use crate::syntax::{Item, Token, Tokens, lex};
 use anyhow::{Result, ensure};
 use std::collections::BTreeSet;
 
-const COPY_SUFFIX: &str = "_within_its_crate";
+pub const COPY_SUFFIX: &str = "_within_its_crate";
 
-/// The exported macros that hold a `cfg`: crate, name and rules.
 #[derive(Default)]
-pub struct Register(Vec<(CrateId, String, String)>);
+pub struct Register {
+    /// The exported macros that hold a `cfg`: crate, name and rules.
+    conditional: Vec<(CrateId, String, String)>,
+    /// Those that call a macro which the solution defines anew: crate and name.
+    shadowed: Vec<(CrateId, String)>,
+}
 
 impl Register {
-    /// Resolves the exported macros in a library's text.
-    pub fn split(&mut self, graph: &Graph, id: CrateId, text: &str) -> Result<String> {
+    /// Resolves the exported macros in a library's text. The solution has macros with `taken` names.
+    pub fn split(
+        &mut self,
+        graph: &Graph,
+        id: CrateId,
+        text: &str,
+        taken: &BTreeSet<String>,
+    ) -> Result<String> {
         let tokens = lex(text)?;
         let mut exported = macros::defined(&tokens);
         ensure_features_are_named(graph, id, &exported)?;
@@ -35,7 +46,17 @@ impl Register {
             if resolve(rules, &own)? != resolve(rules, &solution)? {
                 copied.insert(*name);
             }
-            self.0.push((id, name.to_string(), rules.into()));
+            self.conditional.push((id, name.to_string(), rules.into()));
+        }
+        for (name, item) in &exported {
+            let calls_taken = macros::called(item.contents())
+                .any(|called| taken.contains(called.name()) && macros::is_standard(called.name()));
+            self.shadowed.extend(calls_taken.then(|| (id, name.to_string())));
+            if (calls_taken || writes_pub_crate(item))
+                && !calls(&tokens, &[*name].into()).is_empty()
+            {
+                copied.insert(*name);
+            }
         }
         // A macro that calls one of them sees its caller's features too.
         while let Some((name, _)) = exported
@@ -62,6 +83,22 @@ impl Register {
         Ok(edits.apply(text))
     }
 
+    /// For a third crate that calls a macro in which the solution's own macros take effect.
+    pub fn caveats(&self, graph: &Graph, caller: CrateId, text: &str) -> Vec<Caveat> {
+        let below = graph.below(caller);
+        let theirs =
+            self.shadowed.iter().filter(|(home, _)| *home != caller && below.contains(home));
+        let caveat = |(home, name): &(CrateId, String)| {
+            let line = text.lines().find(|line| line.contains(&format!("{name}!")))?.trim();
+            let (caller, home) = (&graph.crates[caller].package.name, &graph.crates[*home].name);
+            let warning = format!(
+                "`{caller}` calls `{home}::{name}!` in `{line}`, which in the bundle uses the solution's own version of a standard macro; rename that one"
+            );
+            Some(Caveat { code: format!("{name}!"), warning })
+        };
+        theirs.filter_map(caveat).collect()
+    }
+
     /// Refuses a third crate that calls such a macro, and would see other than the solution does.
     pub fn ensure_agrees(&self, graph: &Graph, caller: CrateId, text: &str) -> Result<()> {
         let [theirs, solution] = [caller, 0].map(|id| Config::of(&graph.crates[id]));
@@ -70,7 +107,7 @@ impl Register {
                 && graph.below(caller).contains(home)
                 && text.contains(&format!("{name}!"))
         };
-        for (home, name, rules) in self.0.iter().filter(is_called) {
+        for (home, name, rules) in self.conditional.iter().filter(is_called) {
             ensure!(
                 resolve(rules, &theirs)? == resolve(rules, &solution)?,
                 "`{}` cannot be bundled: it calls `{}::{name}!`, which tests a feature that it and the solution do not share; give the solution the same feature",
@@ -80,6 +117,11 @@ impl Register {
         }
         Ok(())
     }
+}
+
+fn writes_pub_crate(item: &Item) -> bool {
+    let mut pairs = item.contents().rows().into_iter().flat_map(|row| row.windows(2));
+    pairs.any(|pair| pair.text(0) == "pub" && pair[1].inner.text(0) == "crate")
 }
 
 fn calls<'a>(tokens: &'a [Token], names: &BTreeSet<&str>) -> Vec<&'a Token> {

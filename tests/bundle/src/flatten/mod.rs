@@ -2,6 +2,7 @@
 
 mod attributes;
 mod callers;
+mod caveats;
 mod cfg;
 mod files;
 mod generated;
@@ -9,6 +10,7 @@ mod macros;
 mod paths;
 mod scope;
 
+pub use caveats::Caveat;
 pub use cfg::{
     Config, PROCESSOR_GUARD, Truth, assume_processor, is_undecided, live_tokens, passes_cfg_names,
 };
@@ -35,6 +37,8 @@ pub struct Flat {
     pub files: BTreeMap<CrateId, Vec<PathBuf>>,
     /// The crates that paths name and that the judge has.
     pub left_out: BTreeSet<CrateId>,
+    /// The places whose meaning may have changed.
+    pub caveats: Vec<Caveat>,
 }
 
 /// What is known of a library besides its text.
@@ -97,6 +101,7 @@ struct Libraries<'a> {
     left_out: BTreeSet<CrateId>,
     files: BTreeMap<CrateId, Vec<PathBuf>>,
     by_caller: callers::Register,
+    caveats: caveats::Caveats,
 }
 
 impl Libraries<'_> {
@@ -111,7 +116,12 @@ impl Libraries<'_> {
                 let (text, files) = files::gather(krate, files::Role::Library)?;
                 self.files.insert(id, files);
                 let text = attributes::strip(&text, &cfg::Config::of(krate))?;
-                let text = self.by_caller.split(self.graph, id, &text)?;
+                let text = self.by_caller.split(
+                    self.graph,
+                    id,
+                    &text,
+                    &self.solution_macros.left_in_scope,
+                )?;
                 paths::rewrite(self, id, &text, &GlobNames::new())?
             };
             self.done.insert(id, library);
@@ -138,18 +148,28 @@ pub fn flatten(graph: &Graph, offered: &BTreeSet<CrateId>, edition: &str) -> Res
         left_out: BTreeSet::new(),
         files: BTreeMap::from([(0, own_files)]),
         by_caller: callers::Register::default(),
+        caveats: caveats::Caveats::default(),
     };
     let mut solution = paths::rewrite(&mut libraries, 0, &edits.apply(&text), &globs)?.text;
     if !solution.ends_with('\n') {
         solution.push('\n');
     }
 
-    let Libraries { locations, done, left_out, files, by_caller, .. } = libraries;
+    let Libraries { locations, done, left_out, files, by_caller, caveats, .. } = libraries;
     let (library, crates) = (String::new(), BTreeMap::new());
-    let mut flat = Flat { solution, library, crates, denied_lints, files, left_out };
+    let mut flat = Flat {
+        solution,
+        library,
+        crates,
+        denied_lints,
+        files,
+        left_out,
+        caveats: caveats.finish(),
+    };
     for (id, library) in done.into_iter().filter(|(id, _)| !offered.contains(id)) {
         let krate = &graph.crates[id];
         by_caller.ensure_agrees(graph, id, &library.text)?;
+        flat.caveats.extend(by_caller.caveats(graph, id, &library.text));
         flat.library += &locations[id].enclose(&library.text);
         let bundled = BundledCrate {
             id,

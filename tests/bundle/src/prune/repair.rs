@@ -1,14 +1,15 @@
 //! From a failure of a pruned text to the least that may fix it.
 
 use super::liveness::{Kept, Restored};
+use super::render::render;
 use super::resolve::Index;
 use super::units::{ROOT, Role, UnitId};
 use super::usage::{head, trait_name};
-use crate::ir::Instance;
+use crate::ir::{Instance, Instances};
 use crate::rustc::FILE;
 use crate::syntax::{Item, Token, Tokens, words_in};
 use cargo_metadata::diagnostic::{Diagnostic, DiagnosticLevel, DiagnosticSpan};
-use std::collections::BTreeSet;
+use std::collections::{BTreeSet, HashSet};
 
 const PRIMITIVES: [&str; 14] = [
     "f32", "f64", "i8", "i16", "i32", "i64", "i128", "isize", "u8", "u16", "u32", "u64", "u128",
@@ -23,6 +24,8 @@ pub struct Failure {
     /// Those, and the names in its explanation.
     context: BTreeSet<String>,
     lines: Vec<usize>,
+    /// Whether the text compiles, and means something else.
+    is_silent: bool,
 }
 
 impl Failure {
@@ -50,8 +53,12 @@ impl Failure {
         failure
     }
 
-    /// For a function that is instantiated only before pruning, or only after it, or that differs.
-    pub fn of_instance(instance: &Instance) -> Self {
+    /// One for each function that is instantiated only before pruning, or only after it, or that differs.
+    pub fn of_differences(before: &Instances, after: &Instances) -> Vec<Self> {
+        before.symmetric_difference(after).map(Self::of_instance).collect()
+    }
+
+    fn of_instance(instance: &Instance) -> Self {
         let names: BTreeSet<_> = words(&instance.path).collect();
         // The standard library picks other code for types with these, which have no methods to run.
         let markers = ["Copy", "Eq", "FusedIterator"].map(String::from);
@@ -59,6 +66,7 @@ impl Failure {
             context: names.iter().cloned().chain(markers).collect(),
             names,
             lines: vec![instance.line],
+            is_silent: true,
         }
     }
 }
@@ -75,6 +83,8 @@ enum Breadth {
     Exact,
     /// The same, whatever primitives they are for.
     Named,
+    /// For a silent change: each constant, type, trait or import whose name is anywhere in the text.
+    Mentioned,
     /// The impls of a trait that it names.
     ByTrait,
     /// The impls for a type that it names.
@@ -83,15 +93,19 @@ enum Breadth {
     Item,
     /// All of the module that it points to.
     Module,
+    /// For a silent change: all of the smallest crate that is not whole yet.
+    Crate,
 }
 
-const BREADTHS: [Breadth; 6] = [
+const BREADTHS: [Breadth; 8] = [
     Breadth::Exact,
     Breadth::Named,
+    Breadth::Mentioned,
     Breadth::ByTrait,
     Breadth::ByType,
     Breadth::Item,
     Breadth::Module,
+    Breadth::Crate,
 ];
 
 pub struct Repair<'a, 'tokens> {
@@ -103,10 +117,17 @@ impl Repair<'_, '_> {
     /// Restores what each failure asks for, at the first breadth that finds anything. Tells whether
     /// anything was found.
     pub fn restore(&self, failures: &[Failure], restored: &mut Restored) -> bool {
+        let is_silent = failures.iter().any(|failure| failure.is_silent);
         // One error often follows from another, so none is answered broadly while less will do.
         BREADTHS.into_iter().any(|breadth| {
-            let found: Vec<_> =
-                failures.iter().flat_map(|failure| self.candidates(failure, breadth)).collect();
+            let found: Vec<_> = match breadth {
+                Breadth::Mentioned | Breadth::Crate if !is_silent => Vec::new(),
+                Breadth::Mentioned => self.mentioned(),
+                Breadth::Crate => self.smallest_crate(),
+                _ => {
+                    failures.iter().flat_map(|failure| self.candidates(failure, breadth)).collect()
+                }
+            };
             restored.units.extend(&found);
             if breadth >= Breadth::Item {
                 restored.bodies.extend(&found);
@@ -115,13 +136,34 @@ impl Repair<'_, '_> {
         })
     }
 
+    fn mentioned(&self) -> Vec<UnitId> {
+        let (index, text) = (self.index, render(self.index, self.kept));
+        let words: HashSet<_> = words_in(&text).collect();
+        let is_mentioned = |&id: &UnitId| match &index[id].role {
+            Role::Import(import) if import.is_glob() => self.kept.live[index[id].module],
+            Role::Definition | Role::Trait | Role::Import(_) => words.contains(index[id].name()),
+            _ => false,
+        };
+        index.ids().filter(|&id| !self.kept.live[id]).filter(is_mentioned).collect()
+    }
+
+    fn smallest_crate(&self) -> Vec<UnitId> {
+        let index = self.index;
+        let missing: Vec<_> =
+            index.ids().filter(|&id| self.is_missing(id, Breadth::Crate)).collect();
+        let smallest =
+            missing.iter().map(|&id| index[id].top).min_by_key(|&top| index.lines(top).count());
+        missing.into_iter().filter(|&id| Some(index[id].top) == smallest).collect()
+    }
+
+    fn is_missing(&self, id: UnitId, breadth: Breadth) -> bool {
+        !matches!(self.index[id].role, Role::LocalImport(_))
+            && (!self.kept.live[id] || (breadth >= Breadth::Item && !self.kept.whole[id]))
+    }
+
     fn candidates(&self, failure: &Failure, breadth: Breadth) -> Vec<UnitId> {
         let index = self.index;
-        let is_missing = |&id: &UnitId| {
-            !matches!(index[id].role, Role::LocalImport(_))
-                && (!self.kept.live[id] || (breadth >= Breadth::Item && !self.kept.whole[id]))
-        };
-        let missing = index.ids().filter(is_missing);
+        let missing = index.ids().filter(|&id| self.is_missing(id, breadth));
         if breadth >= Breadth::Item {
             let is_wanted = |&id: &UnitId| {
                 let is_kind =

@@ -6,7 +6,44 @@ use std::process::Command;
 
 /// Items for a module of the library, and an expression for the solution. `HOME` is that module,
 /// `N` a number, and `CFG` a predicate that the bundler cannot decide.
-const INGREDIENTS: [(&str, &str); 37] = [
+const INGREDIENTS: [(&str, &str); 45] = [
+    (
+        "pub mod dirs { pub const UP: u8 = 0; pub fn first() -> u8 { N } }\n\
+         #[macro_export] macro_rules! prelude_N { () => { use $crate::m_N::dirs::*; } }",
+        "{ shelf::prelude_N!(); matches!(first(), UP) }",
+    ),
+    (
+        "pub mod cells { pub const WALL: u8 = 0; pub fn free() -> u8 { N } }\n\
+         pub fn get() -> bool { mod inner { use super::cells::*; pub fn test() -> bool { matches!(free(), WALL) } } inner::test() }",
+        "HOME::get()",
+    ),
+    (
+        "macro_rules! wrap { ($($item:item)*) => { $($item)* } }\npub mod cells { pub const WALL: u8 = 0; }\n\
+         pub mod grid { wrap! { use super::cells::*; } pub fn get() -> bool { matches!(N, WALL) } }",
+        "HOME::grid::get()",
+    ),
+    (
+        "pub mod base { pub const MOD: u8 = 0; pub fn name() {} }\npub mod own { pub use super::base::*; pub const MOD: u8 = N; }",
+        "{ macro_rules! of { ($m:ident) => { HOME::$m::MOD } } (HOME::own::name(), HOME::base::MOD, of!(own)) }",
+    ),
+    (
+        "pub mod base { pub fn get() -> u8 { 0 } pub fn name() {} }\npub mod own { pub use super::base::*; pub fn get() -> u8 { N } }",
+        "{ macro_rules! of { ($m:ident) => { HOME::$m::get() } } (HOME::own::name(), HOME::base::get(), of!(own)) }",
+    ),
+    (
+        "pub mod names { pub fn drop<T>(_: T) -> u8 { N } pub struct Empty; pub fn used() {} }",
+        "{ macro_rules! open { ($m:ident) => { use HOME::$m::*; } } open!(names); (HOME::names::used(), drop(1)) }",
+    ),
+    (
+        "macro_rules! wrap { ($($item:item)*) => { $($item)* } }\npub mod cells { pub const WALL: u8 = 0; }\nwrap! { use self::cells::*; }\n\
+         pub fn get() -> bool {\n#[cfg(not(debug_assertions))] return matches!(N, WALL);\nfalse }",
+        "HOME::get()",
+    ),
+    (
+        "#[macro_export] macro_rules! unit_N { ($name:ident) => { #[derive(Debug)] pub(crate) struct $name; } }\nunit_N!(Own);\n\
+         pub fn get() -> String { format!(\"{:?}\", Own) }",
+        "{ shelf::unit_N!(Mine); (Mine, HOME::get()) }",
+    ),
     (
         "#[cfg(CFG)] mod a { #[macro_export] macro_rules! mode_N { () => { N } } }\n\
          #[cfg(not(CFG))] mod b { #[macro_export] macro_rules! mode_N { () => { 0 } } }",
@@ -228,12 +265,12 @@ impl Library {
         let is_other = |letter: char| !letter.is_alphabetic();
         let fill_word = |word: &str| match word.trim_end_matches(is_other) {
             "N" => word.replace('N', &number.to_string()),
-            "HOME" => word.replace("HOME", &format!("shelf::m{number}")),
+            "HOME" => word.replace("HOME", &format!("shelf::m_{number}")),
             "CFG" => word.replace("CFG", cfg),
             _ => word.into(),
         };
         let fill = |text: &str| text.split_inclusive(is_other).map(fill_word).collect::<String>();
-        self.modules += &format!("pub mod m{number} {{\n{}\n}}\n", fill(items));
+        self.modules += &format!("pub mod m_{number} {{\n{}\n}}\n", fill(items));
         if is_called {
             self.calls += &format!("println!(\"{{:?}}\", {});\n", fill(call));
         }

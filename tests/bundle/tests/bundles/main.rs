@@ -10,6 +10,7 @@ mod modules;
 mod names;
 mod refusals;
 mod text;
+mod unpruned;
 
 use bundle::{BundleText, Destination, Graph};
 use std::fs;

@@ -2,6 +2,7 @@
 
 mod macro_paths;
 
+use super::callers::COPY_SUFFIX;
 use super::cfg::live_tokens;
 use super::generated;
 use super::macros::{self, Export, Placement};
@@ -52,7 +53,10 @@ struct Rewriter<'a, 'graph> {
     own_macros: BTreeSet<String>,
     /// The macros that it calls outside the rules of its exported ones.
     called_macros: BTreeSet<String>,
+    text: &'a str,
     edits: Edits,
+    /// How many paths and names have been spelt anew so far.
+    respellings: usize,
 }
 
 /// Rewrites the gathered text of a crate, and flattens the libraries that it names.
@@ -63,6 +67,7 @@ pub(super) fn rewrite(
     globs: &GlobNames,
 ) -> Result<Library> {
     let tokens = live_tokens(text)?;
+    libraries.caveats.add_macros(&tokens);
     let exports = if id == 0 { Vec::new() } else { Export::all(&tokens) };
     let moved = exports.iter().filter(|export| export.placement == Placement::Moved);
     let is_in_export = |token: &Token| {
@@ -88,7 +93,9 @@ pub(super) fn rewrite(
             .filter(|name| !is_in_export(name))
             .map(|name| name.name().into())
             .collect(),
+        text,
         edits,
+        respellings: 0,
         libraries,
     };
     for declaration in items(&tokens).filter(|item| item.keyword == "crate") {
@@ -211,8 +218,11 @@ impl Rewriter<'_, '_> {
                 let local_inner_macros = export.is_some_and(|export| {
                     export.words().any(|word| word.text == "local_inner_macros")
                 });
-                let expanded_elsewhere =
-                    export.is_some() && !self.called_macros.contains(item.core[2].name());
+                let name = item.core[2].name();
+                let expanded_elsewhere = export.is_some()
+                    && !self.called_macros.contains(name)
+                    && !name.ends_with(COPY_SUFFIX);
+                self.keep_pattern_fragments(item);
                 let within = Within {
                     macro_rules: true,
                     exported: export.is_some(),
@@ -259,8 +269,11 @@ impl Rewriter<'_, '_> {
         let token = &tokens[index];
         let is_call = index >= 2 && tokens.macro_arguments(index - 2).is_some();
         let within = Within { arguments: within.arguments || is_call, ..within };
+        let earlier_respellings = self.respellings;
         match (tokens.before(index), token.text.as_str()) {
             _ if is_call && tokens.text(index - 2) == "stringify" => {}
+            // There it means the caller's crate.
+            ("pub", "(") if within.expanded_elsewhere && token.inner.text(0) == "crate" => {}
             // What was private to a library stays so, or it could shadow the solution's own methods.
             ("pub", "(")
                 if self.is_library()
@@ -287,6 +300,8 @@ impl Rewriter<'_, '_> {
                 self.walk(&token.inner, scope, Within { group: true, ..within })?
             }
             (before, "crate") if self.is_library() => {
+                // `$crate` has no spelling that a macro could rely on.
+                self.respellings += usize::from(before != "$");
                 let start =
                     if before == "$" { tokens[index - 1].range.start } else { token.range.start };
                 let location = self.location(Extern::Crate(self.id))?;
@@ -300,6 +315,7 @@ impl Rewriter<'_, '_> {
             }
             ("$", _) => {}
             (_, "gen") if self.is_library() && self.edition() < "2024" => {
+                self.respellings += 1;
                 self.edits.insert(token.range.start, "r#")
             }
             (before, _) if token.is_segment() && !within.prefixed_group => {
@@ -310,6 +326,9 @@ impl Rewriter<'_, '_> {
                 }
             }
             _ => {}
+        }
+        if is_call && self.respellings > earlier_respellings {
+            self.note_rewritten_call(&tokens[index - 2..=index]);
         }
         Ok(())
     }
@@ -359,6 +378,7 @@ impl Rewriter<'_, '_> {
         let is_imported = scope.imports(name) && !within.import;
         let is_in_scope = !self.is_library() && !within.macro_rules && (is_beside || is_imported);
         if is_global || !is_in_scope {
+            self.respellings += 1;
             let keeps_name =
                 next == "as" || next == "::" || location.ends_with(&format!("::{name}"));
             self.edits.replace(
