@@ -1,0 +1,221 @@
+//! A format, as the parser leaves it.
+
+use crate::expression::{Comparison, Expression, Failure, POSITION, Slot, Value};
+use std::fmt;
+
+/// A description of a problem's input.
+#[derive(Debug)]
+pub struct Format {
+    pub(crate) statements: Vec<Statement>,
+    pub(crate) totals: Vec<Total>,
+    /// The name of each slot.
+    pub(crate) names: Vec<String>,
+    /// For each slot, whether it counts something: elements, rows or vertices.
+    pub(crate) is_size: Vec<bool>,
+}
+
+/// A mistake in a format, or a rule of it that cannot be met. It shows as `line:column: message`.
+#[derive(Clone, Debug)]
+pub struct FormatError {
+    /// From 1.
+    pub line: usize,
+    /// In characters, from 1.
+    pub column: usize,
+    /// The cause.
+    pub message: String,
+}
+
+/// A part of the format's text, for messages.
+#[derive(Clone, Debug, Default)]
+pub struct Rule {
+    pub text: String,
+    pub line: usize,
+    pub column: usize,
+}
+
+#[derive(Debug)]
+pub enum Statement {
+    /// Its alternatives, of which there is at least one.
+    Line(Vec<Line>),
+    Repeat(Repeat),
+}
+
+#[derive(Debug)]
+pub struct Repeat {
+    pub count: Expression,
+    pub body: Vec<Statement>,
+    pub rule: Rule,
+}
+
+#[derive(Debug, Default)]
+pub struct Line {
+    pub items: Vec<Item>,
+    pub conditions: Vec<(Comparison, Rule)>,
+    /// What holds among the rows of the repetition whose whole body this is.
+    pub rows: RowRules,
+    pub rule: Rule,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct RowRules {
+    pub distinct: bool,
+    pub sorted: bool,
+    pub tree: bool,
+    pub simple: bool,
+    pub connected: bool,
+    pub dag: bool,
+}
+
+#[derive(Debug)]
+pub enum Item {
+    Literal(String),
+    Field(Field),
+}
+
+#[derive(Clone, Debug)]
+pub struct Field {
+    pub slot: Slot,
+    /// Present for an array or a string.
+    pub length: Option<Expression>,
+    pub domain: Domain,
+    /// Whether it is the length of the string that follows, and so no token of its own.
+    pub is_implicit: bool,
+    pub distinct: bool,
+    pub sorted: bool,
+    pub rule: Rule,
+}
+
+/// What a number, or each element, may be. Sets and alphabets are sorted.
+#[derive(Clone, Debug)]
+pub enum Domain {
+    Range([Expression; 2]),
+    Set(Vec<i128>),
+    Letters(Vec<i128>),
+}
+
+/// `sum term <= limit`
+#[derive(Debug)]
+pub struct Total {
+    pub term: Expression,
+    pub limit: Expression,
+    /// The last of the term's names to be read. The term is added each time that it is.
+    pub trigger: Slot,
+    pub rule: Rule,
+}
+
+impl Format {
+    /// Whether the input is a count and then that many independent tests.
+    ///
+    /// A count and then rows of one line may as well be the points of one test. So those are tests
+    /// only if the count's name starts with `t`, or if a `sum` limits them.
+    pub fn has_tests(&self) -> bool {
+        let [Statement::Line(first), Statement::Repeat(tests)] = &self.statements[..] else {
+            return false;
+        };
+        let [Line { items, .. }] = &first[..] else { return false };
+        let [Item::Field(count)] = &items[..] else { return false };
+        let is_named_so = self.names[count.slot].starts_with(['t', 'T']);
+        tests.count == Expression::Name(count.slot)
+            && !fields(&tests.body).iter().any(|field| field.uses(count.slot))
+            && tests.rows().is_none_or(|line| !line.rows.is_graph())
+            && (is_named_so || tests.body.len() > 1 || !self.totals.is_empty())
+    }
+
+    /// A value for each slot, before anything is read.
+    pub(crate) fn initial_values(&self) -> Vec<Value> {
+        vec![Value::Number(0); self.names.len()]
+    }
+}
+
+/// Every field, in the order of the text.
+pub fn fields(statements: &[Statement]) -> Vec<&Field> {
+    let mut found = Vec::new();
+    for statement in statements {
+        match statement {
+            Statement::Line(lines) => found.extend(lines.iter().flat_map(Line::fields)),
+            Statement::Repeat(repeat) => found.extend(fields(&repeat.body)),
+        }
+    }
+    found
+}
+
+impl Repeat {
+    /// Its body, if that is one line with rules among its rows.
+    pub fn rows(&self) -> Option<&Line> {
+        let [Statement::Line(lines)] = &self.body[..] else { return None };
+        lines.first().filter(|line| line.rows != RowRules::default())
+    }
+}
+
+impl RowRules {
+    pub fn is_graph(self) -> bool {
+        self.tree || self.simple || self.connected || self.dag
+    }
+}
+
+impl Line {
+    /// One for each of its values.
+    pub fn fields(&self) -> impl Iterator<Item = &Field> {
+        self.items.iter().filter_map(|item| match item {
+            Item::Field(field) => Some(field),
+            Item::Literal(_) => None,
+        })
+    }
+
+    /// For a line of edges: the lowest vertex of its first number, and the highest of its second.
+    pub fn vertices(&self) -> Option<[&Expression; 2]> {
+        let mut ranges = self.fields().map(|field| match &field.domain {
+            Domain::Range(range) if field.length.is_none() && !field.is_implicit => Some(range),
+            _ => None,
+        });
+        let (first, second) = (ranges.next()??, ranges.next()??);
+        let depends_on_row = |bound: &Expression| {
+            bound.uses(POSITION) || self.fields().any(|field| bound.uses(field.slot))
+        };
+        let low = Some(&first[0]).filter(|low| !depends_on_row(low))?;
+        Some([low, [&second[1], &first[1]].into_iter().find(|high| !depends_on_row(high))?])
+    }
+}
+
+impl Field {
+    pub fn uses(&self, slot: Slot) -> bool {
+        self.length.as_ref().is_some_and(|length| length.uses(slot)) || self.domain.uses(slot)
+    }
+}
+
+impl Domain {
+    pub fn uses(&self, slot: Slot) -> bool {
+        matches!(self, Domain::Range(bounds) if bounds.iter().any(|bound| bound.uses(slot)))
+    }
+
+    /// The ends of a range, or the first and the last index of a set.
+    pub fn span(&self, values: &[Value]) -> Result<(i128, i128), Failure> {
+        match self {
+            Domain::Range([low, high]) => Ok((low.evaluate(values)?, high.evaluate(values)?)),
+            Domain::Set(members) | Domain::Letters(members) => Ok((0, members.len() as i128 - 1)),
+        }
+    }
+
+    /// The value at a point of its [`span`](Self::span).
+    pub fn at(&self, point: i128) -> i128 {
+        match self {
+            Domain::Range(_) => point,
+            Domain::Set(members) | Domain::Letters(members) => members[point as usize],
+        }
+    }
+}
+
+impl Rule {
+    pub fn error(&self, message: impl fmt::Display) -> FormatError {
+        let message = format!("`{}`: {message}", self.text);
+        FormatError { line: self.line, column: self.column, message }
+    }
+}
+
+impl fmt::Display for FormatError {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        write!(formatter, "{}:{}: {}", self.line, self.column, self.message)
+    }
+}
+
+impl std::error::Error for FormatError {}
