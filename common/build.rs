@@ -1,9 +1,14 @@
-//! Turns on the compiler's custom error messages where it has them, from Rust 1.85 on.
+//! Turns on the compiler's custom error messages where it has them, from Rust 1.85 on, and the log of
+//! tests in a build for the local judge.
 
 use std::process::Command;
 
 fn main() {
     println!("cargo:rerun-if-changed=build.rs");
+    // The bundler takes this one for unset, whatever is printed here.
+    if std::env::var_os("PROFILE").map_or(false, |profile| profile == "debug") {
+        println!("cargo:rustc-cfg=upsolve_local");
+    }
     if minor_version() >= Some(85) {
         println!("cargo:rustc-cfg=has_diagnostics");
     }

@@ -28,6 +28,8 @@ mod place;
 mod readable;
 mod run;
 mod scanner;
+#[cfg(upsolve_local)]
+mod test_log;
 mod writable;
 
 // On x86-64 only its `whitespace` is used, and only with no AVX2.

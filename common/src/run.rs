@@ -2,6 +2,8 @@
 
 use crate::input::{BadInput, Input};
 use crate::output::Output;
+#[cfg(upsolve_local)]
+use crate::test_log::repeated;
 use std::fs::File;
 use std::io::{self, ErrorKind};
 use std::panic::{catch_unwind, AssertUnwindSafe};
@@ -77,6 +79,7 @@ fn or_exit((name, file): (&str, io::Result<File>)) -> File {
     })
 }
 
+#[cfg(not(upsolve_local))]
 fn repeated(
     mut solve: impl FnMut(&mut Input, &mut Output),
 ) -> impl FnOnce(&mut Input, &mut Output) {

@@ -69,6 +69,11 @@ impl Scanner {
         }
     }
 
+    #[cfg(upsolve_local)]
+    pub fn source(&mut self) -> &mut Box<dyn Read + Send> {
+        &mut self.source
+    }
+
     #[inline(always)]
     pub fn cursor(&self) -> Cursor {
         (self.position, self.mask, self.block)

@@ -106,6 +106,8 @@ impl Config {
     fn option(&self, option: &[Token]) -> Option<bool> {
         let spelling: String = option.iter().map(|token| token.text.as_str()).collect();
         match (option.text(0), option.text(2)) {
+            // It marks code that only the local judge has a use for.
+            ("upsolve_local", "") => Some(false),
             _ if self.set.contains(&spelling) => Some(true),
             ("feature", _) => self.feature(option),
             ("true" | "false", "") => spelling.parse().ok(),
