@@ -1,7 +1,7 @@
 # The command warns of those among these that it does not take.
 export UPSOLVE_MAKE_VARIABLES := $(foreach name,$(.VARIABLES),$(if $(findstring command line,$(origin $(name))),$(name)))
 # Arguments reach each command through the environment, so that they stay text.
-ARGUMENTS = P JUDGE FROM CASE PROGRAM BRUTE GEN SEED RUNS PORT FORCE JUDGE_RUSTC ROUNDS ONLY CHANGED OPEN SEEDS JOBS AGAINST
+ARGUMENTS = P JUDGE FROM CASE PROGRAM BRUTE GEN SEED RUNS PORT FORCE JUDGE_RUSTC ROUNDS ONLY CHANGED OPEN SEEDS JOBS AGAINST LARGEST SHAPE
 $(foreach name,$(ARGUMENTS),$(eval override $(name) := $$(value $(name))))
 export $(ARGUMENTS)
 MAKEFLAGS += --no-print-directory
@@ -22,14 +22,14 @@ NO := 0 n N no No NO false False FALSE off Off OFF
 # For the targets that do not call the command: $(call takes,ROUNDS ONLY) warns of other variables.
 takes = $(foreach name,$(filter-out $1 CARGO% RUST% CHECK_EXAMPLES TOOL,$(UPSOLVE_MAKE_VARIABLES)),$(warning warning: `make $@` does not take $(name)=$(if $1,; it takes $1)))
 
-TOOLS = upsolve upsolve-bundle upsolve-driver upsolve-files upsolve-judge upsolve-workspace
+TOOLS = upsolve upsolve-bundle upsolve-driver upsolve-files upsolve-format upsolve-judge upsolve-workspace
 SHIPPED = balanced-brackets chef-and-squares fence-painting guess-the-number many-a-plus-b minimum-ties n-queens shortest-tour
 # The examples and the template are the user's to edit or delete, so only CHECK_EXAMPLES=1 checks them.
 EXAMPLES = $(if $(CHECK_EXAMPLES),$(SHIPPED) range-affine-range-sum upsolve-template)
 LINTED = $(addprefix --package=,$(TOOLS) $(EXAMPLES) upsolve-bench upsolve-common upsolve-placeholder upsolve-probes)
 # As in tests/driver/src/build.rs, so that the probes share what has been built for specs.
 JUDGE_PROFILE = --profile=judge --config="profile.judge.inherits='dev'" --config=profile.judge.incremental=false
-COMMANDS = new listen import list run test debug watch stress score runs bundle copy submit build clean
+COMMANDS = new listen import list run test debug watch stress shrink gen score runs bundle copy submit build clean
 
 .PHONY: help $(COMMANDS) self-test lint bench portability
 
@@ -38,7 +38,7 @@ help:
 
 # The command is built again only when its own sources change, so it is still there to explain a
 # manifest or a lock file that Cargo refuses.
-TOOL_FOLDERS = $(addprefix tests/,bundle cli driver files judge workspace)
+TOOL_FOLDERS = $(addprefix tests/,bundle cli driver files format judge workspace)
 $(TOOL): Cargo.toml $(wildcard $(foreach file,Cargo.toml src/*.rs src/*/*.rs src/*/*/*.rs,$(TOOL_FOLDERS:=/$(file))))
 	@cargo build --profile=tools --package=upsolve --target-dir='$(TARGET)' && touch $(TOOL)
 
@@ -80,9 +80,17 @@ debug:
 watch:
 	@$(UPSOLVE) watch $(NAMED)
 
-## stress P=name    find a small failing input [BRUTE=path] [GEN=path] [SEED=n] [RUNS=n] [PROGRAM=path]
+## stress P=name    find a small failing input [BRUTE=path] [GEN=path] [SEED=n] [RUNS=n] [LARGEST=0] [PROGRAM=path]
 stress:
-	@$(UPSOLVE) stress $(call flag,program,PROGRAM) $(call flag,brute,BRUTE) $(call flag,gen,GEN) $(call flag,seed,SEED) $(call flag,runs,RUNS) $(NAMED)
+	@$(UPSOLVE) stress $(call flag,program,PROGRAM) $(call flag,brute,BRUTE) $(call flag,gen,GEN) $(call flag,seed,SEED) $(call flag,runs,RUNS) $(addprefix --largest=,$(call state,LARGEST)) $(NAMED)
+
+## shrink P=name    save a smaller form of a failing case [CASE=text] [BRUTE=path] [PROGRAM=path]
+shrink:
+	@$(UPSOLVE) shrink $(call flag,case,CASE) $(call flag,brute,BRUTE) $(call flag,program,PROGRAM) $(NAMED)
+
+## gen P=name       print one generated input [SEED=n] [SHAPE=highest] [GEN=path]
+gen:
+	@$(UPSOLVE) gen $(call flag,seed,SEED) $(call flag,shape,SHAPE) $(call flag,gen,GEN) $(NAMED)
 
 ## score P=name     score a heuristic solution, and compare runs [SEEDS=0-99] [JOBS=n] [AGAINST=n] [PROGRAM=path]
 score:

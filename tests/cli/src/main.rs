@@ -51,6 +51,10 @@ enum Command {
     Watch(Named),
     /// Search for an input that the solution fails, and shrink it
     Stress(stress::Args),
+    /// Save a smaller form of a failing case
+    Shrink(commands::shrink::Args),
+    /// Print one input from the problem's generator or format
+    Gen(commands::generate::Args),
     /// Score a heuristic solution on many seeds, and compare it with an earlier run
     Score(commands::score::Args),
     /// List a problem's runs of `score`
@@ -99,6 +103,8 @@ fn perform(command: Command) -> Result<Outcome> {
         Command::Debug(args) => return debug::run(args),
         Command::Watch(named) => watch::run(&named.find()?)?,
         Command::Stress(args) => return stress::run(args),
+        Command::Shrink(args) => return commands::shrink::run(args),
+        Command::Gen(args) => return commands::generate::run(args),
         Command::Score(args) => return commands::score::run(args),
         Command::Runs(named) => commands::runs::run(&named.find()?)?,
         Command::Bundle(args) => bundle::run(args)?,

@@ -1,8 +1,8 @@
 //! The built-in ways to compare an output with an answer.
 
-use crate::excerpt::{around, quoted, section};
+use crate::excerpt::quoted;
 use crate::reader::{Reader, Role};
-use crate::verdict::{Rejection, Result};
+use crate::verdict::{Position, ReadTo, Rejection, Result};
 use std::path::Path;
 
 /// A built-in comparison, for [`Spec::compare`](crate::Spec::compare).
@@ -123,18 +123,21 @@ impl Comparison {
                 true => quoted(&reader.text),
                 false => "the end".into(),
             };
-            let place = |path, reader: &Reader| {
-                around(path, reader.start.line, reader.start.offset + alike as u64)
+            let place = |reader: &Reader| {
+                Some(Position { offset: reader.start.offset + alike as u64, ..reader.start })
             };
-            return Err(Rejection::wrong(format!(
-                "line {}: expected {}, found {}{}\n{}\n{}",
+            let rejection = Rejection::wrong(format!(
+                "line {}: expected {}, found {}{}",
                 found.start.line,
                 name(&expected, present.1),
                 name(&found, present.0),
                 code_points(&expected.text, &found.text).unwrap_or_default(),
-                section("output", &place(output, &found)?),
-                section("answer", &place(answer, &expected)?),
-            )));
+            ));
+            return Err(rejection.at(ReadTo {
+                input: None,
+                output: place(&found),
+                answer: place(&expected),
+            }));
         }
     }
 
@@ -182,13 +185,17 @@ fn code_points(expected: &[u8], found: &[u8]) -> Option<String> {
 mod tests {
     use super::Compare::*;
     use super::Comparison;
+    use crate::excerpt::{around, section};
 
     fn reason(how: impl Into<Comparison>, output: &str, answer: &str) -> Option<String> {
         let folder = tempfile::tempdir().unwrap();
         let paths = ["output", "answer"].map(|name| folder.path().join(name));
         std::fs::write(&paths[0], output).unwrap();
         std::fs::write(&paths[1], answer).unwrap();
-        how.into().check(&paths[0], &paths[1]).err().map(|rejection| rejection.reason)
+        let rejection = how.into().check(&paths[0], &paths[1]).err()?;
+        let output = section("output", &around(&paths[0], rejection.read_to.output?).unwrap());
+        let answer = section("answer", &around(&paths[1], rejection.read_to.answer?).unwrap());
+        Some([rejection.reason, output, answer].join("\n"))
     }
 
     #[test]

@@ -5,7 +5,7 @@ use crate::job::{Job, JobResult, Outcome};
 use crate::mode::{Kind, Mode};
 use crate::runner::Context;
 use crate::verdict::{Rejection, Result, Verdict};
-use crate::{process, programs, report, scoring, stress, suite};
+use crate::{generate, process, programs, report, scoring, stress, suite};
 use anyhow::ensure;
 use files::Settings;
 use std::sync::atomic::{AtomicBool, Ordering};
@@ -52,7 +52,7 @@ fn perform(mut hooks: Hooks) -> anyhow::Result<JobResult> {
     if !unbuilt.is_empty() {
         return Ok(JobResult { unbuilt, ..JobResult::new(Outcome::Failed, String::new()) });
     }
-    if settings.interactive && hooks.interactor.is_none() {
+    if settings.interactive && hooks.interactor.is_none() && !matches!(mode, Mode::Generate(_)) {
         let summary = format!("{}: interactive, so it needs an interactor in spec.rs", job.label);
         return Ok(JobResult::new(Outcome::NothingToJudge, summary));
     }
@@ -63,6 +63,8 @@ fn perform(mut hooks: Hooks) -> anyhow::Result<JobResult> {
     let result = match mode {
         Mode::Test => suite::run(context),
         Mode::Export(path) => suite::export(context, path),
+        Mode::Generate(request) => generate::export(context, request),
+        Mode::Shrink => stress::shrink_case(context),
         Mode::Score(scoring) => scoring::run(context, scoring),
         Mode::Stress { seed, runs, command } => stress::run(context, seed, runs, command),
     }?;

@@ -1,5 +1,6 @@
 //! Any bytes, made safe for a terminal and cut to fit a screen.
 
+use crate::verdict::Position;
 use std::fs::File;
 use std::io::{self, Read, Seek, SeekFrom};
 use std::path::Path;
@@ -69,29 +70,38 @@ pub fn split_at_panic(text: &str) -> (&str, String) {
 /// The first lines of a file.
 pub fn head(path: &Path) -> io::Result<String> {
     let (bytes, size) = window(path, 0, 1 << 16)?;
+    Ok(first_lines(&bytes, size))
+}
+
+/// The first lines of a text of `size` bytes, which starts with `bytes`.
+pub fn first_lines(bytes: &[u8], size: u64) -> String {
     if bytes.is_empty() {
-        return Ok("(empty)".into());
+        return "(empty)".into();
     }
-    let mut lines = split_lines(&bytes);
+    let mut lines = split_lines(bytes);
     let mut shown: Vec<_> =
         lines.by_ref().take(HEIGHT).map(|line| printable(line, WIDTH)).collect();
     if lines.next().is_some() || size > bytes.len() as u64 {
         shown.push(format!("… {size} bytes in all"));
     }
-    Ok(shown.join("\n"))
+    shown.join("\n")
 }
 
-/// All lines of a file.
-pub fn whole(path: &Path) -> io::Result<String> {
-    let bytes = std::fs::read(path)?;
+/// Whether [`first_lines`] shows all of a text.
+pub fn fits(bytes: &[u8]) -> bool {
+    split_lines(bytes).enumerate().all(|(index, line)| index < HEIGHT && line.len() <= WIDTH)
+}
+
+/// All lines of a text.
+pub fn whole(bytes: &[u8]) -> String {
     if bytes.is_empty() {
-        return Ok("(empty)".into());
+        return "(empty)".into();
     }
-    Ok(split_lines(&bytes).map(escaped).collect::<Vec<_>>().join("\n"))
+    split_lines(bytes).map(escaped).collect::<Vec<_>>().join("\n")
 }
 
-/// The numbered line that holds byte `offset`, marked, between its neighbours.
-pub fn around(path: &Path, line: u64, offset: u64) -> io::Result<String> {
+/// The numbered line at a position, marked, between its neighbours.
+pub fn around(path: &Path, Position { line, offset }: Position) -> io::Result<String> {
     let start = offset.saturating_sub(1 << 12);
     let (bytes, _) = window(path, start, 1 << 13)?;
     let (before, after) = bytes.split_at(bytes.len().min((offset - start) as usize));

@@ -4,13 +4,88 @@ use crate::cases::copy_as_plain_text;
 use crate::draw::{Draw, Drawn};
 use crate::guard::guarded;
 use crate::hooks::{GenerateFn, Generator, Hooks, Protocol};
+use crate::job::{Generating, JobResult, Outcome};
 use crate::process::{Ending, Launch, Limits};
-use crate::runner::{CaseRunner, describe_failure};
+use crate::runner::{CaseRunner, Context, describe_failure};
 use crate::verdict::{Rejection, Result};
+use crate::{format_file, input_validator};
+use anyhow::{anyhow, bail, ensure};
+use input_format::{Format, Plan, Shape};
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Duration;
+
+/// What `make gen` prints of a format when it is given no shape: an input that fits a screen.
+const TO_LOOK_AT: Plan = Plan::Small { sizes: 8, tests: 3, large_values: false };
+/// How many inputs a validator may reject, where one is wanted. A largest input takes far longer.
+const SMALL_ATTEMPTS: usize = 300;
+const LARGEST_ATTEMPTS: usize = 3;
+
+/// Writes the one input that a job asks for.
+pub fn export(context: Context, request: &Generating) -> anyhow::Result<JobResult> {
+    let shape = request
+        .shape
+        .as_deref()
+        .map(str::parse::<Shape>)
+        .transpose()
+        .map_err(|error| anyhow!(error))?;
+    let (seed, mut runner) = (request.seed.unwrap_or_else(fresh_seed), CaseRunner::new(context)?);
+    let input = match &context.hooks.generator {
+        Some(Generator::Format(format)) => {
+            let applies = shape.is_none_or(|shape| format.shapes().contains(&shape));
+            ensure!(applies, "this format has no `t times:` of tests, so it has no such shape");
+            valid_input(&mut runner, format, shape.map_or(TO_LOOK_AT, Plan::Largest), seed)?
+                .ok_or_else(|| anyhow!("the validator rejected each input that was tried"))?
+        }
+        _ if shape.is_some() => {
+            bail!("a shape needs a format.txt in the problem's folder; see docs/format.md")
+        }
+        _ if !has_seeds(context.hooks) => bail!(format_file::ADVICE),
+        _ => {
+            write_seed(&mut runner, seed).map_err(|failure| anyhow!(failure.reason))?;
+            fs::read(&runner.files.input)?
+        }
+    };
+    fs::write(&request.file, input)?;
+    if request.seed.is_none() {
+        eprintln!("SEED={seed} makes this input again");
+    }
+    Ok(JobResult::new(Outcome::Passed, String::new()))
+}
+
+/// One that is short enough to type.
+pub fn fresh_seed() -> u64 {
+    fastrand::u64(..1_000_000)
+}
+
+/// The first of a few inputs that the validator accepts.
+pub fn valid_input(
+    runner: &mut CaseRunner,
+    format: &Format,
+    plan: Plan,
+    seed: u64,
+) -> anyhow::Result<Option<Vec<u8>>> {
+    let mut seeds = fastrand::Rng::with_seed(seed);
+    for _ in 0..if matches!(plan, Plan::Largest(_)) { LARGEST_ATTEMPTS } else { SMALL_ATTEMPTS } {
+        let input = from_format(runner, format, plan, seeds.u64(..))
+            .map_err(|failure| anyhow!(failure.reason))?;
+        if input_validator::objection(runner, &input)
+            .map_err(|failure| anyhow!(failure.reason))?
+            .is_none()
+        {
+            return Ok(Some(input));
+        }
+    }
+    Ok(None)
+}
+
+pub fn from_format(runner: &CaseRunner, format: &Format, plan: Plan, seed: u64) -> Result<Vec<u8>> {
+    let file = runner.context.job.folder.join(format_file::NAME);
+    format
+        .generate(plan, seed)
+        .map_err(|error| Rejection::fatal(format!("{}:{error}", file.display())))
+}
 
 /// Whether [`write_seed`] has anything to make inputs with.
 pub fn has_seeds(hooks: &Hooks) -> bool {
@@ -36,7 +111,9 @@ pub fn write_seed(runner: &mut CaseRunner, seed: u64) -> Result {
             let drawn = from_function(generate, hooks.timeout, Draw::seeded(seed))?;
             Ok(fs::write(runner.next_input(), drawn.text)?)
         }
-        (None, None) => Err(Rejection::fatal("the spec has no generator")),
+        (_, Some(Generator::Format(_)) | None) => {
+            Err(Rejection::fatal("the spec has no generator"))
+        }
     }
 }
 

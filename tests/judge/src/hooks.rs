@@ -71,6 +71,7 @@ pub enum BruteForce {
 pub enum Generator {
     Function(Arc<GenerateFn>),
     Program(PathBuf),
+    Format(input_format::Format),
 }
 
 /// A case whose input the spec computes.
@@ -88,6 +89,8 @@ pub struct Hooks {
     pub validator_flags: Vec<String>,
     pub brute_force: Option<BruteForce>,
     pub generator: Option<Generator>,
+    /// A program that accepts or rejects an input.
+    pub input_validator: Option<PathBuf>,
     pub computed: Vec<Computed>,
     pub timeout: Duration,
     /// Whether the checker is a function that gives points.
@@ -103,6 +106,7 @@ impl Default for Hooks {
             validator_flags: Vec::new(),
             brute_force: None,
             generator: None,
+            input_validator: None,
             computed: Vec::new(),
             timeout: Duration::from_secs(10),
             has_scorer: false,

@@ -67,6 +67,23 @@ pub struct Options {
     pub executables: Option<BTreeMap<PathBuf, PathBuf>>,
     /// Judge these seeds in place of the cases.
     pub scoring: Option<Scoring>,
+    /// Judge nothing, and write one input from the generator.
+    pub generating: Option<Generating>,
+    /// Save a smaller form of the first failing case among those that [`case`](Self::case) selects.
+    pub shrinks: bool,
+    /// Whether a stress test leaves out the largest inputs of a format.
+    pub skips_largest: bool,
+}
+
+/// Which input to generate, and where it goes.
+#[derive(Clone, Serialize, Deserialize)]
+pub struct Generating {
+    /// Fresh if absent.
+    pub seed: Option<u64>,
+    /// The name of a [`Shape`](crate::Shape), for a largest input of the problem's format.
+    pub shape: Option<String>,
+    /// The file to write.
+    pub file: PathBuf,
 }
 
 /// Which seeds to score, and where their results go.

@@ -2,7 +2,7 @@
 
 use crate::cases;
 use crate::hooks::{Hooks, Protocol};
-use crate::job::{Job, Options, Scoring, Task};
+use crate::job::{Generating, Job, Options, Scoring, Task};
 use anyhow::Result;
 use files::Settings;
 use std::path::Path;
@@ -14,7 +14,9 @@ pub enum Mode<'a> {
     Test,
     /// Write the input of one case to this file.
     Export(&'a Path),
+    Generate(&'a Generating),
     Score(&'a Scoring),
+    Shrink,
     Stress {
         seed: Option<u64>,
         runs: Option<u32>,
@@ -30,6 +32,8 @@ impl<'a> Mode<'a> {
             }
             (_, Options { scoring: Some(scoring), .. }) => Mode::Score(scoring),
             (_, Options { export_to: Some(path), .. }) => Mode::Export(path),
+            (_, Options { generating: Some(generating), .. }) => Mode::Generate(generating),
+            (_, Options { shrinks: true, .. }) => Mode::Shrink,
             _ => Mode::Test,
         }
     }

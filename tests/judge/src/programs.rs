@@ -3,13 +3,14 @@
 use crate::hooks::{BruteForce, Checker, Generator, Hooks, Interactor, Protocol, Validator};
 use crate::job::{Job, Options};
 use crate::mode::{Kind, Mode};
+use crate::{cases, format_file};
 use anyhow::{Result, ensure};
 use files::Language;
 use std::env;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 
-/// Where a brute force or a generator may be, with its name for `*`.
+/// Where a brute force, a generator or a validator of inputs may be, with its name for `*`.
 const PLACES: [&str; 7] =
     ["src/bin/*.rs", "src/bin/*/main.rs", "*.cpp", "*.py", "*.rs", "src/bin/*.cpp", "src/bin/*.py"];
 
@@ -33,26 +34,8 @@ pub fn resolve(
     kind: Kind,
 ) -> Result<Resolved> {
     let mut resolved = Resolved::default();
-    let is_stress = matches!(mode, Mode::Stress { .. });
+    add_own_programs(hooks, job, options, mode, kind, &mut resolved.notes)?;
     let has_tools = hooks.validator(Protocol::ContestTools).is_some();
-    let has_seeds = matches!(mode, Mode::Score(_)) || kind.has_seeds();
-    let mut find = |role, stem, named: &Option<PathBuf>, is_in_spec| {
-        let own = || own_program(&job.folder, role, stem, is_in_spec, &mut resolved.notes);
-        named.clone().or_else(own)
-    };
-    if is_stress
-        && let Some(source) =
-            find("brute force", "brute", &options.brute_force, hooks.brute_force.is_some())
-    {
-        hooks.brute_force = Some(BruteForce::Program(source));
-    }
-    if (is_stress || (has_seeds && !has_tools))
-        && let Some(source) =
-            find("generator", "gen", &options.generator, hooks.generator.is_some())
-    {
-        hooks.generator = Some(Generator::Program(source));
-    }
-
     let mut needed = Vec::new();
     if let Some(Checker::External(checker)) = &mut hooks.checker {
         needed.push((if has_tools { "official tools" } else { "checker" }, &mut checker.program));
@@ -66,6 +49,7 @@ pub fn resolve(
     if let Some(Generator::Program(program)) = &mut hooks.generator {
         needed.push(("generator", program));
     }
+    needed.extend(hooks.input_validator.as_mut().map(|program| ("validator", program)));
     for (role, program) in needed {
         *program = job.folder.join(&program);
         resolved.programs.push(program.clone());
@@ -88,6 +72,58 @@ pub fn resolve(
     Ok(resolved)
 }
 
+/// Adds the programs that stand in the problem's folder, if the job needs them: each must be built.
+fn add_own_programs(
+    hooks: &mut Hooks,
+    job: &Job,
+    options: &Options,
+    mode: Mode,
+    kind: Kind,
+    notes: &mut Vec<String>,
+) -> Result<()> {
+    let mut find = |role, stem, named: &Option<PathBuf>, is_in_spec| {
+        named.clone().or_else(|| own_program(&job.folder, role, stem, is_in_spec, notes))
+    };
+    let needs_answers = match mode {
+        Mode::Stress { .. } | Mode::Shrink => true,
+        Mode::Test => {
+            cases::find(&job.folder.join("cases"))?.cases.iter().any(cases::Stored::lacks_answer)
+        }
+        Mode::Export(_) | Mode::Generate(_) | Mode::Score(_) => false,
+    };
+    if needs_answers
+        && let Some(source) =
+            find("brute force", "brute", &options.brute_force, hooks.brute_force.is_some())
+    {
+        hooks.brute_force = Some(BruteForce::Program(source));
+    }
+
+    let generates = matches!(mode, Mode::Stress { .. } | Mode::Generate(_));
+    let has_tools = hooks.validator(Protocol::ContestTools).is_some();
+    let has_seeds = matches!(mode, Mode::Score(_)) || kind.has_seeds();
+    if (generates || (has_seeds && !has_tools))
+        && let Some(source) =
+            find("generator", "gen", &options.generator, hooks.generator.is_some())
+    {
+        hooks.generator = Some(Generator::Program(source));
+    }
+    let asks_for_shape = matches!(mode, Mode::Generate(request) if request.shape.is_some());
+    if generates && (hooks.generator.is_none() || asks_for_shape) {
+        hooks.generator = format_file::read(&job.folder)?.map(Generator::Format);
+    }
+
+    if generates || matches!(mode, Mode::Shrink) {
+        // A file of this name may as well be the spec's validator of outputs.
+        let judges_output = |path: &PathBuf| {
+            let validators = [Protocol::Kattis, Protocol::Testlib].map(|it| hooks.validator(it));
+            validators.into_iter().flatten().any(|it| job.folder.join(&it.program) == *path)
+        };
+        hooks.input_validator =
+            find("validator", "validator", &None, false).filter(|it| !judges_output(it));
+    }
+    Ok(())
+}
+
 /// The folder's own program for a role, unless the spec has a function for it.
 fn own_program(
     folder: &Path,
@@ -99,10 +135,15 @@ fn own_program(
     let names = PLACES.map(|place| place.replace('*', stem));
     let mut present = names.iter().filter(|name| folder.join(name).is_file());
     let chosen = if is_in_spec { None } else { present.next() };
-    let (source, variable) = (chosen.map_or("spec.rs", String::as_str), stem.to_uppercase());
-    notes.extend(present.map(|other| {
-        format!("the {role} is that of {source}, not {other}; {variable}= names another")
-    }));
+    let source = chosen.map_or("spec.rs", String::as_str);
+    let advice = if role == "validator" {
+        String::new()
+    } else {
+        format!("; {}= names another", stem.to_uppercase())
+    };
+    notes.extend(
+        present.map(|other| format!("the {role} is that of {source}, not {other}{advice}")),
+    );
     chosen.map(|name| folder.join(name))
 }
 

@@ -1,7 +1,7 @@
 //! Tokens and lines for checkers, with each mistake blamed on whoever wrote the text.
 
 use crate::excerpt::quoted;
-use crate::verdict::{Rejection, Result, Verdict};
+use crate::verdict::{Position, Rejection, Result, Verdict};
 use std::any::type_name;
 use std::fmt::Debug;
 use std::fs::File;
@@ -21,13 +21,6 @@ pub(crate) enum Role {
     LiveOutput,
     Answer,
     MissingAnswer,
-}
-
-/// Where a token or line starts.
-#[derive(Clone, Copy)]
-pub(crate) struct Position {
-    pub line: u64,
-    pub offset: u64,
 }
 
 /// A stream of tokens and lines. Text that is missing or malformed is WA in the solution's output,
@@ -167,6 +160,11 @@ impl Reader {
     /// Skips whitespace, and tells whether a token follows.
     pub fn has_next(&mut self) -> Result<bool> {
         self.advance(false, |byte| !is_whitespace(byte))
+    }
+
+    /// The start of what was read last, if anything was asked for.
+    pub(crate) fn last_read(&self) -> Option<Position> {
+        (self.next.offset > 0).then_some(self.start)
     }
 
     /// Refuses any token that is left.

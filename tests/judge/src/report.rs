@@ -3,7 +3,7 @@
 use crate::hooks::Points;
 use crate::job::{JobResult, Outcome};
 use crate::process::Usage;
-use crate::verdict::{Rejection, Verdict};
+use crate::verdict::{ReadTo, Rejection, Verdict};
 use console::{Color, StyledObject, style};
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 use std::collections::BTreeMap;
@@ -17,6 +17,7 @@ const UNFOLDED_ROWS: usize = 6;
 pub(crate) const EXPLAINED_FAILURES: usize = 3;
 
 /// What came of one case.
+#[derive(Clone)]
 pub(crate) struct CaseResult {
     pub verdict: Verdict,
     pub points: Points,
@@ -24,8 +25,17 @@ pub(crate) struct CaseResult {
     /// Absent if the solution never ran.
     pub usage: Option<Usage>,
     pub stderr_bytes: u64,
-    /// The reason and the evidence.
-    pub details: Vec<String>,
+    /// Why it was not accepted.
+    pub reason: String,
+    pub read_to: ReadTo,
+    /// Its input, output and answer, as far as they help.
+    pub excerpts: Vec<String>,
+    /// What follows those: stderr, frames and hints.
+    pub remarks: Vec<String>,
+    /// A few words at the end of its row.
+    pub note: &'static str,
+    /// Whether it ran within its limits, and nothing more was asked of it.
+    pub is_within_limits: bool,
     /// Whether the details leave out some of the solution's stderr.
     pub is_shortened: bool,
     /// A panic as Rust printed it, with no indentation, so that an editor can read its location.
@@ -34,49 +44,85 @@ pub(crate) struct CaseResult {
 
 impl CaseResult {
     pub fn accepted(points: Points) -> Self {
-        let (verdict, details, panic) = (Verdict::Accepted, Vec::new(), String::new());
         CaseResult {
-            verdict,
+            verdict: Verdict::Accepted,
             points,
             is_final: false,
             usage: None,
             stderr_bytes: 0,
+            reason: String::new(),
+            read_to: ReadTo::default(),
+            excerpts: Vec::new(),
+            remarks: Vec::new(),
+            note: "",
+            is_within_limits: false,
             is_shortened: false,
-            details,
-            panic,
+            panic: String::new(),
+        }
+    }
+
+    /// For an input that is too large to have an answer, where a pass is no AC.
+    pub fn on_limits_only(self) -> Self {
+        if self.verdict.is_failure() {
+            return self;
+        }
+        let (verdict, reason) = (Verdict::NotJudged, String::new());
+        CaseResult {
+            verdict,
+            reason,
+            points: None,
+            note: "within limits",
+            is_within_limits: true,
+            ..self
         }
     }
 
     /// Points are not called AC, since nothing here knows the most that a case can earn.
     fn label(&self) -> String {
-        if self.points.is_some() { "PTS".into() } else { self.verdict.to_string() }
+        match self.points {
+            Some(_) => "PTS".into(),
+            None if self.is_within_limits => "within limits".into(),
+            None => self.verdict.to_string(),
+        }
+    }
+
+    fn details(&self) -> String {
+        let parts = [&self.reason].into_iter().chain(&self.excerpts).chain(&self.remarks);
+        parts.filter(|part| !part.is_empty()).cloned().collect::<Vec<_>>().join("\n")
+    }
+
+    /// Its row alone.
+    pub fn plain_row(&self, name: &str) -> String {
+        self.row(name, self.usage, "")
     }
 
     fn row(&self, name: &str, usage: Option<Usage>, details: &str) -> String {
         let name = crate::excerpt::printable(name.as_bytes(), 80);
-        let mut row = format!("{} {name}", coloured(self.verdict, format!("{:<4}", self.label())));
+        let label = if self.is_within_limits { "OK".into() } else { self.label() };
+        let mut row = format!("{} {name}", coloured(self.verdict, format!("{label:<4}")));
         if let Some(Usage { cpu, memory_bytes }) = usage {
             let padding = 44usize.saturating_sub(console::measure_text_width(&row));
             let megabytes = memory_bytes as f64 / f64::from(1 << 20);
             row += &format!("{:padding$} {:>5} ms {megabytes:>6.1} MB", "", cpu.as_millis());
         }
         row.extend(self.points.map(|points| format!("  {}", in_points(points))));
+        if !self.note.is_empty() {
+            row += &format!("  {}", self.note);
+        }
         details.lines().fold(row, |row, line| row + "\n     " + line)
     }
 
     /// Its row, with the reason and the evidence below it.
     pub fn explained_row(&self, name: &str) -> String {
-        format!("{}\n{}", self.row(name, self.usage, &self.details.join("\n")), self.panic)
-            .trim_end()
-            .into()
+        format!("{}\n{}", self.row(name, self.usage, &self.details()), self.panic).trim_end().into()
     }
 }
 
 impl From<Rejection> for CaseResult {
-    fn from(Rejection { verdict, reason, is_final }: Rejection) -> Self {
+    fn from(Rejection { verdict, reason, is_final, read_to, .. }: Rejection) -> Self {
         let (reason, panic) = crate::excerpt::split_at_panic(&reason);
-        let details = vec![crate::excerpt::message(reason)];
-        CaseResult { verdict, is_final, details, panic, ..CaseResult::accepted(None) }
+        let (reason, read_to) = (crate::excerpt::message(reason), *read_to);
+        CaseResult { verdict, is_final, reason, read_to, panic, ..CaseResult::accepted(None) }
     }
 }
 
@@ -151,25 +197,28 @@ impl Table {
         }
     }
 
+    /// Whether this failure, if it comes next, is shown with its details.
+    pub fn will_explain(&self, result: &CaseResult) -> bool {
+        result.verdict.is_failure()
+            && (self.failures < EXPLAINED_FAILURES || result.is_final || self.is_whole)
+    }
+
     /// Takes a row, and tells whether it is worth going on.
     pub fn add(&mut self, (name, family): (&str, &str), result: CaseResult) -> bool {
         let CaseResult { verdict, is_final, .. } = result;
         *self.counts.entry((verdict, result.label())).or_default() += 1;
         self.points = self.points.into_iter().chain(result.points).reduce(|sum, more| sum + more);
         self.bar.inc(1);
-        let explain = if verdict.is_failure() {
-            self.failures += 1;
-            self.failures <= EXPLAINED_FAILURES || is_final
-        } else {
-            self.noisy_passes += usize::from(!result.details.is_empty());
-            !result.details.is_empty()
-                && (verdict == Verdict::NotJudged || self.noisy_passes <= UNFOLDED_ROWS)
+        let is_noisy_pass = !verdict.is_failure() && !result.remarks.is_empty();
+        self.noisy_passes += usize::from(is_noisy_pass);
+        let explain = self.will_explain(&result)
+            || self.is_whole
+            || (is_noisy_pass && self.noisy_passes <= UNFOLDED_ROWS);
+        self.failures += usize::from(verdict.is_failure());
+        let is_unlike = |(_, last): &(String, CaseResult)| {
+            (last.label(), last.note) != (result.label(), result.note)
         };
-        let explain = explain || self.is_whole;
-        if explain
-            || family != self.family
-            || self.held.last().is_some_and(|(_, last)| last.verdict != verdict)
-        {
+        if explain || family != self.family || self.held.last().is_some_and(is_unlike) {
             self.release();
         }
         if explain {
@@ -191,9 +240,7 @@ impl Table {
                 let name = format!("{first} … {last} ({} cases)", held.len());
                 self.show(result.row(&name, usage, ""));
             }
-            _ => {
-                held.iter().for_each(|(name, result)| self.show(result.row(name, result.usage, "")))
-            }
+            _ => held.iter().for_each(|(name, result)| self.show(result.plain_row(name))),
         }
     }
 

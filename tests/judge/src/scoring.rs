@@ -3,7 +3,7 @@
 use crate::generate;
 use crate::job::{JobResult, Outcome, Scoring};
 use crate::report::{self, CaseResult, EXPLAINED_FAILURES};
-use crate::runner::{CaseRunner, Context, contest_tools};
+use crate::runner::{AnswerSource, CaseRunner, Context, contest_tools};
 use crate::scores::{self, Scores, SeedResult};
 use crate::verdict::{Rejection, Verdict};
 use anyhow::{Result, ensure};
@@ -71,7 +71,7 @@ fn work(
         let mut result = judge(&mut runner, seed, &name);
         keep(&runner, seed, &result, folder)?;
         if is_shown_whole && let Some(picture) = contest_tools::draw(&mut runner, folder)? {
-            result.details.push(format!("picture: {}", picture.display()));
+            result.remarks.push(format!("picture: {}", picture.display()));
         }
 
         let mut progress = progress.lock().unwrap();
@@ -82,7 +82,8 @@ fn work(
             progress.failures += 1;
             progress.is_stopped |= result.is_final && result.verdict == Verdict::Fail;
             if progress.failures > EXPLAINED_FAILURES {
-                result.details.truncate(1);
+                result.excerpts.clear();
+                result.remarks.clear();
             }
         }
         if result.points.is_none() || is_shown_whole {
@@ -94,7 +95,8 @@ fn work(
 
 fn judge(runner: &mut CaseRunner, seed: u64, name: &str) -> CaseResult {
     runner.files.clear();
-    let result = generate::write_seed(runner, seed).map(|()| runner.judge(name, None));
+    let result =
+        generate::write_seed(runner, seed).map(|()| runner.judge(name, AnswerSource::BruteForce));
     match result.unwrap_or_else(CaseResult::from) {
         CaseResult { verdict: Verdict::Accepted | Verdict::NotJudged, points: None, .. } => {
             Rejection::fatal(

@@ -58,6 +58,24 @@ pub struct Rejection {
     pub(crate) reason: String,
     /// Whether later cases would only waste time in the same way.
     pub(crate) is_final: bool,
+    /// Whether a program or function of the spec's ran out of time.
+    pub(crate) is_hang: bool,
+    pub(crate) read_to: Box<ReadTo>,
+}
+
+/// Where a token or line starts.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Position {
+    pub line: u64,
+    pub offset: u64,
+}
+
+/// The last thing that a checker read of each file before it rejected, if it read any.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct ReadTo {
+    pub input: Option<Position>,
+    pub output: Option<Position>,
+    pub answer: Option<Position>,
 }
 
 impl Rejection {
@@ -77,7 +95,13 @@ impl Rejection {
             verdict,
             reason: reason.to_string(),
             is_final: matches!(verdict, TimeLimit | MemoryLimit | OutputLimit),
+            is_hang: false,
+            read_to: Box::default(),
         }
+    }
+
+    pub(crate) fn at(self, read_to: ReadTo) -> Self {
+        Rejection { read_to: Box::new(read_to), ..self }
     }
 
     pub(crate) fn no_answer() -> Self {
@@ -85,7 +109,10 @@ impl Rejection {
     }
 
     pub(crate) fn hang(role: &str, timeout: std::time::Duration) -> Self {
-        Self::fatal(format!("the {role} did not finish within {timeout:?}"))
+        Rejection {
+            is_hang: true,
+            ..Self::fatal(format!("the {role} did not finish within {timeout:?}"))
+        }
     }
 
     /// A FAIL that every later case would repeat.

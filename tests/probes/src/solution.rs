@@ -5,9 +5,15 @@ use std::hint::black_box;
 
 fn main() {
     let behaviour = std::env::var("SOLUTION").expect("SOLUTION names a behaviour");
-    let solve = |input: &mut Input, out: &mut Output| behave(&behaviour, input, out);
+    let mut has_seen_13 = false;
+    let solve = |input: &mut Input, out: &mut Output| match behaviour.strip_prefix("double-all-") {
+        Some(fault) => double_all(fault, &mut has_seen_13, input, out),
+        None => behave(&behaviour, input, out),
+    };
     match std::env::var("RUN").as_deref() {
         Ok("files") => common::files("double.in", "double.out").run(solve),
+        Ok("cases") => common::run_cases(solve),
+        Ok("cases-in-files") => common::files("double.in", "double.out").run_cases(solve),
         Ok("numbered") => common::run_numbered(solve),
         _ => common::run(solve),
     }
@@ -50,6 +56,24 @@ fn behave(behaviour: &str, input: &mut Input, out: &mut Output) {
         ),
         "sink" => out.line(sink(input.read::<usize>() << 20, &raw const behaviour as usize)),
         other => panic!("no behaviour {other}"),
+    }
+}
+
+/// Reads a count and that many numbers, and prints each doubled on a line. A 13 brings out the fault.
+fn double_all(fault: &str, has_seen_13: &mut bool, input: &mut Input, out: &mut Output) {
+    let count: usize = input.read();
+    for _ in 0..count {
+        let number: u32 = input.read();
+        match (fault, number) {
+            ("wrong", 13) => out.line(0),
+            ("panic", 13) => panic!("gave up"),
+            ("bad-input", 13) => input.reject("a lucky number"),
+            ("slow", 13) => while black_box(true) {},
+            ("return", 13) => return out.line(26),
+            ("state", 14) if *has_seen_13 => out.line(0),
+            _ => out.line(2 * number),
+        }
+        *has_seen_13 |= number == 13;
     }
 }
 

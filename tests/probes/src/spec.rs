@@ -31,6 +31,24 @@ fn add(spec: Spec, part: &str) -> Spec {
         "kattis-checker" => spec.external_checker(External::Kattis("external")),
         "testlib-interactor" => spec.external_interactor(External::Testlib("external")),
         "kattis-interactor" => spec.external_interactor(External::Kattis("external")),
+        "all-brute" => spec.brute_force(|input| {
+            let tests = input.read()?;
+            let numbers = input.vec_with(tests, Reader::counted::<u32>)?.concat();
+            Ok(numbers.iter().map(|number| format!("{}\n", 2 * number)).collect())
+        }),
+        "all-checker" => spec.checker(|input, output, answer| {
+            for _ in 0..input.read()? {
+                (0..input.read()?).try_for_each(|_: usize| check(input, output, answer))?;
+            }
+            Ok(())
+        }),
+        "all-at-once-checker" => spec.checker(|input, output, _| {
+            let tests = input.read()?;
+            let numbers = input.vec_with(tests, Reader::counted::<u32>)?.concat();
+            let found: Vec<u32> = output.vec(numbers.len())?;
+            ensure!(numbers.iter().zip(found).all(|(number, found)| found == 2 * number));
+            Ok(())
+        }),
         "never-run" => spec,
         "exiting-checker" => spec.checker(|_, _, _| std::process::exit(0)),
         "loose-floats" => spec.compare(Compare::Floats(1e6)),

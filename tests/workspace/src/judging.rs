@@ -5,7 +5,7 @@ use crate::problem::Problem;
 use crate::root::Workspace;
 use crate::submission::Submission;
 use anyhow::{Context, Result, ensure};
-use judge::{Options, Origin, Outcome, Task, Verdict, report};
+use judge::{Generating, JobResult, Options, Origin, Outcome, Task, Verdict, report};
 use std::path::{self, Path, PathBuf};
 use std::process::ExitCode;
 
@@ -38,20 +38,60 @@ impl Request {
         seed: Option<u64>,
         runs: Option<u32>,
     ) -> Result<Outcome> {
+        self.stress_with(problem, seed, runs, Options::default())
+    }
+
+    /// The same, with options.
+    pub fn stress_with(
+        &self,
+        problem: &Problem,
+        seed: Option<u64>,
+        runs: Option<u32>,
+        options: Options,
+    ) -> Result<Outcome> {
         let command = self.make_command("stress", problem)?;
-        self.perform(problem, Task::Stress { seed, runs, command }, Options::default())
+        self.perform(problem, Task::Stress { seed, runs, command }, options)
+    }
+
+    /// Saves a smaller form of the first failing case among those whose names hold `case`.
+    pub fn shrink(&self, problem: &Problem, case: Option<String>) -> Result<Outcome> {
+        let mut options = self.with_programs(problem, Options::default())?;
+        (options.shrinks, options.case) = (true, case);
+        self.with_submission(problem, |submission| {
+            // Ctrl-C reaches the spec too, which saves its best before it ends.
+            Ok(outcome(judge::process::defer_interrupts(|| submission.judge(Task::Test, options))))
+        })
+    }
+
+    /// Writes one input from the problem's generator. The solution need not compile.
+    pub fn generate(&self, problem: &Problem, generating: Generating) -> Result<Outcome> {
+        let mut options = self.with_programs(problem, Options::default())?;
+        options.generating = Some(generating);
+        let built = &Built::of(problem)?.for_other_programs(problem);
+        let Some(program) = built.spec().cloned() else { return Ok(Outcome::Failed) };
+        let unused = Submission {
+            problem,
+            built,
+            label: problem.name.clone(),
+            program,
+            origin: Origin::Other,
+        };
+        Ok(outcome(unused.judge(Task::Test, options)))
     }
 
     /// Builds the programs, and runs one job on them.
-    pub fn perform(&self, problem: &Problem, task: Task, mut options: Options) -> Result<Outcome> {
+    pub fn perform(&self, problem: &Problem, task: Task, options: Options) -> Result<Outcome> {
+        let options = self.with_programs(problem, options)?;
+        self.with_submission(problem, |submission| Ok(outcome(submission.judge(task, options))))
+    }
+
+    fn with_programs(&self, problem: &Problem, mut options: Options) -> Result<Options> {
         let locate = |named: &Option<PathBuf>| {
             named.as_deref().map(|path| locate(problem, path)).transpose()
         };
         (options.brute_force, options.generator) =
             (locate(&self.brute_force)?, locate(&self.generator)?);
-        self.with_submission(problem, |submission| {
-            Ok(submission.judge(task, options).map_or(Outcome::Failed, |answer| answer.outcome))
-        })
+        Ok(options)
     }
 
     /// Builds the spec, and the solution or the program in its place, and hands them to `work`.
@@ -93,6 +133,10 @@ impl Request {
         }
         Ok(command)
     }
+}
+
+fn outcome(answer: Option<JobResult>) -> Outcome {
+    answer.map_or(Outcome::Failed, |answer| answer.outcome)
 }
 
 /// A program's path is from the current folder or, failing that, from the problem's.

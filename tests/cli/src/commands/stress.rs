@@ -2,7 +2,7 @@
 
 use super::Named;
 use anyhow::Result;
-use judge::Outcome;
+use judge::{Options, Outcome};
 use std::path::PathBuf;
 use workspace::Request;
 
@@ -25,8 +25,20 @@ pub struct Args {
     /// How many inputs to try [default: 1000, or as many as fit in 30 s]
     #[arg(long, value_parser = clap::value_parser!(u32).range(1..))]
     runs: Option<u32>,
+    /// Whether to run a format's largest inputs first
+    #[arg(long, value_name = "0|1", default_value = "1", value_parser = clap::builder::BoolishValueParser::new(), action = clap::ArgAction::Set)]
+    largest: bool,
 }
 
-pub fn run(Args { named, program, brute, generator, seed, runs }: Args) -> Result<Outcome> {
-    Request { program, brute_force: brute, generator }.stress(&named.find()?, seed, runs)
+pub fn run(
+    Args { named, program, brute, generator, seed, runs, largest }: Args,
+) -> Result<Outcome> {
+    let mut options = Options::default();
+    options.skips_largest = !largest;
+    Request { program, brute_force: brute, generator }.stress_with(
+        &named.find()?,
+        seed,
+        runs,
+        options,
+    )
 }

@@ -16,6 +16,9 @@ use walkdir::{DirEntry, WalkDir};
 const NOT_CASES: [&str; 5] =
     ["invalid_input", "invalid_inputs", "invalid_answer", "invalid_output", "valid_output"];
 
+/// The folder, within `cases/`, of inputs that are too large for a brute force.
+pub(crate) const LIMITS_ONLY: &str = "limits-only";
+
 /// An input file, and its answer.
 pub struct Stored {
     /// The input's path in the folder, less its extension.
@@ -24,6 +27,21 @@ pub struct Stored {
     pub input: PathBuf,
     /// The answer file, if there is one.
     pub answer: Option<PathBuf>,
+}
+
+impl Stored {
+    /// Whether it is in `cases/limits-only/`, however that was typed.
+    pub(crate) fn is_limits_only(&self) -> bool {
+        self.name
+            .rsplit('/')
+            .skip(1)
+            .any(|folder| folder.replace(['_', ' '], "-").eq_ignore_ascii_case(LIMITS_ONLY))
+    }
+
+    /// Whether a brute force would be asked for its answer.
+    pub(crate) fn lacks_answer(&self) -> bool {
+        self.answer.is_none() && !self.is_limits_only()
+    }
 }
 
 /// Everything in a folder of cases that is not hidden.
@@ -114,14 +132,19 @@ fn visible_files(root: &Path) -> Result<Vec<PathBuf>> {
     Ok(files)
 }
 
-/// Stores a counterexample whole or not at all, under a name that is free unless it is stored
-/// already, and gives its path within `folder`.
-pub(crate) fn save(folder: &Path, input: &[u8], answer: Option<&[u8]>) -> io::Result<PathBuf> {
-    let cases = folder.join("cases");
+/// Stores a counterexample whole or not at all, and gives its path within `folder`. Its name is `stem`
+/// and a number that is free, unless it is stored already.
+pub(crate) fn save(
+    folder: &Path,
+    stem: &str,
+    input: &[u8],
+    answer: Option<&[u8]>,
+) -> io::Result<PathBuf> {
+    let cases = folder.join("cases").join(stem).with_file_name("");
     fs::create_dir_all(&cases)?;
     let draft = |bytes| files::draft_in(&cases, bytes);
     for number in 1.. {
-        let name = PathBuf::from(format!("cases/stress-{number}.in"));
+        let name = PathBuf::from(format!("cases/{stem}-{number}.in"));
         let path = folder.join(&name);
         let taken = |extension| path.with_extension(extension).symlink_metadata().is_ok();
         if fs::read(&path).is_ok_and(|stored| stored == input) {

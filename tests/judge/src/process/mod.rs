@@ -10,7 +10,8 @@ mod system;
 pub use supervisor::serve_if_supervisor;
 pub(crate) use system::at_exit;
 pub use system::{
-    defer_interrupts, die_with_parent, in_own_group, is_interrupted, kill, make_fifo, with_stack,
+    defer_interrupts, die_with_parent, divert_stdout, in_own_group, is_interrupted, kill,
+    make_fifo, with_stack,
 };
 // The names of earlier releases.
 pub use {defer_interrupts as outlast_interrupts, serve_if_supervisor as serve_if_warden};
@@ -46,6 +47,8 @@ pub(crate) struct SpawnOptions {
     pub stderr: Option<PathBuf>,
     /// Whether a panic prints its frames, which takes tens of megabytes.
     pub backtrace: bool,
+    /// Added to its environment.
+    pub variables: Vec<(String, PathBuf)>,
 }
 
 /// What a program and its children may use together.
@@ -128,7 +131,7 @@ impl Usage {
 
 #[derive(Serialize, Deserialize)]
 enum Request {
-    Start(Launch, SpawnOptions),
+    Start(Box<Launch>, SpawnOptions),
     Stop,
 }
 
@@ -167,7 +170,7 @@ impl Launcher {
     }
 
     pub(crate) fn start_in(&mut self, launch: Launch, spawn: SpawnOptions) -> io::Result<()> {
-        self.request(&Request::Start(launch, spawn))
+        self.request(&Request::Start(Box::new(launch), spawn))
     }
 
     /// Where the last program that was given an [empty folder](Self::empty_folder) ran.

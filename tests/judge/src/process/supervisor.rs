@@ -127,6 +127,7 @@ fn start(launch: &Launch, spawn: &SpawnOptions) -> io::Result<(u32, Receiver<(St
     let mut command = Command::new(&launch.program);
     command.args(&launch.arguments).stderr(Stdio::piped());
     command.stdin(File::open(&launch.stdin)?).stdout(File::create(&launch.stdout)?);
+    command.envs(spawn.variables.iter().map(|(name, value)| (name, value)));
     command.env_remove(VARIABLE).env("RUST_BACKTRACE", if spawn.backtrace { "1" } else { "0" });
     if let Some(folder) = &spawn.folder {
         command.current_dir(folder);

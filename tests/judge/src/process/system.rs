@@ -51,6 +51,16 @@ pub fn defer_interrupts<T>(work: impl FnOnce() -> T) -> T {
     }
 }
 
+/// Sends to stderr all that this process and its later children print, and gives the real stdout.
+pub fn divert_stdout() -> std::io::Result<std::fs::File> {
+    let real = std::os::fd::AsFd::as_fd(&std::io::stdout()).try_clone_to_owned()?;
+    // SAFETY: both descriptors stay open for as long as the process runs.
+    match unsafe { libc::dup2(libc::STDERR_FILENO, libc::STDOUT_FILENO) } {
+        -1 => Err(std::io::Error::last_os_error()),
+        _ => Ok(real.into()),
+    }
+}
+
 /// Has `on_exit` called when the process exits of its own accord. If it gives an exit code, that
 /// replaces the process's.
 pub(crate) fn at_exit(on_exit: fn() -> Option<i32>) {

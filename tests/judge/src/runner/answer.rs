@@ -10,32 +10,60 @@ use crate::reader::{Reader, Role};
 use crate::verdict::{Rejection, Result};
 use std::fs;
 use std::path::Path;
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 const ROLE: &str = "brute force";
 
+/// Where a case gets its answer. A problem with no brute force gets none from one.
+#[derive(Clone, Copy)]
+pub enum AnswerSource<'a> {
+    Stored(&'a Path),
+    /// One that is too slow is FAIL.
+    BruteForce,
+    /// One that takes longer than this leaves the case with no answer.
+    BruteForceWithin(Duration),
+    Nothing,
+}
+
 /// Fills `files.answer`, with nothing if there is no answer.
-pub fn prepare(runner: &mut CaseRunner, stored: Option<&Path>) -> Result {
+pub fn prepare(runner: &mut CaseRunner, source: AnswerSource) -> Result {
     let (hooks, answer) = (runner.context.hooks, runner.files.answer.clone());
     let started = Instant::now();
-    match (stored, &hooks.brute_force) {
-        (Some(stored), _) => cases::copy_as_plain_text(stored, &answer)?,
-        (None, Some(BruteForce::Function(solve))) => {
-            let (solve, mut input) =
-                (solve.clone(), Reader::open(Role::Input, &runner.files.input)?);
-            let text = guarded(ROLE, hooks.timeout, move || {
-                // Whatever it objects to, the solution has had no part in it.
-                solve(&mut input).map_err(|rejection| Rejection::fail(rejection.reason))
-            })?;
-            let ending = if text.ends_with('\n') { "" } else { "\n" };
-            fs::write(answer, text + ending)?;
+    match (source, &hooks.brute_force) {
+        (AnswerSource::Stored(stored), _) => cases::copy_as_plain_text(stored, &answer)?,
+        (AnswerSource::Nothing, _) | (_, None) => return Ok(fs::write(answer, "")?),
+        (AnswerSource::BruteForce, Some(brute_force)) => {
+            compute(runner, brute_force, hooks.timeout)?
         }
-        (None, Some(BruteForce::Program(program))) => run_program(runner, program)?,
-        (None, None) => return Ok(fs::write(answer, "")?),
+        (AnswerSource::BruteForceWithin(time), Some(brute_force)) => {
+            match compute(runner, brute_force, time.min(hooks.timeout)) {
+                Err(rejection) if rejection.is_hang => {
+                    runner.log.is_brute_force_slow = true;
+                    runner.log.brute_force_time = started.elapsed();
+                    return Ok(fs::write(answer, "")?);
+                }
+                result => result?,
+            }
+        }
     }
     runner.log.has_answer = true;
+    runner.log.is_answer_computed = !matches!(source, AnswerSource::Stored(_));
     runner.log.brute_force_time = started.elapsed();
     Ok(())
+}
+
+fn compute(runner: &mut CaseRunner, brute_force: &BruteForce, timeout: Duration) -> Result {
+    let solve = match brute_force {
+        BruteForce::Program(program) => return run_program(runner, program, timeout),
+        BruteForce::Function(solve) => solve.clone(),
+    };
+    let mut input = Reader::open(Role::Input, &runner.files.input)?;
+    let text = guarded(ROLE, timeout, move || {
+        // Whatever it objects to, the solution has had no part in it.
+        solve(&mut input).map_err(|rejection| Rejection::fail(rejection.reason))
+    })?;
+    let ending = if text.ends_with('\n') { "" } else { "\n" };
+    Ok(fs::write(&runner.files.answer, text + ending)?)
 }
 
 /// Blames a wrong answer on a brute-force program that printed nothing where the solution did. An
@@ -52,8 +80,7 @@ pub fn suspect_silence(runner: &CaseRunner) -> Result {
 }
 
 /// A brute force may use the problem's named files, or stdin and stdout.
-fn run_program(runner: &mut CaseRunner, program: &Path) -> Result {
-    let timeout = runner.context.hooks.timeout;
+fn run_program(runner: &mut CaseRunner, program: &Path, timeout: Duration) -> Result {
     let spawn = runner.folder_with_input()?;
     let written = named(&spawn, &runner.context.settings.output_file);
     let stdout = runner.files.output.clone();

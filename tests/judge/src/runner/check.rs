@@ -6,7 +6,7 @@ use crate::cases;
 use crate::guard::guarded;
 use crate::hooks::{Checker, Protocol, Validator};
 use crate::reader::{Reader, Role};
-use crate::verdict::{Rejection, Result, Verdict};
+use crate::verdict::{ReadTo, Rejection, Result, Verdict};
 use std::fs::{self, File};
 use std::io::{BufWriter, Read};
 use std::path::Path;
@@ -34,8 +34,13 @@ pub fn output(runner: &mut CaseRunner) -> Result<Step> {
             let role = if has_answer { Role::Answer } else { Role::MissingAnswer };
             let mut answer = Reader::open(role, &files.answer)?;
             guarded("checker", hooks.timeout, move || {
-                let points = check(&mut input, &mut output, &mut answer)?;
-                output.end().map(|()| Step::Done(points))
+                let points = check(&mut input, &mut output, &mut answer);
+                points.and_then(|points| output.end().map(|()| Step::Done(points))).map_err(
+                    |rejection| {
+                        let (input, answer) = (input.last_read(), answer.last_read());
+                        rejection.at(ReadTo { input, output: Some(output.start), answer })
+                    },
+                )
             })
         }
         Checker::External(validator) => {

@@ -3,52 +3,75 @@
 use super::hints;
 use super::state::CaseRunner;
 use crate::excerpt::{self, section};
-use crate::hooks::Checker;
 use crate::report::CaseResult;
-use crate::verdict::Verdict;
+use crate::verdict::{ReadTo, Verdict};
 use std::path::Path;
 use std::{env, fs, io};
 
 /// A larger file is kept and named, not shown.
-const LARGEST_SHOWN_BYTES: u64 = 1 << 20;
+const LARGEST_SHOWN_BYTES: usize = 1 << 20;
 
 pub fn gather(runner: &CaseRunner, name: &str, result: &mut CaseResult) -> io::Result<()> {
     if runner.log.pass > 1 && result.verdict != Verdict::Accepted {
-        result.details[0].insert_str(0, &format!("in pass {}: ", runner.log.pass));
+        result.reason.insert_str(0, &format!("in pass {}: ", runner.log.pass));
     }
     if result.verdict == Verdict::RuntimeError {
         result.panic = excerpt::split_at_panic(&runner.log.stderr).1;
     }
-    match runner.context.options.case {
-        Some(_) => whole(runner, name, &mut result.details)?,
-        None => summary(runner, result)?,
+    if runner.context.shows_whole() {
+        whole(runner, name, result)?;
+    } else {
+        summary(runner, result)?;
     }
     if result.verdict == Verdict::WrongAnswer && runner.log.dialogue.is_none() {
-        result.details.extend(hints::likely_cause(runner));
+        result.remarks.extend(hints::likely_cause(runner));
     }
     Ok(())
 }
 
+/// The lines around where the checker stopped reading each file.
+pub fn places(
+    runner: &CaseRunner,
+    ReadTo { input, output, answer }: ReadTo,
+) -> io::Result<Vec<String>> {
+    let files = &runner.files;
+    let places = [
+        ("input", &files.input, input),
+        ("output", &files.output, output),
+        ("answer", &files.answer, answer),
+    ];
+    let known = places.into_iter().filter_map(|(title, path, place)| Some((title, path, place?)));
+    known.map(|(title, path, place)| Ok(section(title, &excerpt::around(path, place)?))).collect()
+}
+
 fn summary(runner: &CaseRunner, result: &mut CaseResult) -> io::Result<()> {
     let CaseRunner { files, log, .. } = runner;
-    let details = &mut result.details;
-    if result.verdict != Verdict::Accepted {
-        details.push(section("input", &excerpt::head(&files.input)?));
-        if log.pass > 1 {
-            details.push(section("input of this pass", &excerpt::head(&files.later_input)?));
+    if result.verdict.is_failure() {
+        // An input that fits a screen is shown whole.
+        let is_short =
+            files.input.metadata()?.len() <= 4096 && excerpt::fits(&fs::read(&files.input)?);
+        let read_to =
+            ReadTo { input: result.read_to.input.filter(|_| !is_short), ..result.read_to };
+        let excerpts = &mut result.excerpts;
+        excerpts.extend(places(runner, read_to)?);
+        if read_to.input.is_none() {
+            excerpts.push(section("input", &excerpt::head(&files.input)?));
         }
-        let is_built_in = matches!(runner.context.hooks.checker(), Checker::BuiltIn(_));
+        if log.pass > 1 {
+            excerpts.push(section("input of this pass", &log.later_input));
+        }
         let has_output = files.output.metadata().is_ok_and(|file| file.len() > 0);
         let title = match result.verdict {
             Verdict::RuntimeError if has_output => Some("output so far"),
-            Verdict::WrongAnswer if !is_built_in => Some("output"),
-            Verdict::NotJudged => Some("output"),
+            Verdict::WrongAnswer if read_to.output.is_none() && log.usage.is_some() => {
+                Some("output")
+            }
             _ => None,
         };
         if let Some(dialogue) = &log.dialogue {
-            details.push(section("dialogue", dialogue));
+            excerpts.push(section("dialogue", dialogue));
         } else if let Some(title) = title {
-            details.push(section(title, &excerpt::head(&files.output)?));
+            excerpts.push(section(title, &excerpt::head(&files.output)?));
         }
     }
     let stderr = match result.verdict {
@@ -56,13 +79,13 @@ fn summary(runner: &CaseRunner, result: &mut CaseResult) -> io::Result<()> {
         _ => excerpt::message(&log.stderr),
     };
     if !stderr.is_empty() {
-        details.push(section("stderr", &stderr));
+        result.remarks.push(section("stderr", &stderr));
     }
     result.is_shortened = excerpt::is_too_long(&log.stderr);
     Ok(())
 }
 
-fn whole(runner: &CaseRunner, name: &str, details: &mut Vec<String>) -> io::Result<()> {
+fn whole(runner: &CaseRunner, name: &str, result: &mut CaseResult) -> io::Result<()> {
     let CaseRunner { files, log, .. } = runner;
     let dialogue = runner.launcher.scratch("dialogue");
     fs::write(&dialogue, log.dialogue.as_deref().unwrap_or_default())?;
@@ -72,22 +95,40 @@ fn whole(runner: &CaseRunner, name: &str, details: &mut Vec<String>) -> io::Resu
         ("dialogue", &dialogue, log.dialogue.is_some()),
         ("output", &files.output, log.dialogue.is_none() && log.usage.is_some()),
         ("answer", &files.answer, log.has_answer),
-        ("stderr", &files.stderr, !log.stderr.is_empty()),
     ];
+    result.excerpts = places(runner, result.read_to)?;
     for (title, path, _) in parts.into_iter().filter(|&(.., is_there)| is_there) {
-        let size = path.metadata()?.len();
-        let body = if size > LARGEST_SHOWN_BYTES {
-            let folder = runner.context.options.keep_in.clone().unwrap_or_else(env::temp_dir);
-            let kept = folder.join(format!("{name}.{title}.txt").replace(['/', ' '], "-"));
-            fs::create_dir_all(folder)?;
-            fs::copy(path, &kept)?;
-            format!("{size} bytes, in {}", kept.display())
-        } else {
-            excerpt::whole(path)?
-        };
-        details.push(section(title, &body));
+        result.excerpts.push(shown_or_kept(runner, name, title, &fs::read(path)?, usize::MAX)?);
+    }
+    if !log.stderr.is_empty() {
+        result.remarks.push(shown_or_kept(
+            runner,
+            name,
+            "stderr",
+            &fs::read(&files.stderr)?,
+            usize::MAX,
+        )?);
     }
     Ok(())
+}
+
+/// A section with all of `text` or, if that is large or has over `most_lines`, with a file that holds it.
+pub fn shown_or_kept(
+    runner: &CaseRunner,
+    name: &str,
+    title: &str,
+    text: &[u8],
+    most_lines: usize,
+) -> io::Result<String> {
+    if text.len() <= LARGEST_SHOWN_BYTES
+        && text.iter().filter(|&&byte| byte == b'\n').count() <= most_lines
+    {
+        return Ok(section(title, &excerpt::whole(text)));
+    }
+    let folder = runner.context.options.keep_in.clone().unwrap_or_else(env::temp_dir);
+    let kept = folder.join(format!("{name}.{title}.txt").replace(['/', ' '], "-"));
+    files::write_whole(&kept, text)?;
+    Ok(section(title, &format!("{} bytes, in {}", text.len(), kept.display())))
 }
 
 /// The frames of a backtrace on stderr that lie in the problem's own files, innermost first.

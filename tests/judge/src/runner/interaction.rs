@@ -29,7 +29,7 @@ const FULL_PIPE_BYTES: u64 = 1 << 15;
 /// Runs one pass. An interactor that fails or rejects first decides; then a limit; then a crash;
 /// then the interactor's verdict.
 pub fn interact<'a>(runner: &mut CaseRunner<'a>, interactor: &'a Interactor) -> Result<Step> {
-    let record = Record::new(runner.context.options.case.is_some());
+    let record = Record::new(runner.context.shows_whole());
     let pipes = Pipes::of(&runner.launcher)?;
     let spawn = runner.launcher.empty_folder()?;
     runner.start_solution(pipes.stdin.clone(), pipes.stdout.clone(), spawn)?;

@@ -8,6 +8,11 @@ mod external;
 mod hints;
 mod interaction;
 mod state;
+mod trial;
+
+pub use answer::AnswerSource;
+pub use evidence::{places, shown_or_kept};
+pub use trial::Trial;
 
 pub use external::describe_failure;
 pub use state::{CaseRunner, Context};
@@ -17,8 +22,8 @@ use crate::mode::Kind;
 use crate::report::CaseResult;
 use crate::verdict::{Rejection, Result, Verdict};
 use state::Step;
+use std::fs;
 use std::path::Path;
-use std::{fs, io};
 
 /// A validator that asks for more passes than this is taken to be stuck.
 const MOST_PASSES: usize = 100;
@@ -30,36 +35,52 @@ impl CaseRunner<'_> {
         &self.files.input
     }
 
-    /// The answer that the last case was held to.
-    pub fn answer(&self) -> io::Result<Vec<u8>> {
-        fs::read(&self.files.answer)
+    /// Judges the solution on the input, which is called `name`, and gathers what a report shows.
+    pub fn judge(&mut self, name: &str, answer: AnswerSource) -> CaseResult {
+        let result = self.verdict(answer);
+        self.with_evidence(name, result)
     }
 
-    /// Judges the solution on the input, which is called `name`.
-    pub fn judge(&mut self, name: &str, stored_answer: Option<&Path>) -> CaseResult {
-        let runner = self;
-        runner.log = state::CaseLog::default();
-        let points = answer::prepare(runner, stored_answer).and_then(|()| run_passes(runner));
-        let points = points.map_err(|rejection| match (rejection.verdict, stored_answer) {
-            (Verdict::WrongAnswer, None) => {
-                answer::suspect_silence(runner).err().unwrap_or(rejection)
+    /// Adds what a report shows to the result of the last case.
+    pub fn with_evidence(&mut self, name: &str, mut result: CaseResult) -> CaseResult {
+        if let Err(error) = evidence::gather(self, name, &mut result) {
+            result.remarks.push(format!("the files of this case cannot be shown: {error}"));
+        }
+        if result.verdict == Verdict::RuntimeError && self.context.shows_whole() {
+            // A backtrace takes time and memory, so the run that decides has none.
+            let deciding = std::mem::replace(
+                &mut self.log,
+                state::CaseLog { backtrace: true, ..Default::default() },
+            );
+            run_passes(self).ok();
+            result.remarks.extend(evidence::own_frames(self));
+            self.log = deciding;
+        }
+        result
+    }
+
+    /// What the brute force says to an input, if it has an answer.
+    pub fn answer_to(&mut self, input: &[u8], source: AnswerSource) -> Option<Vec<u8>> {
+        self.log = state::CaseLog::default();
+        fs::write(self.next_input(), input).ok()?;
+        answer::prepare(self, source).ok().filter(|()| self.log.has_answer)?;
+        fs::read(&self.files.answer).ok()
+    }
+
+    /// Judges the solution on the input, and gathers nothing.
+    pub fn verdict(&mut self, answer: AnswerSource) -> CaseResult {
+        self.log = state::CaseLog::default();
+        let points = answer::prepare(self, answer).and_then(|()| run_passes(self));
+        let points = points.map_err(|rejection| match rejection.verdict {
+            Verdict::WrongAnswer if self.log.is_answer_computed => {
+                answer::suspect_silence(self).err().unwrap_or(rejection)
             }
             _ => rejection,
         });
         // Output that the disk had no room for is nobody's wrong answer.
-        let points = points.map_err(|rejection| runner.files.room().err().unwrap_or(rejection));
-        let mut result = points.map_or_else(CaseResult::from, CaseResult::accepted);
-        (result.usage, result.stderr_bytes) = (runner.log.usage, runner.log.stderr_bytes);
-        if let Err(error) = evidence::gather(runner, name, &mut result) {
-            result.details.push(format!("the files of this case cannot be shown: {error}"));
-        }
-        if result.verdict == Verdict::RuntimeError && runner.context.options.case.is_some() {
-            // A backtrace takes time and memory, so the run that decides has none.
-            runner.log = state::CaseLog { backtrace: true, ..state::CaseLog::default() };
-            run_passes(runner).ok();
-            result.details.extend(evidence::own_frames(runner));
-        }
-        result
+        let points = points.map_err(|rejection| self.files.room().err().unwrap_or(rejection));
+        let result = points.map_or_else(CaseResult::from, CaseResult::accepted);
+        CaseResult { usage: self.log.usage, stderr_bytes: self.log.stderr_bytes, ..result }
     }
 }
 
@@ -68,7 +89,10 @@ fn run_passes(runner: &mut CaseRunner) -> Result<Points> {
     for pass in 1..=MOST_PASSES {
         runner.log.pass = pass;
         match run_one_pass(runner)? {
-            Step::Again(input) => fs::write(&runner.files.later_input, input)?,
+            Step::Again(input) => {
+                runner.log.later_input = crate::excerpt::first_lines(&input, input.len() as u64);
+                fs::write(&runner.files.later_input, input)?;
+            }
             Step::Done(Some(points)) if !points.is_finite() => {
                 return Err(Rejection::fail(format!("the checker gave {points} points")));
             }

@@ -4,6 +4,7 @@ use crate::hooks::{Hooks, Points};
 use crate::job::{Job, Options, Origin};
 use crate::mode::{Kind, Mode};
 use crate::process::{DetailedRun, Ending, Launch, Launcher, Limits, SpawnOptions, Usage};
+use crate::test_log::TestLog;
 use crate::verdict::{Rejection, Result, Verdict};
 use files::Settings;
 use std::path::{Path, PathBuf};
@@ -24,6 +25,13 @@ pub struct Context<'a> {
     pub kind: Kind,
 }
 
+impl Context<'_> {
+    /// Whether a report shows all of a case, as for `CASE=`.
+    pub fn shows_whole(&self) -> bool {
+        self.options.case.is_some() && !matches!(self.mode, Mode::Shrink)
+    }
+}
+
 /// What follows a pass that was accepted.
 #[derive(PartialEq)]
 pub enum Step {
@@ -42,12 +50,14 @@ pub struct Files {
     pub stderr: PathBuf,
     /// A Kattis validator's folder, which lasts from pass to pass.
     pub feedback: PathBuf,
+    /// Where a solution that uses `common::run_cases` tells of its tests.
+    pub test_log: PathBuf,
 }
 
 impl Files {
     /// Makes way for the next case. To overwrite a file instead makes some file systems flush it.
     pub fn clear(&self) {
-        for path in [&self.input, &self.output, &self.answer, &self.stderr] {
+        for path in [&self.input, &self.output, &self.answer, &self.stderr, &self.test_log] {
             fs::remove_file(path).ok();
         }
     }
@@ -66,12 +76,22 @@ impl Files {
 }
 
 /// What has been seen of the case in hand.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct CaseLog {
+    /// How many tests the input has, or 0 if the solution does not say.
+    pub tests: usize,
     pub has_answer: bool,
+    /// Whether that answer is the brute force's.
+    pub is_answer_computed: bool,
+    /// Whether there is none because the brute force ran out of time.
+    pub is_brute_force_slow: bool,
     pub pass: usize,
+    /// The first lines of the input of that pass, if it is not the first.
+    pub later_input: String,
     /// The most that a pass used. Absent if the solution never ran.
     pub usage: Option<Usage>,
+    /// How the solution's last run ended.
+    pub ending: Option<Ending>,
     pub stderr: String,
     pub stderr_bytes: u64,
     /// Whether the solution's memory went mostly to its stack.
@@ -94,13 +114,15 @@ pub struct CaseRunner<'a> {
     /// For an external interactor, which runs at the same time as the solution.
     pub second_launcher: Option<Launcher>,
     pub log: CaseLog,
+    /// Whether the solution is to log each test, and not only their count.
+    pub logs_each_test: bool,
 }
 
 impl<'a> CaseRunner<'a> {
     pub fn new(context: Context<'a>) -> io::Result<Self> {
         let launcher = Launcher::new()?;
-        let [input, later_input, output, answer, stderr, feedback] =
-            ["input", "later-input", "output", "answer", "stderr", "feedback"]
+        let [input, later_input, output, answer, stderr, feedback, test_log] =
+            ["input", "later-input", "output", "answer", "stderr", "feedback", "test-log"]
                 .map(|name| launcher.scratch(name));
         let limits = Limits {
             cpu: context.settings.time_limit(),
@@ -109,7 +131,7 @@ impl<'a> CaseRunner<'a> {
             memory_bytes: context.settings.memory_limit_bytes(),
             output_bytes: OUTPUT_LIMIT_BYTES,
         };
-        let files = Files { input, later_input, output, answer, stderr, feedback };
+        let files = Files { input, later_input, output, answer, stderr, feedback, test_log };
         Ok(CaseRunner {
             context,
             files,
@@ -117,6 +139,7 @@ impl<'a> CaseRunner<'a> {
             launcher,
             second_launcher: None,
             log: CaseLog::default(),
+            logs_each_test: false,
         })
     }
 
@@ -137,11 +160,17 @@ impl<'a> CaseRunner<'a> {
     /// Runs the solution on the pass's input, and leaves what it wrote in `files.output`.
     pub fn run_solution(&mut self) -> Result {
         let Settings { input_file, output_file, .. } = self.context.settings;
-        let spawn = self.folder_with_input()?;
+        let mut spawn = self.folder_with_input()?;
         let written = named(&spawn, output_file);
+        spawn.variables.push(("UPSOLVE_TEST_LOG".into(), self.files.test_log.clone()));
+        if self.logs_each_test {
+            let output = written.as_ref().unwrap_or(&self.files.output);
+            spawn.variables.push(("UPSOLVE_TEST_OUTPUT".into(), output.clone()));
+        }
         let stdin = if input_file.is_some() { NOWHERE.into() } else { self.pass_input().into() };
         self.start_solution(stdin, self.files.output.clone(), spawn)?;
         let mut ending = self.finish_solution()?;
+        self.log.tests = TestLog::read(&self.files.test_log).count;
 
         if let (Some(written), Some(name)) = (written, output_file) {
             if written.is_file() {
@@ -165,8 +194,8 @@ impl<'a> CaseRunner<'a> {
         let (program, backtrace) = (self.context.job.program.clone(), self.log.backtrace);
         let limits = if backtrace { Limits::within(2 * self.limits.wall) } else { self.limits };
         let launch = Launch { program, arguments: Vec::new(), stdin, stdout, limits };
-        let Context { options, mode, .. } = self.context;
-        let keeps_stderr = options.case.is_some() || matches!(mode, Mode::Score(_));
+        let mode = self.context.mode;
+        let keeps_stderr = self.context.shows_whole() || matches!(mode, Mode::Score(_));
         let stderr = keeps_stderr.then(|| self.files.stderr.clone());
         Ok(self.launcher.start_in(launch, SpawnOptions { stderr, backtrace, ..spawn })?)
     }
@@ -178,7 +207,7 @@ impl<'a> CaseRunner<'a> {
             || run.stderr.contains("has overflowed its stack");
         self.log.usage = Some(self.log.usage.unwrap_or_default().max(run.usage));
         self.log.elapsed = self.log.elapsed.max(elapsed);
-        self.log.stderr = run.stderr;
+        (self.log.stderr, self.log.ending) = (run.stderr, Some(run.ending.clone()));
         self.log.stderr_bytes += stderr_bytes;
         Ok(run.ending)
     }

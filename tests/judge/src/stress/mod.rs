@@ -1,31 +1,33 @@
 //! Searches for an input that the solution fails, and shrinks it.
 
+mod choices;
+mod largest;
+mod reduce;
 mod schedule;
 mod search;
-mod shrink;
-mod trial;
+mod stored;
 
-use crate::cases;
-use crate::draw::{Draw, Drawn};
-use crate::hooks::{Checker, GenerateFn, Generator};
+pub use stored::shrink_case;
+
+use crate::hooks::Generator;
 use crate::job::{JobResult, Outcome};
+use crate::multi_test::QUICKLY;
 use crate::report::{self, print};
 use crate::runner::{CaseRunner, Context};
-use crate::verdict::Verdict;
-use anyhow::{Context as _, Result, bail, ensure};
-use search::{Findings, STAGES, StressRun};
-use std::sync::Arc;
+use crate::{format_file, generate, input_validator};
+use anyhow::{Context as _, Result, anyhow, bail, ensure};
+use reduce::Reducer;
+use search::{Failure, Findings, STAGES, StressRun};
 use std::time::{Duration, Instant};
 use std::{io, thread};
-use trial::Trial;
 
 const DEFAULT_RUNS: u32 = 1000;
 /// Ends a stress run whose runs were not chosen, and any shrinking.
 const TIME_BUDGET: Duration = Duration::from_secs(30);
 /// How many inputs are tried at once. Each may take the problem's whole memory limit.
 const MOST_WORKERS: usize = 4;
-const BRUTE_FORCES: &str =
-    "src/bin/brute.rs, brute.cpp or brute.py in the problem's folder, or a `.brute_force(…)`";
+const BRUTE_FORCES: &str = "src/bin/brute.rs, brute.cpp or brute.py in the problem's folder, or a `.brute_force(…)` in spec.rs";
+const FITS: &str = "this input fits format.txt; the statement may promise more";
 
 pub fn run(
     context: Context,
@@ -33,62 +35,134 @@ pub fn run(
     runs: Option<u32>,
     command: &str,
 ) -> Result<JobResult> {
-    let Context { hooks, job, .. } = context;
-    let generator = hooks.generator.as_ref().context(
-        "a stress test needs src/bin/gen.rs, gen.cpp or gen.py in the problem's folder, or a `.generator(…)` in spec.rs",
-    )?;
-    let has_checker = !matches!(hooks.checker(), Checker::BuiltIn(_));
-    ensure!(
-        has_checker || hooks.brute_force.is_some() || hooks.interactor.is_some(),
-        "a stress test needs {BRUTE_FORCES} or `.checker(…)` in spec.rs"
-    );
+    let Context { hooks, job, options, .. } = context;
+    let generator = hooks.generator.as_ref().context(format_file::ADVICE)?;
     ensure!(runs != Some(0), "a stress test needs at least one run");
     let workers = thread::available_parallelism().map_or(1, |cores| cores.get().min(MOST_WORKERS));
     let mut runners: Vec<_> =
         (0..workers).map(|_| CaseRunner::new(context)).collect::<io::Result<_>>()?;
-    let seed = seed.unwrap_or_else(|| fastrand::u64(..1_000_000));
-    let planned = runs.unwrap_or(DEFAULT_RUNS);
+    let (seed, planned) = (seed.unwrap_or_else(generate::fresh_seed), runs.unwrap_or(DEFAULT_RUNS));
+    let largest = if options.skips_largest { " LARGEST=0" } else { "" };
+    let failed = JobResult::new(
+        Outcome::Failed,
+        format!("repeat with: {command} SEED={seed} RUNS={planned}{largest}"),
+    );
+
+    check_samples(&mut runners[0], generator)?;
+    if let Generator::Format(format) = generator
+        && !options.skips_largest
+        && !largest::run(&mut runners[0], format, seed)?
+    {
+        return Ok(failed);
+    }
     let started = Instant::now();
     let bar = report::progress(&job.label, planned.into());
-    let search = StressRun { generator, timeout: hooks.timeout, seed, planned, bar };
+    let search = StressRun { generator, seed, planned, bar };
     let mut findings = search.run(&mut runners, runs.is_none().then(|| started + TIME_BUDGET));
+    match findings.failure.take() {
+        Some(failure) => report_failure(&mut runners[0], generator, failure, findings.rejected),
+        None => return summary(context, &findings, seed, planned, started.elapsed()),
+    }
+    Ok(failed)
+}
 
-    let Some(failure) = findings.failure.take() else {
-        let (passed, seconds) = (findings.passed, started.elapsed().as_secs_f64());
-        let mut heading = format!("{}: {passed} AC in {seconds:.1} s, from seed {seed}", job.label);
-        if passed < planned {
-            heading +=
-                &format!("\ntime ran out before run {planned}: {}", slowest_stage(&findings));
+/// With a format or a validator that rejects a sample, every failure could be a false alarm.
+fn check_samples(runner: &mut CaseRunner, generator: &Generator) -> Result<()> {
+    let (context, scratch) = (runner.context, runner.launcher.scratch("sample"));
+    if context.hooks.input_validator.is_none() && !matches!(generator, Generator::Format(_)) {
+        return Ok(());
+    }
+    format_file::check_samples(&context.job.folder, &scratch, |sample| {
+        if let Generator::Format(format) = generator
+            && let Err(mismatch) = format.read(sample)
+        {
+            return Ok(Some(format!("does not fit the format: {mismatch}")));
         }
-        return Ok(JobResult::new(Outcome::Passed, format!("{heading}\n{}", extent(&findings))));
+        let objection = input_validator::objection(runner, sample)
+            .map_err(|failure| anyhow!(failure.reason))?;
+        Ok(objection.map(|why| format!("is rejected by the validator: {why}")))
+    })
+}
+
+fn report_failure(runner: &mut CaseRunner, generator: &Generator, failure: Failure, rejected: u32) {
+    let name = format!("run {}", failure.run + 1);
+    if !failure.trial.is_the_solutions() {
+        return print(failure.trial.result.explained_row(&name));
+    }
+    let mut reducer = Reducer::new(runner, failure.trial, TIME_BUDGET);
+    if let (Generator::Function(generate), Some(drawn)) = (generator, failure.drawn) {
+        reducer.by_choices(generate, drawn);
+    }
+    reducer.by_tests();
+    if let Generator::Format(format) = generator {
+        reducer.by_format(format);
+        reducer.notes.push(FITS.into());
+    }
+    reducer.notes.extend(rejections(rejected + reducer.rejected));
+    reducer.report(&name, QUICKLY);
+    reducer.save("stress");
+}
+
+fn rejections(count: u32) -> Option<String> {
+    (count > 0).then(|| format!("the validator rejected {count} inputs, which were not judged"))
+}
+
+/// For a stress run that found no failure: how much that proves.
+fn summary(
+    context: Context,
+    findings: &Findings,
+    seed: u64,
+    planned: u32,
+    time: Duration,
+) -> Result<JobResult> {
+    let Findings { accepted, unchecked, rejected, .. } = *findings;
+    if accepted + unchecked == 0 {
+        bail!(
+            "the validator rejected all {rejected} inputs, so nothing was judged; the last with {}",
+            findings.last_objection
+        );
+    }
+    let counts = [(accepted, "AC"), (unchecked, "within limits")]
+        .into_iter()
+        .filter(|&(count, _)| count > 0);
+    let counts =
+        counts.map(|(count, label)| format!("{count} {label}")).collect::<Vec<_>>().join(", ");
+    let mut lines = vec![format!(
+        "{}: {counts} in {:.1} s, from seed {seed}",
+        context.job.label,
+        time.as_secs_f64()
+    )];
+    if findings.is_out_of_time {
+        lines.push(format!("time ran out before run {planned}: {}", slowest_stage(findings)));
+    }
+    lines.extend(rejections(rejected));
+    match context.hooks.brute_force {
+        None if unchecked > 0 => {
+            lines.push(format!("answers were not checked: that needs {BRUTE_FORCES}"))
+        }
+        _ if accepted == 0 => lines
+            .push("answers were not checked: the brute force was too slow for every input".into()),
+        _ => lines.extend(findings.limits_of_brute_force.iter().map(|limit| {
+            format!("the brute force could not follow {limit}, so those were left out")
+        })),
+    }
+    let tests = if findings.tests > 0 {
+        format!(", with {} tests in all", findings.tests)
+    } else {
+        String::new()
     };
-    let mut name = format!("run {}", failure.run + 1);
-    let is_the_solutions = failure.is_the_solutions();
-    let mut trial = failure.trial;
-    if trial.result.verdict == Verdict::NotJudged {
-        bail!("the checker reads the answer, so it needs {BRUTE_FORCES} in spec.rs");
-    }
-    if is_the_solutions {
-        let found_bytes = trial.input.len();
-        name += &match (generator, failure.drawn) {
-            (Generator::Function(generate), Some(drawn)) => {
-                shrink(&mut runners[0], generate, hooks.timeout, drawn, &mut trial);
-                format!(", shrunk from {found_bytes} to {} bytes", trial.input.len())
-            }
-            _ => format!(", the smallest found, {found_bytes} bytes"),
-        };
-    }
-    print(trial.result.explained_row(&name));
-    if is_the_solutions {
-        let answer = hooks.brute_force.is_some().then_some(&trial.answer[..]);
-        match cases::save(&job.folder, &trial.input, answer) {
-            Ok(saved) => print(format_args!("saved as {}", saved.display())),
-            Err(error) => eprintln!("error: the case cannot be saved: {error}"),
-        }
-    }
+    let numbers = findings.largest_number.map(|largest| format!(", and numbers reached {largest}"));
+    lines.push(format!(
+        "tried {} inputs, {} of them distinct{tests}; the largest had {} bytes{}",
+        accepted + unchecked,
+        findings.distinct.len(),
+        findings.largest_bytes,
+        numbers.unwrap_or_default()
+    ));
+    let has_no_answers = accepted == 0 && context.hooks.brute_force.is_some();
     Ok(JobResult::new(
-        Outcome::Failed,
-        format!("repeat with: {command} SEED={seed} RUNS={planned}"),
+        if has_no_answers { Outcome::NothingToJudge } else { Outcome::Passed },
+        lines.join("\n"),
     ))
 }
 
@@ -96,47 +170,4 @@ fn slowest_stage(findings: &Findings) -> String {
     let (time, stage) = findings.times.iter().zip(STAGES).max().expect("there are stages");
     let share = time.div_duration_f64(findings.times.iter().sum());
     format!("{:.0}% of it went to {stage}", 100.0 * share)
-}
-
-/// How much a clean stress run proves.
-fn extent(findings: &Findings) -> String {
-    let numbers = findings.largest_number.map(|largest| format!(", and numbers reached {largest}"));
-    format!(
-        "tried {} inputs, {} of them distinct; the largest had {} bytes{}",
-        findings.passed,
-        findings.distinct.len(),
-        findings.largest_bytes,
-        numbers.unwrap_or_default()
-    )
-}
-
-/// Replaces `smallest` with ever simpler inputs that get its verdict.
-fn shrink(
-    runner: &mut CaseRunner,
-    generate: &Arc<GenerateFn>,
-    timeout: Duration,
-    found: Drawn,
-    smallest: &mut Trial,
-) {
-    let verdict = smallest.result.verdict;
-    let spinner = report::spinner(String::new());
-    let deadline = Instant::now() + TIME_BUDGET;
-    shrink::shrink(
-        found,
-        deadline,
-        |choices| crate::generate::from_function(generate, timeout, Draw::replay(choices)).ok(),
-        |input| {
-            spinner.set_message(format!("{verdict}; trying {} bytes", input.len()));
-            let again = Trial::of(runner, input.into());
-            let still_fails = again.result.verdict == verdict;
-            if still_fails {
-                *smallest = again;
-            }
-            still_fails
-        },
-    );
-    spinner.finish_and_clear();
-    if Instant::now() > deadline {
-        print(format_args!("shrinking stopped after {TIME_BUDGET:?}"));
-    }
 }

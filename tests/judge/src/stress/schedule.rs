@@ -5,6 +5,7 @@
 //! depends on no clock.
 
 use crate::draw::Magnitude;
+use input_format::Plan;
 
 /// No stress run ends before this many runs, unless fewer were asked for.
 pub const FIRST_ROUND: u32 = 24;
@@ -21,6 +22,20 @@ pub fn magnitude(run: u32, planned: u32) -> Magnitude {
     }
     let progress = (position + 1) as f64 / (growing + 1) as f64;
     Magnitude { least: 2 + u128::from(position / 8), growth: progress * progress }
+}
+
+/// For a format, whose bounds are those of the statement and far beyond any brute force.
+///
+/// Sizes grow from 3 to 10 in the first round, and to 30 in later ones. One test that a validator
+/// rejects takes its whole input with it, so with one, most inputs have few tests.
+pub fn small_input(run: u32, magnitude: Magnitude, has_validator: bool) -> Plan {
+    let reach = (f64::from(run.saturating_add(60)) / 300.0).min(1.0);
+    let tests = if has_validator { [1, 4, 1, 100][run as usize % 4] } else { 100 };
+    Plan::Small {
+        sizes: 3 + (27.0 * reach * magnitude.growth) as u32,
+        tests,
+        large_values: run % 3 == 2,
+    }
 }
 
 #[cfg(test)]

@@ -1,14 +1,15 @@
 //! Tries inputs on several cores at once, until one fails.
 
 use super::schedule::{self, FIRST_ROUND};
-use super::trial::Trial;
 use crate::draw::{Draw, Drawn, Magnitude};
-use crate::generate;
 use crate::hooks::Generator;
-use crate::runner::CaseRunner;
+use crate::multi_test::QUICKLY;
+use crate::runner::{AnswerSource, CaseRunner, Trial};
 use crate::verdict::{Result, Verdict};
+use crate::{generate, input_validator};
 use indicatif::ProgressBar;
-use std::collections::HashSet;
+use input_format::Plan;
+use std::collections::{BTreeSet, HashSet};
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::sync::{Mutex, MutexGuard};
 use std::thread;
@@ -23,7 +24,6 @@ pub const STAGES: [&str; 3] = ["the generator", "the brute force", "the solution
 /// The runs of one stress test, which the runners take in order.
 pub struct StressRun<'a> {
     pub generator: &'a Generator,
-    pub timeout: Duration,
     pub seed: u64,
     pub planned: u32,
     pub bar: ProgressBar,
@@ -32,18 +32,28 @@ pub struct StressRun<'a> {
 /// What a stress run has come to.
 #[derive(Default)]
 pub struct Findings {
-    pub passed: u32,
+    pub accepted: u32,
+    /// Inputs that ran within the limits, and had no answer.
+    pub unchecked: u32,
+    /// Inputs that the validator rejected, and why it did so last.
+    pub rejected: u32,
+    pub last_objection: String,
+    /// How many tests the inputs that passed had, where the solution says.
+    pub tests: usize,
     /// Hashes of the inputs that passed.
     pub distinct: HashSet<u64>,
     pub largest_bytes: usize,
     /// The greatest magnitude that a spec's generator drew.
     pub largest_number: Option<u128>,
+    /// The kinds of a format's inputs that were given up.
+    pub limits_of_brute_force: BTreeSet<&'static str>,
+    pub is_out_of_time: bool,
     pub failure: Option<Failure>,
     /// The time spent in each of the [`STAGES`].
     pub times: [Duration; 3],
 }
 
-/// A run that was not accepted.
+/// A run that failed.
 pub struct Failure {
     pub run: u32,
     pub trial: Trial,
@@ -51,23 +61,13 @@ pub struct Failure {
     pub drawn: Option<Drawn>,
 }
 
-impl Failure {
-    pub fn is_the_solutions(&self) -> bool {
-        !matches!(self.trial.result.verdict, Verdict::Fail | Verdict::NotJudged)
-    }
-
-    /// Whether there was an input, and time ran out before the solution was started on it.
-    fn is_slow_brute_force(&self) -> bool {
-        self.drawn.is_some() && self.trial.result.is_final && self.trial.result.usage.is_none()
-    }
-
-    /// The solution's faults come first, then the smallest input that cannot be shrunk, then the
-    /// earliest run.
-    fn rank(&self) -> (bool, usize, u32) {
-        let size_matters = self.is_the_solutions() && self.drawn.is_none();
-        let size = if size_matters { self.trial.input.len() } else { 0 };
-        (!self.is_the_solutions(), size, self.run)
-    }
+/// What decides one input.
+#[derive(Clone, Copy)]
+struct Run {
+    index: u32,
+    seed: u64,
+    magnitude: Magnitude,
+    plan: Plan,
 }
 
 struct Progress {
@@ -77,6 +77,8 @@ struct Progress {
     deadline: Option<Instant>,
     /// Runs that would grow this far are passed over, since the brute force cannot follow.
     ceiling: f64,
+    /// The same for a format's inputs with large values.
+    allows_large_values: bool,
     seeds: fastrand::Rng,
     findings: Findings,
 }
@@ -89,6 +91,7 @@ impl StressRun<'_> {
             end: self.planned,
             deadline,
             ceiling: f64::INFINITY,
+            allows_large_values: true,
             seeds: fastrand::Rng::with_seed(self.seed),
             findings: Findings::default(),
         });
@@ -102,101 +105,185 @@ impl StressRun<'_> {
     }
 
     fn work<'p>(&self, runner: &mut CaseRunner, progress: impl Fn() -> MutexGuard<'p, Progress>) {
+        // The sizes of a format's inputs are not the user's choice, so a slow brute force is no fault.
+        let is_format = matches!(self.generator, Generator::Format(_));
+        let source = if is_format { QUICKLY } else { AnswerSource::BruteForce };
         loop {
-            let Some((run, seed, magnitude)) = self.next_run(&mut progress()) else { return };
+            let Some(run) =
+                self.next_run(&mut progress(), runner.context.hooks.input_validator.is_some())
+            else {
+                return;
+            };
             let started = Instant::now();
-            let (input, drawn) = self.generate(runner, run, seed, magnitude);
+            let (input, drawn) = self.generate(runner, run);
             if input.as_ref().is_ok_and(|input| !self.could_matter(input, &progress().findings)) {
                 continue;
             }
-            let generating = started.elapsed();
-            let trial = input.map_or_else(Trial::with_no_input, |input| Trial::of(runner, input));
             self.bar.inc(1);
-            if trial.result.verdict == Verdict::Accepted {
+            let input = match input
+                .and_then(|input| Ok((input_validator::objection(runner, &input)?, input)))
+            {
+                Ok((Some(objection), _)) => {
+                    let findings = &mut progress().findings;
+                    (findings.rejected, findings.last_objection) =
+                        (findings.rejected + 1, objection);
+                    continue;
+                }
+                other => other.map(|(_, input)| input),
+            };
+            let (generating, has_input) = (started.elapsed(), input.is_ok());
+            let mut trial = input
+                .map_or_else(Trial::with_no_input, |input| Trial::of(runner, input, None, source));
+            let has_crashed = has_input && trial.result.usage.is_none() && run.has_large_values();
+            if is_format && (runner.log.is_brute_force_slow || has_crashed) {
+                progress().leave_out_inputs_like(run);
+                if has_crashed {
+                    continue;
+                }
+            }
+            if trial.result.verdict.is_failure() {
+                if has_input && !trial.is_the_solutions() {
+                    trial.result = runner.with_evidence("stress", trial.result);
+                }
+                self.add_failure(
+                    &mut progress(),
+                    Failure { run: run.index, trial, drawn },
+                    run.magnitude,
+                );
+            } else {
                 let answering = runner.log.brute_force_time;
                 let times = [generating, answering, started.elapsed() - generating - answering];
-                progress().findings.add_pass(&trial.input, drawn, times);
-            } else {
-                self.add_failure(&mut progress(), Failure { run, trial, drawn }, magnitude);
+                progress().findings.add_pass(&trial, runner.log.tests, drawn, times);
             }
         }
     }
 
-    fn generate(
-        &self,
-        runner: &mut CaseRunner,
-        run: u32,
-        seed: u64,
-        magnitude: Magnitude,
-    ) -> (Result<Vec<u8>>, Option<Drawn>) {
+    fn generate(&self, runner: &mut CaseRunner, run: Run) -> (Result<Vec<u8>>, Option<Drawn>) {
         match self.generator {
             Generator::Function(generate) => {
-                match generate::from_function(generate, self.timeout, Draw::random(seed, magnitude))
-                {
+                let draw = Draw::random(run.seed, run.magnitude);
+                match generate::from_function(generate, runner.context.hooks.timeout, draw) {
                     Ok(drawn) => (Ok(drawn.text.clone().into_bytes()), Some(drawn)),
                     Err(rejection) => (Err(rejection), None),
                 }
             }
-            Generator::Program(program) => {
-                let seed = self.seed.wrapping_add(run.into());
-                (generate::from_program(runner, program, seed), None)
+            Generator::Program(program) => (
+                generate::from_program(runner, program, self.seed.wrapping_add(run.index.into())),
+                None,
+            ),
+            Generator::Format(format) => {
+                (generate::from_format(runner, format, run.plan, run.seed), None)
             }
         }
     }
 
-    fn next_run(&self, progress: &mut Progress) -> Option<(u32, u64, Magnitude)> {
+    fn next_run(&self, progress: &mut Progress, has_validator: bool) -> Option<Run> {
         loop {
-            let run = progress.next;
+            let index = progress.next;
             let is_late = progress.deadline.is_some_and(|deadline| Instant::now() > deadline);
-            let has_failure = progress.findings.failure.is_some();
-            if run >= progress.end || (is_late && (run >= FIRST_ROUND || has_failure)) {
+            if index >= progress.end {
+                return None;
+            } else if is_late && (index >= FIRST_ROUND || progress.findings.failure.is_some()) {
+                progress.findings.is_out_of_time = true;
                 return None;
             }
             progress.next += 1;
-            let seed = progress.seeds.u64(..);
-            let magnitude = schedule::magnitude(run % self.planned, self.planned);
-            if magnitude.growth < progress.ceiling {
-                return Some((run, seed, magnitude));
+            let magnitude = schedule::magnitude(index % self.planned, self.planned);
+            let plan = schedule::small_input(index, magnitude, has_validator);
+            let run = Run { index, seed: progress.seeds.u64(..), magnitude, plan };
+            let size = if matches!(self.generator, Generator::Format(_)) {
+                run.sizes()
+            } else {
+                magnitude.growth
+            };
+            if size < progress.ceiling && (progress.allows_large_values || !run.has_large_values())
+            {
+                return Some(run);
             }
         }
     }
 
     /// Once a generator program has found a fault, only a smaller input is worth judging.
     fn could_matter(&self, input: &[u8], findings: &Findings) -> bool {
-        let known = findings.failure.as_ref().filter(|known| known.is_the_solutions());
-        matches!(self.generator, Generator::Function(_))
+        let known = findings.failure.as_ref().filter(|known| known.trial.is_the_solutions());
+        !matches!(self.generator, Generator::Program(_))
             || known.is_none_or(|known| input.len() < known.trial.input.len())
     }
 
     /// Decides how the stress run goes on after a failure, and keeps the one most worth reporting.
     fn add_failure(&self, progress: &mut Progress, failure: Failure, magnitude: Magnitude) {
-        let known = progress.findings.failure.take();
+        let (known, result) = (progress.findings.failure.take(), &failure.trial.result);
+        let is_slow_brute_force =
+            failure.drawn.is_some() && result.is_final && result.usage.is_none();
         match self.generator {
             // Smaller inputs may yet show a fault of the solution.
-            Generator::Function(_) if failure.is_slow_brute_force() && failure.run > 1 => {
+            Generator::Function(_) if is_slow_brute_force && failure.run > 1 => {
                 progress.ceiling = progress.ceiling.min(0.7 * magnitude.growth);
             }
             // The search for a smaller input is under way, and has its deadline.
-            Generator::Program(_) if known.as_ref().is_some_and(Failure::is_the_solutions) => {}
+            Generator::Program(_)
+                if known.as_ref().is_some_and(|known| known.trial.is_the_solutions()) => {}
             // A program's input cannot be shrunk, so more seeds are tried.
-            Generator::Program(_) if failure.is_the_solutions() => {
+            Generator::Program(_) if failure.trial.is_the_solutions() => {
                 progress.end = u32::MAX;
                 progress.deadline = Some(Instant::now() + SEARCH_FOR_SMALLER);
             }
             _ => progress.end = 0,
         }
-        progress.findings.failure = known.into_iter().chain([failure]).min_by_key(Failure::rank);
+        // The solution's faults come first, then the smallest input that cannot be shrunk, then the
+        // earliest run.
+        let rank = |Failure { run, trial, .. }: &Failure| {
+            let size_matters =
+                trial.is_the_solutions() && matches!(self.generator, Generator::Program(_));
+            (!trial.is_the_solutions(), if size_matters { trial.input.len() } else { 0 }, *run)
+        };
+        progress.findings.failure = known.into_iter().chain([failure]).min_by_key(rank);
+    }
+}
+
+impl Run {
+    fn has_large_values(self) -> bool {
+        matches!(self.plan, Plan::Small { large_values: true, .. })
+    }
+
+    fn sizes(self) -> f64 {
+        if let Plan::Small { sizes, .. } = self.plan { sizes.into() } else { f64::INFINITY }
+    }
+}
+
+impl Progress {
+    /// For an input of a format's that the brute force could not answer.
+    fn leave_out_inputs_like(&mut self, run: Run) {
+        let limit = if run.has_large_values() {
+            self.allows_large_values = false;
+            "large values"
+        } else {
+            self.ceiling = self.ceiling.min(0.8 * run.sizes());
+            "the larger sizes"
+        };
+        self.findings.limits_of_brute_force.insert(limit);
     }
 }
 
 impl Findings {
-    fn add_pass(&mut self, input: &[u8], drawn: Option<Drawn>, times: [Duration; 3]) {
+    fn add_pass(
+        &mut self,
+        trial: &Trial,
+        tests: usize,
+        drawn: Option<Drawn>,
+        times: [Duration; 3],
+    ) {
         self.times.iter_mut().zip(times).for_each(|(total, time)| *total += time);
         let mut hasher = DefaultHasher::new();
-        input.hash(&mut hasher);
+        trial.input.hash(&mut hasher);
         self.distinct.insert(hasher.finish());
-        self.passed += 1;
-        self.largest_bytes = self.largest_bytes.max(input.len());
+        *(if trial.result.verdict == Verdict::Accepted {
+            &mut self.accepted
+        } else {
+            &mut self.unchecked
+        }) += 1;
+        self.tests += tests;
+        self.largest_bytes = self.largest_bytes.max(trial.input.len());
         self.largest_number = self.largest_number.max(drawn.map(|drawn| drawn.largest));
     }
 }

@@ -34,7 +34,7 @@ fn an_input_with_no_answer_goes_to_the_checker_or_the_brute_force() {
         problem(spec).test("echo 7").sums_up("1 WA");
     }
     for spec in ["", "answer-checker"] {
-        problem(spec).test("echo 7").sums_up("1 not judged").shows("output:\n       7");
+        problem(spec).test("echo 7").sums_up("1 not judged").shows("no answer");
     }
     problem("").test("exit 1").sums_up("1 RE");
 }

@@ -67,7 +67,7 @@ fn an_external_checker_that_needs_the_missing_answer_judges_nothing() {
         problem.test(solution)
     };
     for solution in [DOUBLE, "true"] {
-        judged(r#"cmp "$2" "$3""#, solution).sums_up("1 not judged").shows("the checker needs one");
+        judged(r#"cmp "$2" "$3""#, solution).sums_up("1 not judged").shows("no answer: add one");
     }
     let by_itself = r#"[ "$(cat "$2")" = 42 ]"#;
     judged(by_itself, DOUBLE).sums_up("1 AC");

@@ -2,8 +2,11 @@
 
 mod cases;
 mod checkers;
+mod formats;
 mod interaction;
 mod kinds;
+mod limits_only;
+mod multi_test;
 mod reports;
 mod stress;
 mod verdicts;
@@ -16,6 +19,11 @@ use std::process::Command;
 use tempfile::TempDir;
 
 const DOUBLE: &str = "read n; echo $((2 * n))";
+
+/// A solution of many tests, each a count and that many numbers to double, with a fault at a 13.
+fn double_all(fault: &str) -> String {
+    format!("export RUN=cases; probe double-all-{fault}")
+}
 
 /// A problem in a temporary folder, whose solution is a shell script.
 struct Problem {
@@ -80,6 +88,24 @@ impl Problem {
         Report { code: output.status.code().unwrap(), text }
     }
 
+    fn stress(&self, solution: &str) -> Report {
+        self.perform(
+            solution,
+            Task::Stress { seed: Some(7), runs: Some(50), command: "stress".into() },
+        )
+    }
+
+    fn shrink(mut self, solution: &str) -> (Self, Report) {
+        self.options.shrinks = true;
+        let report = self.test(solution);
+        self.options.shrinks = false;
+        (self, report)
+    }
+
+    fn read(&self, name: &str) -> String {
+        fs::read_to_string(self.path(name)).unwrap_or_else(|error| panic!("{name}: {error}"))
+    }
+
     fn test(&self, solution: &str) -> Report {
         self.perform(solution, Task::Test)
     }
@@ -89,6 +115,12 @@ impl Report {
     #[track_caller]
     fn shows(self, expected: &str) -> Self {
         assert!(self.text.contains(expected), "no {expected:?} in:\n{}", self.text);
+        self
+    }
+
+    #[track_caller]
+    fn lacks(self, unwanted: &str) -> Self {
+        assert!(!self.text.contains(unwanted), "{unwanted:?} in:\n{}", self.text);
         self
     }
 

@@ -1,18 +1,13 @@
-use crate::{DOUBLE, Problem, Report};
+use crate::{DOUBLE, Problem};
 use judge::Task;
 use std::fs::read_to_string;
 
 const WRONG_FROM_300: &str = "read n; echo $((2 * n + (n >= 300)))";
 
-fn stress(problem: &Problem, solution: &str) -> Report {
-    problem
-        .perform(solution, Task::Stress { seed: Some(7), runs: Some(50), command: "stress".into() })
-}
-
 #[test]
 fn a_right_solution_passes() {
     let problem = Problem::empty("generator checker");
-    assert_eq!(stress(&problem, DOUBLE).shows("double: 50 AC").code, 0);
+    assert_eq!(problem.stress(DOUBLE).shows("double: 50 AC").code, 0);
     assert!(!problem.path("cases").exists());
 }
 
@@ -20,7 +15,7 @@ fn a_right_solution_passes() {
 fn a_failure_is_shrunk_and_saved_once_and_overwrites_nothing() {
     let problem = Problem::empty("generator brute").file("cases/stress-1.ans", "mine");
     for _ in 0..2 {
-        let report = stress(&problem, WRONG_FROM_300).shows("saved as cases/stress-2.in");
+        let report = problem.stress(WRONG_FROM_300).shows("saved as cases/stress-2.in");
         assert_eq!(report.shows("repeat with: stress SEED=7 RUNS=50").code, 1);
     }
     let stored = ["1.ans", "2.in", "2.ans"]
@@ -32,8 +27,7 @@ fn a_failure_is_shrunk_and_saved_once_and_overwrites_nothing() {
 #[test]
 fn a_seed_repeats_its_run() {
     let problem = Problem::empty("generator interactor");
-    let heading =
-        || stress(&problem, WRONG_FROM_300).text.split(" bytes").next().unwrap().to_owned();
+    let heading = || problem.stress(WRONG_FROM_300).text.split(" bytes").next().unwrap().to_owned();
     assert!(heading().starts_with("WA   run "));
     assert_eq!(heading(), heading());
 }
@@ -42,27 +36,41 @@ fn a_seed_repeats_its_run() {
 fn faults_of_the_spec_are_a_fail_and_save_nothing() {
     for spec in ["generator hanging-brute short-timeout", "panicking-generator brute"] {
         let problem = Problem::empty(spec);
-        assert_eq!(stress(&problem, DOUBLE).shows("FAIL run 1").code, 1);
+        assert_eq!(problem.stress(DOUBLE).shows("FAIL run 1").code, 1);
         assert!(!problem.path("cases").exists());
     }
 }
 
 #[test]
-fn a_missing_part_is_named() {
-    for (spec, part) in [
-        ("brute", ".generator("),
-        ("generator", ".brute_force("),
-        ("generator answer-checker", ".brute_force("),
-    ] {
-        assert_eq!(stress(&Problem::empty(spec), DOUBLE).shows(part).code, 1);
+fn with_no_generator_it_shows_a_format() {
+    assert_eq!(
+        Problem::empty("brute").stress(DOUBLE).shows("sum n <= 2e5").shows(".generator(").code,
+        1
+    );
+}
+
+#[test]
+fn with_no_answers_it_looks_for_crashes_and_says_so() {
+    for spec in ["generator", "generator answer-checker"] {
+        let problem = Problem::empty(spec);
+        let report = problem
+            .stress(WRONG_FROM_300)
+            .shows("50 within limits")
+            .shows("answers were not checked");
+        assert_eq!(report.lacks(" AC").code, 0);
+        problem
+            .stress("read n; echo 0; exit $((n >= 300))")
+            .shows("RE   run")
+            .shows("saved as cases/stress-1.in");
+        assert_eq!(problem.read("cases/stress-1.in"), "300\n");
+        assert!(!problem.path("cases/stress-1.ans").exists());
     }
 }
 
 #[test]
 fn a_short_stress_run_reaches_the_whole_range_and_says_so() {
     let problem = Problem::empty("wide-generator checker");
-    let report =
-        stress(&problem, DOUBLE).shows("tried 50 inputs").shows("the largest had 10 bytes");
+    let report = problem.stress(DOUBLE).shows("tried 50 inputs").shows("the largest had 10 bytes");
     let reached: u64 = report.text.trim_end().rsplit(' ').next().unwrap().parse().unwrap();
     assert!(reached > 500_000_000, "{reached}");
 
@@ -90,11 +98,11 @@ fn a_brute_force_that_hangs_on_large_inputs_still_finds_small_faults() {
 fn a_brute_force_that_prints_nothing_is_the_suspect() {
     let mut problem = Problem::empty("generator");
     problem.options.brute_force = Some(problem.script("brute", "echo 42 > output.txt"));
-    assert_eq!(stress(&problem, DOUBLE).shows("FAIL run 1").shows("is the suspect").code, 1);
+    assert_eq!(problem.stress(DOUBLE).shows("FAIL run 1").shows("is the suspect").code, 1);
     assert!(!problem.path("cases").exists());
 
     problem.script("brute", "echo");
-    stress(&problem, DOUBLE).shows("WA").shows("saved as");
+    problem.stress(DOUBLE).shows("WA").shows("saved as");
 }
 
 #[test]
