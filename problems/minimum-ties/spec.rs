@@ -1,5 +1,5 @@
 use itertools::Itertools;
-use judge::{ensure, Draw, Reader, Spec};
+use judge::{ensure, Reader, Spec};
 
 fn main() {
     Spec::new()
@@ -7,17 +7,11 @@ fn main() {
         .case("optimum-by-search", confirm_optimum)
         .cases("n", 2..=100, |n| input(&[n]))
         .case("largest", || input(&[100; 100]))
-        .generator(generate)
         .run();
 }
 
 fn input(sizes: &[usize]) -> String {
     format!("{}\n{}\n", sizes.len(), sizes.iter().join("\n"))
-}
-
-fn generate(draw: &mut Draw) -> String {
-    let cases = draw.int(1..=100);
-    input(&draw.vec(cases, |draw| draw.int(2..=100)))
 }
 
 fn check(input: &mut Reader, output: &mut Reader, _answer: &mut Reader) -> judge::Result {

@@ -105,13 +105,17 @@ fn the_readmes_stress_test_finds_the_bug_that_it_describes() {
     sandbox.add("string-task", solution);
     sandbox.write("problems/string-task/cases/1.in", "Tour\n");
     sandbox.write("problems/string-task/cases/1.ans", ".t.r\n");
-    for script in readme.code("python") {
+    for script in readme.code("python").chain(readme.code("format")) {
         let name = script.lines().next().unwrap().trim_start_matches("# ");
         sandbox.write(&format!("problems/string-task/{name}"), script);
     }
     finish(&mut sandbox.make(&["test", "P=string-task"])).passes();
     finish(&mut sandbox.make(&["stress", "P=string-task"])).exits_with(2).shows("WA").shows(".y");
+    let largest = sandbox.make(&["gen", "P=string-task", "SHAPE=highest"]).output().unwrap();
+    assert_eq!(String::from_utf8(largest.stdout).unwrap(), "z".repeat(100) + "\n");
+    sandbox.write("problems/string-task/cases/2.in", "Upsolvey\n");
+    finish(&mut sandbox.make(&["shrink", "P=string-task"])).passes().shows("from 9 to 2 bytes");
 
     sandbox.edit("problems/string-task/src/main.rs", "aeiou", "aeiouy");
-    finish(&mut sandbox.make(&["bundle", "P=string-task"])).passes().shows("2 AC");
+    finish(&mut sandbox.make(&["bundle", "P=string-task"])).passes().shows("4 AC");
 }
