@@ -12,7 +12,9 @@ mod stamp;
 pub use build::{Build, JUDGE_PROFILE, first_errors};
 pub use cargo::{CargoError, cargo, resolved_packages, rustc, target_folder, workspace_packages};
 pub use clean::clean;
-pub use files::{BrokenToml, Language, Names, SOLUTION, draft_in, read_toml, write_whole};
+pub use files::{
+    BrokenToml, Language, Names, SOLUTION, draft_in, is_python_2, read_toml, write_whole,
+};
 pub use folder::STORED_SRC;
 pub use program::{Program, executable};
 pub use sources::files_in;

@@ -51,6 +51,27 @@ pub fn check_script(path: &Path) -> Result<()> {
     Ok(())
 }
 
+/// Whether a file is Python 2, by its extension, its `#!` line, or words that Python 3 lacks.
+pub fn is_python_2(path: &Path) -> bool {
+    let has_extension =
+        |wanted: &str| path.extension().is_some_and(|own| own.eq_ignore_ascii_case(wanted));
+    let text = has_extension("py").then(|| std::fs::read(path).ok()).flatten().unwrap_or_default();
+    let text = String::from_utf8_lossy(&text);
+    let interpreter = text.lines().next().filter(|line| line.starts_with("#!")).unwrap_or_default();
+    let is_print_statement = |line: &str| {
+        line.trim_start()
+            .strip_prefix("print ")
+            .is_some_and(|rest| !rest.trim_start().starts_with('('))
+    };
+    let has_old_words = text.contains("raw_input(")
+        || text.contains("xrange(")
+        || text.lines().any(is_print_statement);
+    has_extension("py2")
+        || interpreter.contains("python2")
+        || interpreter.contains("pypy2")
+        || (has_old_words && !interpreter.contains('3'))
+}
+
 /// The `#!` line of an executable file.
 fn shebang(path: &Path) -> Option<String> {
     path.metadata().ok().filter(|file| file.is_file() && file.permissions().mode() & 0o100 != 0)?;

@@ -53,6 +53,8 @@ pub struct Settings {
     pub objective: Option<Objective>,
     /// The checksum of the solution as it was created, to tell when work on it has begun.
     pub template_checksum: Option<String>,
+    /// The checksum of the spec as an import wrote it, to tell whether another import may replace it.
+    pub spec_checksum: Option<String>,
 }
 
 impl Default for Settings {
@@ -69,6 +71,7 @@ impl Default for Settings {
             output_file: None,
             objective: None,
             template_checksum: None,
+            spec_checksum: None,
         }
     }
 }

@@ -5,7 +5,7 @@ use crate::job::{Job, JobResult, Outcome};
 use crate::mode::{Kind, Mode};
 use crate::runner::Context;
 use crate::verdict::{Rejection, Result, Verdict};
-use crate::{generate, process, programs, report, scoring, stress, suite};
+use crate::{generate, process, programs, report, scoring, selection, stress, suite};
 use anyhow::ensure;
 use files::Settings;
 use std::sync::atomic::{AtomicBool, Ordering};
@@ -58,8 +58,17 @@ fn perform(mut hooks: Hooks) -> anyhow::Result<JobResult> {
     }
     notes.iter().for_each(|note| eprintln!("note: {note}"));
 
-    let context =
-        Context { hooks: &hooks, job: &job, options: &options, settings: &settings, mode, kind };
+    let context = Context {
+        hooks: &hooks,
+        job: &job,
+        options: &options,
+        settings: &settings,
+        mode,
+        kind,
+        groups: None,
+    };
+    let groups = selection::groups(context)?;
+    let context = Context { groups: groups.as_ref(), ..context };
     let result = match mode {
         Mode::Test => suite::run(context),
         Mode::Export(path) => suite::export(context, path),

@@ -1,18 +1,12 @@
 //! A problem's `format.txt`.
 
-use crate::cases;
-use anyhow::{Context, Result, anyhow, bail};
-use encoding_rs_io::DecodeReaderBytes;
+use crate::{cases, named_file};
+use anyhow::{Result, anyhow, bail};
 use input_format::Format;
-use std::fs::{self, File};
-use std::io::{self, Read};
+use std::fs;
 use std::path::Path;
 
 pub const NAME: &str = "format.txt";
-/// What an editor that hides extensions may make of the name.
-const OTHER_NAMES: [&str; 2] = ["format.txt.txt", "format"];
-const LARGEST_BYTES: u64 = 1 << 20;
-
 /// What to do in a problem with neither a format nor a generator.
 pub const ADVICE: &str = "\
 there is nothing to make inputs with. Describe the input in format.txt, in the problem's folder:
@@ -27,18 +21,7 @@ docs/format.md has the whole notation. Or write src/bin/gen.rs, gen.cpp or gen.p
 
 /// The problem's format, if it has one.
 pub fn read(folder: &Path) -> Result<Option<Format>> {
-    let paths: Vec<_> = fs::read_dir(folder)?.flatten().map(|entry| entry.path()).collect();
-    let is_named =
-        |path: &Path, name| path.file_name().is_some_and(|own| own.eq_ignore_ascii_case(name));
-    let mut named = [NAME].into_iter().chain(OTHER_NAMES);
-    let Some(path) =
-        named.find_map(|name| paths.iter().find(|path| is_named(path, name) && !path.is_dir()))
-    else {
-        return Ok(None);
-    };
-    let text = File::open(path)
-        .and_then(|file| io::read_to_string(DecodeReaderBytes::new(file.take(LARGEST_BYTES))));
-    let text = text.with_context(|| format!("cannot read {}", path.display()))?;
+    let Some((path, text)) = named_file::read(folder, NAME)? else { return Ok(None) };
     Format::parse(&text).map(Some).map_err(|error| anyhow!("{}:{error}", path.display()))
 }
 

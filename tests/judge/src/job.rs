@@ -56,6 +56,8 @@ pub struct Options {
     pub export_to: Option<PathBuf>,
     /// The command that shows a case whole, less its `CASE=`.
     pub test_command: Option<String>,
+    /// The command that shrinks an official test with the jury's solution, less its `CASE=`.
+    pub shrink_command: Option<String>,
     /// Whether an earlier job has named the files that are no cases.
     pub left_out_is_known: bool,
     /// A source or an executable, in place of the problem's own brute force.

@@ -21,6 +21,8 @@ pub(crate) const EXPLAINED_FAILURES: usize = 3;
 pub(crate) struct CaseResult {
     pub verdict: Verdict,
     pub points: Points,
+    /// Whether the points are a share of what the case is worth.
+    pub are_points_a_fraction: bool,
     pub is_final: bool,
     /// Absent if the solution never ran.
     pub usage: Option<Usage>,
@@ -47,6 +49,7 @@ impl CaseResult {
         CaseResult {
             verdict: Verdict::Accepted,
             points,
+            are_points_a_fraction: false,
             is_final: false,
             usage: None,
             stderr_bytes: 0,
@@ -97,18 +100,14 @@ impl CaseResult {
     }
 
     fn row(&self, name: &str, usage: Option<Usage>, details: &str) -> String {
-        let name = crate::excerpt::printable(name.as_bytes(), 80);
         let label = if self.is_within_limits { "OK".into() } else { self.label() };
-        let mut row = format!("{} {name}", coloured(self.verdict, format!("{label:<4}")));
-        if let Some(Usage { cpu, memory_bytes }) = usage {
-            let padding = 44usize.saturating_sub(console::measure_text_width(&row));
-            let megabytes = memory_bytes as f64 / f64::from(1 << 20);
-            row += &format!("{:padding$} {:>5} ms {megabytes:>6.1} MB", "", cpu.as_millis());
-        }
-        row.extend(self.points.map(|points| format!("  {}", in_points(points))));
-        if !self.note.is_empty() {
-            row += &format!("  {}", self.note);
-        }
+        let row = line(
+            self.verdict,
+            &label,
+            name,
+            usage,
+            &self.points.map_or(self.note.into(), in_points),
+        );
         details.lines().fold(row, |row, line| row + "\n     " + line)
     }
 
@@ -124,6 +123,24 @@ impl From<Rejection> for CaseResult {
         let (reason, read_to) = (crate::excerpt::message(reason), *read_to);
         CaseResult { verdict, is_final, reason, read_to, panic, ..CaseResult::accepted(None) }
     }
+}
+
+/// The columns of a row. The label has the colour of the verdict.
+pub(crate) fn line(
+    verdict: Verdict,
+    label: &str,
+    name: &str,
+    usage: Option<Usage>,
+    note: &str,
+) -> String {
+    let name = crate::excerpt::printable(name.as_bytes(), 80);
+    let start = format!("{} {name}", coloured(verdict, format!("{label:<4}")));
+    let padding = 44usize.saturating_sub(console::measure_text_width(&start));
+    let figures = usage.map(|Usage { cpu, memory_bytes }| {
+        format!("{:>5} ms {:>6.1} MB", cpu.as_millis(), memory_bytes as f64 / f64::from(1 << 20))
+    });
+    let note = crate::excerpt::printable(note.as_bytes(), 120);
+    format!("{start}{:padding$} {:18}  {note}", "", figures.unwrap_or_default()).trim_end().into()
 }
 
 /// Rounded, to hide the error of a sum.
@@ -197,6 +214,20 @@ impl Table {
         }
     }
 
+    /// Counts a case of a group, which has a row only if it is a failure that is explained.
+    pub fn add_grouped(&mut self, name: &str, result: &CaseResult) {
+        if self.will_explain(result) {
+            self.show(result.explained_row(name));
+        }
+        self.count(result);
+    }
+
+    fn count(&mut self, result: &CaseResult) {
+        *self.counts.entry((result.verdict, result.label())).or_default() += 1;
+        self.failures += usize::from(result.verdict.is_failure());
+        self.bar.inc(1);
+    }
+
     /// Whether this failure, if it comes next, is shown with its details.
     pub fn will_explain(&self, result: &CaseResult) -> bool {
         result.verdict.is_failure()
@@ -206,15 +237,13 @@ impl Table {
     /// Takes a row, and tells whether it is worth going on.
     pub fn add(&mut self, (name, family): (&str, &str), result: CaseResult) -> bool {
         let CaseResult { verdict, is_final, .. } = result;
-        *self.counts.entry((verdict, result.label())).or_default() += 1;
         self.points = self.points.into_iter().chain(result.points).reduce(|sum, more| sum + more);
-        self.bar.inc(1);
         let is_noisy_pass = !verdict.is_failure() && !result.remarks.is_empty();
         self.noisy_passes += usize::from(is_noisy_pass);
         let explain = self.will_explain(&result)
             || self.is_whole
             || (is_noisy_pass && self.noisy_passes <= UNFOLDED_ROWS);
-        self.failures += usize::from(verdict.is_failure());
+        self.count(&result);
         let is_unlike = |(_, last): &(String, CaseResult)| {
             (last.label(), last.note) != (result.label(), result.note)
         };
@@ -244,8 +273,8 @@ impl Table {
         }
     }
 
-    /// Sums up, counting any case that has no row as skipped.
-    pub fn finish(mut self) -> JobResult {
+    /// Sums up, counting any case that was not judged as skipped. A `total` replaces the sum of points.
+    pub fn finish(mut self, total: Option<String>) -> JobResult {
         self.release();
         let part = |((verdict, label), count): (&(Verdict, String), _)| {
             coloured(*verdict, format!("{count} {label}")).to_string()
@@ -255,7 +284,7 @@ impl Table {
         if skipped > 0 {
             parts.push(format!("{skipped} skipped"));
         }
-        parts.extend(self.points.map(|points| format!("{} in all", in_points(points))));
+        parts.extend(total.or(self.points.map(|points| format!("{} in all", in_points(points)))));
         self.bar.finish_and_clear();
         let outcome = match self.counts.keys().any(|&(verdict, _)| verdict == Verdict::Accepted) {
             _ if self.failures > 0 => Outcome::Failed,
@@ -267,7 +296,7 @@ impl Table {
         JobResult { verdicts, ..JobResult::new(outcome, summary) }
     }
 
-    fn show(&self, row: String) {
+    pub fn show(&self, row: String) {
         self.bar.suspend(|| print(row));
     }
 }

@@ -3,9 +3,11 @@
 use crate::cases::{self, Stored};
 use crate::excerpt::escaped;
 use crate::generate;
+use crate::groups::Groups;
 use crate::guard::guarded;
 use crate::hooks::Computed;
 use crate::job::{JobResult, Outcome};
+use crate::mode::Mode;
 use crate::report::{self, CaseResult};
 use crate::runner::{AnswerSource, CaseRunner, Context};
 use crate::verdict::{Result, Verdict};
@@ -60,7 +62,11 @@ impl Case<'_> {
         Ok(fs::metadata(path)?.len())
     }
 
-    pub fn answer(&self, context: Context) -> AnswerSource<'_> {
+    /// Gives the runner this case's arguments for the checker, and says where its answer comes from.
+    pub fn prepare(&self, runner: &mut CaseRunner) -> AnswerSource<'_> {
+        let context = runner.context;
+        runner.checker_arguments =
+            context.groups.map_or(&[], |groups| groups.checker_arguments(self.name()));
         match self {
             Case::Stored(Stored { answer: Some(answer), .. }) => AnswerSource::Stored(answer),
             Case::Stored(case) if case.is_limits_only() => AnswerSource::Nothing,
@@ -71,7 +77,8 @@ impl Case<'_> {
 
     /// Judges it, once it is the runner's input.
     pub fn judge(&self, runner: &mut CaseRunner) -> CaseResult {
-        let mut result = runner.judge(self.name(), self.answer(runner.context));
+        let answer = self.prepare(runner);
+        let mut result = runner.judge(self.name(), answer);
         if result.verdict == Verdict::NotJudged {
             result.note = match self {
                 _ if runner.log.is_brute_force_slow => {
@@ -107,6 +114,21 @@ fn seeds<'a>(Context { hooks, options, kind, .. }: Context) -> Vec<Case<'a>> {
     seeds.map(|seed| Case::Seed { name: format!("seed={seed}"), seed }).collect()
 }
 
+/// The problem's groups, for a job that judges its cases.
+pub fn groups(context: Context) -> anyhow::Result<Option<Groups>> {
+    if !matches!(context.mode, Mode::Test | Mode::Shrink) {
+        return Ok(None);
+    }
+    let stored = cases::find(&context.job.folder.join("cases"))?.cases;
+    let cases = all(context, &stored);
+    Groups::read(&context.job.folder, &cases.iter().map(Case::name).collect::<Vec<_>>())
+}
+
+fn all<'a>(context: Context<'a>, stored: &'a [Stored]) -> Vec<Case<'a>> {
+    let computed = context.hooks.computed.iter().map(Case::Computed);
+    stored.iter().map(Case::Stored).chain(computed).chain(seeds(context)).collect()
+}
+
 /// The problem's files of cases. Any other file among them is named.
 pub fn list(Context { job, options, .. }: Context) -> anyhow::Result<Vec<Stored>> {
     let listing = cases::find(&job.folder.join("cases"))?;
@@ -119,9 +141,7 @@ pub fn list(Context { job, options, .. }: Context) -> anyhow::Result<Vec<Stored>
 
 /// All of the problem's cases, or those that `CASE=` names.
 pub fn select<'a>(context: Context<'a>, stored: &'a [Stored]) -> anyhow::Result<Vec<Case<'a>>> {
-    let computed = context.hooks.computed.iter().map(Case::Computed);
-    let mut cases: Vec<_> =
-        stored.iter().map(Case::Stored).chain(computed).chain(seeds(context)).collect();
+    let mut cases = all(context, stored);
     if let Some(text) = context.options.case.as_ref().filter(|_| !cases.is_empty()) {
         let names: Vec<_> = cases.iter().take(LISTED_CASES).map(Case::name).collect();
         let names = names.join(", ");

@@ -78,7 +78,7 @@ impl Spec {
         self
     }
 
-    /// Gives a Kattis validator the `validator_flags` of its package, such as `"float_tolerance 1e-6"`.
+    /// Gives further arguments to a Kattis validator or a testlib checker, such as `"float_tolerance 1e-6"`.
     pub fn validator_flags(mut self, flags: &str) -> Self {
         self.hooks.validator_flags = flags.split_whitespace().map(String::from).collect();
         self

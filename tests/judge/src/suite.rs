@@ -1,6 +1,7 @@
 //! Judges every case of a problem, small ones first.
 
 use crate::excerpt::escaped;
+use crate::groups::{self, Groups, Judged};
 use crate::job::{JobResult, Origin, Outcome};
 use crate::report::{self, CaseResult, Table};
 use crate::runner::{CaseRunner, Context};
@@ -8,6 +9,7 @@ use crate::selection::{Case, exact_name_first, list, no_cases, select};
 use crate::verdict::Verdict;
 use crate::{format_file, multi_test};
 use anyhow::anyhow;
+use std::collections::HashMap;
 use std::fs;
 use std::path::Path;
 
@@ -38,18 +40,41 @@ pub fn run(context: Context) -> anyhow::Result<JobResult> {
     let mut totals = Totals {
         table: Table::new(&job.label, cases.len(), options.case.is_some()),
         first_shortened: None,
+        first_official_failure: None,
         noisiest: (0, ""),
     };
-    judge_in_order(context, &cases, &mut totals)?;
-    let mut answer = totals.table.finish();
-    if let (Some(name), Some(command), None) =
-        (totals.first_shortened, &options.test_command, &options.case)
-    {
-        let name = shlex::try_quote(name)?;
-        report::print(format_args!(
-            "to see a case whole: {command} CASE={}",
-            escaped(name.as_bytes())
-        ));
+    let mut runner = CaseRunner::new(context)?;
+    // Some of a group's cases say nothing of its points.
+    let groups = context.groups.filter(|_| options.case.is_none());
+    let grouped = groups.map(Groups::case_names).unwrap_or_default();
+    let (grouped, others): (Vec<_>, Vec<_>) =
+        cases.iter().partition(|case| grouped.contains(case.name()));
+    judge_in_order(&mut runner, &others, &mut totals)?;
+    let judged = groups.map(|groups| judge_groups(&mut runner, groups, &grouped, &mut totals));
+
+    let mut answer = totals.table.finish(judged.as_ref().and_then(|judged| judged.total.clone()));
+    if let Some(judged) = judged.filter(|judged| !judged.is_full) {
+        (answer.outcome, answer.warnings) = (Outcome::Failed, judged.warnings);
+    }
+    let hints = [
+        (
+            "to see a case whole",
+            totals.first_shortened.filter(|_| options.case.is_none()),
+            &options.test_command,
+        ),
+        (
+            "to shrink it with the jury's solution",
+            totals.first_official_failure,
+            &options.shrink_command,
+        ),
+    ];
+    for (purpose, name, command) in hints {
+        if let (Some(name), Some(command)) = (name, command) {
+            report::print(format_args!(
+                "{purpose}: {command} CASE={}",
+                escaped(shlex::try_quote(name)?.as_bytes())
+            ));
+        }
     }
     if let (Origin::Bundle, (bytes @ MUCH_STDERR_BYTES.., name)) = (options.origin, totals.noisiest)
     {
@@ -62,24 +87,44 @@ pub fn run(context: Context) -> anyhow::Result<JobResult> {
 struct Totals<'a> {
     table: Table,
     first_shortened: Option<&'a str>,
+    first_official_failure: Option<&'a str>,
     noisiest: (u64, &'a str),
 }
 
 impl<'a> Totals<'a> {
     /// Tells whether it is worth going on.
     fn add(&mut self, case: &'a Case, result: CaseResult) -> bool {
+        self.note(case, &result);
+        self.table.add((case.name(), case.family()), result)
+    }
+
+    fn note(&mut self, case: &'a Case, result: &CaseResult) {
+        if case.name().starts_with("official")
+            && result.verdict.is_failure()
+            && result.verdict != Verdict::Fail
+        {
+            self.first_official_failure.get_or_insert(case.name());
+        }
         if (result.verdict != Verdict::Accepted && !result.is_within_limits) || result.is_shortened
         {
             self.first_shortened.get_or_insert(case.name());
         }
         self.noisiest = self.noisiest.max((result.stderr_bytes, case.name()));
-        self.table.add((case.name(), case.family()), result)
     }
 }
 
 /// A failure that the table will explain is worth a closer look.
 fn judge(runner: &mut CaseRunner, case: &Case, table: &Table) -> CaseResult {
-    let mut result = case.judge(runner);
+    let result = case.judge(runner);
+    explained(runner, case, table, result)
+}
+
+fn explained(
+    runner: &CaseRunner,
+    case: &Case,
+    table: &Table,
+    mut result: CaseResult,
+) -> CaseResult {
     if table.will_explain(&result) && result.usage.is_some() {
         multi_test::explain(runner, case.name(), &mut result);
         result
@@ -89,16 +134,40 @@ fn judge(runner: &mut CaseRunner, case: &Case, table: &Table) -> CaseResult {
     result
 }
 
+/// Here an exceeded limit ends only its own group.
+fn judge_groups<'a>(
+    runner: &mut CaseRunner,
+    groups: &Groups,
+    cases: &[&'a Case],
+    totals: &mut Totals<'a>,
+) -> Judged {
+    totals.table.release();
+    let by_name: HashMap<_, _> = cases.iter().map(|&case| (case.name(), case)).collect();
+    let mut is_stopped = false;
+    let judged = groups::score(groups, &mut |name| {
+        let case = *by_name.get(name).filter(|_| !is_stopped)?;
+        let mut result =
+            case.write_input(runner).map_or_else(CaseResult::from, |_| case.judge(runner));
+        result.is_final &= result.verdict == Verdict::Fail;
+        is_stopped = result.is_final;
+        let result = explained(runner, case, &totals.table, result);
+        totals.note(case, &result);
+        totals.table.add_grouped(name, &result);
+        Some(result)
+    });
+    judged.rows.iter().for_each(|row| totals.table.show(row.clone()));
+    judged
+}
+
 fn judge_in_order<'a>(
-    context: Context,
-    cases: &'a [Case],
+    runner: &mut CaseRunner,
+    cases: &[&'a Case],
     totals: &mut Totals<'a>,
 ) -> anyhow::Result<()> {
-    let mut runner = CaseRunner::new(context)?;
     let mut large = Vec::new();
-    for case in cases {
-        let result = match case.write_input(&mut runner) {
-            Ok(..=SMALL_BYTES) => judge(&mut runner, case, &totals.table),
+    for &case in cases {
+        let result = match case.write_input(runner) {
+            Ok(..=SMALL_BYTES) => judge(runner, case, &totals.table),
             Ok(size) => {
                 let waiting = runner.launcher.scratch(&format!("large-{}", large.len()));
                 fs::rename(&runner.files.input, &waiting)?;
@@ -115,7 +184,7 @@ fn judge_in_order<'a>(
     large.sort_by_key(|&(size, ..)| size);
     for (_, waiting, case) in large {
         fs::rename(waiting, runner.next_input())?;
-        let result = judge(&mut runner, case, &totals.table);
+        let result = judge(runner, case, &totals.table);
         if !totals.add(case, result) {
             break;
         }

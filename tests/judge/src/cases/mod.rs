@@ -6,7 +6,7 @@ mod text;
 pub(crate) use text::{copy_as_plain_text, copy_with_line_feeds};
 
 use anyhow::Result;
-use names::{Label, Side};
+use names::{Folders, Label, Side};
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::{fs, io};
@@ -61,8 +61,10 @@ pub fn find(root: &Path) -> Result<Listing> {
         listing.left_out.entry(reason).or_default().push(name);
     };
     let (mut inputs, mut answers) = (Vec::new(), Vec::new());
-    for path in visible_files(root)? {
-        match Label::of(&path) {
+    let paths = visible_files(root)?;
+    let folders = Folders::of(&paths);
+    for path in paths {
+        match Label::of(&path, &folders) {
             _ if root.join(&path).is_dir() => leave_out("a folder that holds no cases", &path),
             _ if root.join(&path).metadata().is_ok_and(|file| !file.is_file()) => {
                 leave_out("a named pipe or a device, not a file", &path)

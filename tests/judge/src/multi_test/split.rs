@@ -74,7 +74,7 @@ impl<'a> Split<'a> {
         let extra = TIME_PER_LINE * input.iter().filter(|&&byte| byte == b'\n').count() as u32;
         (runner.limits.cpu, runner.limits.wall) =
             (first.limits.cpu + extra, first.limits.wall + extra);
-        runner.logs_each_test = true;
+        (runner.logs_each_test, runner.checker_arguments) = (true, first.checker_arguments);
         let again = Trial::of(&mut runner, input.clone(), answer.as_deref(), AnswerSource::Nothing);
         (runner.limits, runner.logs_each_test) = (first.limits, false);
 

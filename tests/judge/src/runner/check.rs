@@ -67,7 +67,7 @@ fn ask(runner: &mut CaseRunner, validator: &Validator, answer: &Path) -> Result<
     let mut printed = Vec::new();
     File::open(&stdout)?.take(LONGEST_MESSAGE_BYTES).read_to_end(&mut printed)?;
     fs::remove_file(stdout)?;
-    call.verdict(&run, &String::from_utf8_lossy(&printed), &mut runner.log.remark)
+    call.verdict(&run, &String::from_utf8_lossy(&printed), &mut runner.log)
 }
 
 /// A program does not say whether it needs the answer. Its verdict counts only if it is the same

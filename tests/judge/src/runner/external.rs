@@ -1,7 +1,7 @@
 //! The protocols of checkers and interactors that are programs of their own.
 
 use super::contest_tools;
-use super::state::{CaseRunner, Step};
+use super::state::{CaseLog, CaseRunner, Step};
 use crate::excerpt;
 use crate::hooks::{Protocol, Validator};
 use crate::process::{Ending, Launch, Limits, Run};
@@ -15,7 +15,7 @@ use std::{fs, io};
 pub struct Call<'a> {
     role: &'static str,
     validator: &'a Validator,
-    flags: &'a [String],
+    flags: Vec<PathBuf>,
     input: PathBuf,
     /// For an interactor, its log.
     output: PathBuf,
@@ -35,7 +35,12 @@ impl<'a> Call<'a> {
         // After a spec's own passes, the checker gets the case's input.
         let input = if hooks.next_passes.is_empty() { runner.pass_input() } else { &files.input };
         let (output, feedback) = (files.output.clone(), files.feedback.clone());
-        let flags = &hooks.validator_flags;
+        let flags = hooks
+            .validator_flags
+            .iter()
+            .chain(runner.checker_arguments)
+            .map(PathBuf::from)
+            .collect();
         let objective = runner.context.settings.objective.unwrap_or_default();
         Call { role, validator, flags, input: input.into(), output, feedback, time, objective }
     }
@@ -44,10 +49,15 @@ impl<'a> Call<'a> {
         fs::create_dir_all(&self.feedback)?;
         let (input, mut program) = (self.input.clone(), self.validator.program.clone());
         let arguments = match self.validator.protocol {
-            Protocol::Testlib => vec![input, self.output.clone(), answer.into()],
+            // A testlib interactor would take a further argument for the file of its report.
+            Protocol::Testlib if self.role != "checker" => {
+                vec![input, self.output.clone(), answer.into()]
+            }
+            Protocol::Testlib => {
+                [&[input, self.output.clone(), answer.into()], &self.flags[..]].concat()
+            }
             Protocol::Kattis => {
-                let files = [input, answer.into(), self.feedback.join("")];
-                files.into_iter().chain(self.flags.iter().map(PathBuf::from)).collect()
+                [&[input, answer.into(), self.feedback.join("")], &self.flags[..]].concat()
             }
             Protocol::ContestTools => {
                 program.push("vis");
@@ -57,15 +67,17 @@ impl<'a> Call<'a> {
         Ok(Launch { program, arguments, stdin, stdout, limits: Limits::within(self.time) })
     }
 
-    /// Reads how it ended, and leaves its message in `remark`.
-    pub fn verdict(&self, run: &Run, stdout: &str, remark: &mut String) -> Result<Step> {
-        let text = |name| Some(String::from_utf8_lossy(&self.take(name)?).into_owned());
+    /// Reads how it ended, and leaves its message in the log.
+    pub fn verdict(&self, run: &Run, stdout: &str, log: &mut CaseLog) -> Result<Step> {
+        let text = |name| {
+            Some(String::from_utf8_lossy(&fs::read(self.feedback.join(name)).ok()?).into_owned())
+        };
         let files =
             ["judgemessage.txt", "teammessage.txt"].map(|name| text(name).unwrap_or_default());
         let parts = [&files[0], &files[1], &run.stderr, stdout].map(str::trim_end);
         let message =
             parts.into_iter().filter(|part| !part.is_empty()).collect::<Vec<_>>().join("\n");
-        *remark = excerpt::message(&message);
+        log.remark = excerpt::message(&message);
         let points = |text: &str| {
             let number = text.split_whitespace().next().and_then(|word| word.parse().ok());
             let unclear = || {
@@ -88,25 +100,26 @@ impl<'a> Call<'a> {
                     run.stderr.split_once("points ").map_or(&*run.stderr, |(_, after)| after);
                 Ok(Step::Done(Some(points(after)?)))
             }
-            (Protocol::Kattis, Ending::Exit(42)) => match self.take("nextpass.in") {
+            (Protocol::Kattis, Ending::Exit(42)) => match self.take_next_input() {
                 Some(input) => Ok(Step::Again(input)),
                 None => {
-                    let score = text("score.txt").or_else(|| text("score_multiplier.txt"));
-                    Ok(Step::Done(score.as_deref().map(points).transpose()?))
+                    let (score, fraction) = (text("score.txt"), text("score_multiplier.txt"));
+                    log.are_points_a_fraction = score.is_none() && fraction.is_some();
+                    Ok(Step::Done(score.or(fraction).as_deref().map(points).transpose()?))
                 }
             },
             (Protocol::Testlib, Ending::Exit(1 | 2 | 4 | 8))
             | (Protocol::Kattis, Ending::Exit(43)) => {
                 let silence = format!("the {} gave no reason", self.role);
-                Err(Rejection::wrong(if remark.is_empty() { &silence } else { &*remark }))
+                Err(Rejection::wrong(if log.remark.is_empty() { &silence } else { &log.remark }))
             }
             (_, ending) => Err(describe_failure(self.role, ending, &message, self.time)),
         }
     }
 
-    /// Takes a file out of the feedback folder, so that the next pass does not find it.
-    fn take(&self, name: &str) -> Option<Vec<u8>> {
-        let path = self.feedback.join(name);
+    /// This is the one file of the feedback folder that the next pass must not find.
+    fn take_next_input(&self) -> Option<Vec<u8>> {
+        let path = self.feedback.join("nextpass.in");
         fs::read(&path).ok().filter(|_| fs::remove_file(path).is_ok())
     }
 }

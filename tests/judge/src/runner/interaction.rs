@@ -188,7 +188,7 @@ fn with_program<'a>(
     let run = launcher.finish();
     runner.second_launcher = Some(launcher);
     record.leave(Speaker::Judge);
-    call.verdict(&run?, "", &mut runner.log.remark)
+    call.verdict(&run?, "", &mut runner.log)
 }
 
 fn relay(mut from: impl Read, to: File) -> io::Result<u64> {

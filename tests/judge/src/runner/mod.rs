@@ -80,7 +80,8 @@ impl CaseRunner<'_> {
         // Output that the disk had no room for is nobody's wrong answer.
         let points = points.map_err(|rejection| self.files.room().err().unwrap_or(rejection));
         let result = points.map_or_else(CaseResult::from, CaseResult::accepted);
-        CaseResult { usage: self.log.usage, stderr_bytes: self.log.stderr_bytes, ..result }
+        let state::CaseLog { usage, stderr_bytes, are_points_a_fraction, .. } = self.log;
+        CaseResult { usage, stderr_bytes, are_points_a_fraction, ..result }
     }
 }
 
@@ -119,5 +120,18 @@ fn run_one_pass(runner: &mut CaseRunner) -> Result<Step> {
     let step = interaction::interact(runner, interactor)?;
     let has_log =
         matches!(interactor, Interactor::External(it) if it.protocol == Protocol::Testlib);
-    if has_log && hooks.checker.is_some() { check::output(runner) } else { Ok(step) }
+    if !has_log || hooks.checker.is_none() {
+        return Ok(step);
+    }
+    let remark = runner.log.remark.clone();
+    Ok(match (step, check::output(runner)?) {
+        // Either may give points, and the fewer count.
+        (Step::Done(Some(own)), Step::Done(checked))
+            if checked.is_none_or(|checked| own < checked) =>
+        {
+            runner.log.remark = remark;
+            Step::Done(Some(own))
+        }
+        (_, checked) => checked,
+    })
 }

@@ -1,5 +1,6 @@
 //! Where a case is tried: its files, its limits, and the runs of the solution.
 
+use crate::groups::Groups;
 use crate::hooks::{Hooks, Points};
 use crate::job::{Job, Options, Origin};
 use crate::mode::{Kind, Mode};
@@ -23,6 +24,7 @@ pub struct Context<'a> {
     pub settings: &'a Settings,
     pub mode: Mode<'a>,
     pub kind: Kind,
+    pub groups: Option<&'a Groups>,
 }
 
 impl Context<'_> {
@@ -102,6 +104,8 @@ pub struct CaseLog {
     pub elapsed: Duration,
     /// What a checker printed along with its points.
     pub remark: String,
+    /// Whether those are a share of what the case is worth.
+    pub are_points_a_fraction: bool,
     /// Whether a panic is to print its frames.
     pub backtrace: bool,
 }
@@ -116,6 +120,8 @@ pub struct CaseRunner<'a> {
     pub log: CaseLog,
     /// Whether the solution is to log each test, and not only their count.
     pub logs_each_test: bool,
+    /// What the group of the case in hand passes to an external checker.
+    pub checker_arguments: &'a [String],
 }
 
 impl<'a> CaseRunner<'a> {
@@ -140,6 +146,7 @@ impl<'a> CaseRunner<'a> {
             second_launcher: None,
             log: CaseLog::default(),
             logs_each_test: false,
+            checker_arguments: &[],
         })
     }
 

@@ -99,7 +99,8 @@ fn report_failure(runner: &mut CaseRunner, generator: &Generator, failure: Failu
         reducer.notes.push(FITS.into());
     }
     reducer.notes.extend(rejections(rejected + reducer.rejected));
-    reducer.report(&name, QUICKLY);
+    let is_smallest_found = matches!(generator, Generator::Program(_)) && !reducer.has_shrunk();
+    reducer.report(&(name + if is_smallest_found { ", the smallest found" } else { "" }), QUICKLY);
     reducer.save("stress");
 }
 

@@ -23,7 +23,8 @@ pub fn shrink_case(context: Context) -> Result<JobResult> {
         for case in cases.iter().take_while(|_| !is_interrupted()) {
             case.write_input(&mut runner).map_err(|failure| anyhow!(failure.reason))?;
             let input = fs::read(&runner.files.input)?;
-            let trial = Trial::of(&mut runner, input, None, case.answer(context));
+            let answer = case.prepare(&mut runner);
+            let trial = Trial::of(&mut runner, input, None, answer);
             if trial.result.verdict.is_failure() {
                 drop(bar);
                 return shrink(&mut runner, case.name(), trial);

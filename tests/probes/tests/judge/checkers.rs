@@ -98,3 +98,23 @@ fn a_reason_on_stdout_is_shown() {
             .shows("too small");
     }
 }
+
+#[test]
+fn an_interactor_s_points_count_although_there_is_a_checker() {
+    let problem = Problem::new("testlib-interactor testlib-checker");
+    // As the checker, it finds the log that it wrote as the interactor.
+    problem.script(
+        "external",
+        "[ -s \"$2\" ] && exit 0; read n; echo done > \"$2\"; echo \"points $n\" >&2; exit 7",
+    );
+    problem.test("echo 4").sums_up("1 PTS, 4 points in all");
+    problem.test("echo 0").sums_up("1 WA");
+}
+
+#[test]
+fn feedback_lasts_from_pass_to_pass() {
+    let problem = Problem::new("kattis-checker");
+    let counts_passes = "echo pass >> \"$3/judgemessage.txt\"; [ $(wc -l < \"$3/judgemessage.txt\") = 3 ] || echo 1 > \"$3/nextpass.in\"; exit 42";
+    problem.script("external", counts_passes);
+    problem.test(DOUBLE).sums_up("1 AC");
+}

@@ -3,6 +3,7 @@
 mod cases;
 mod checkers;
 mod formats;
+mod groups;
 mod interaction;
 mod kinds;
 mod limits_only;
