@@ -96,7 +96,7 @@ fn perform(command: Command) -> Result<Outcome> {
     match command {
         Command::New(args) => new::run(args)?,
         Command::Listen(args) => listen::run(args)?,
-        Command::Import(args) => commands::import::run(args)?,
+        Command::Import(args) => return commands::import::run(args),
         Command::List(args) => list::run(args)?,
         Command::Run(named) => return run::run(&named.find()?),
         Command::Test(args) => return test::run(args),

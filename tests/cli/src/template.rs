@@ -127,8 +127,8 @@ pub fn is_untouched(problem: &Problem, settings: &Settings) -> bool {
             .is_ok_and(|template| template == solution)
 }
 
-fn checksum(solution: &[u8]) -> String {
-    format!("{:08x}", crc32fast::hash(solution))
+pub fn checksum(text: &[u8]) -> String {
+    format!("{:08x}", crc32fast::hash(text))
 }
 
 fn copy_tree(from: &Path, to: &Path) -> Result<()> {

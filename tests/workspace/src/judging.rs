@@ -1,6 +1,7 @@
 //! Builds the programs that a command names, and has the problem's spec judge them.
 
 use crate::built::Built;
+use crate::jury;
 use crate::problem::Problem;
 use crate::root::Workspace;
 use crate::submission::Submission;
@@ -25,6 +26,15 @@ impl Request {
     pub fn test(&self, problem: &Problem, case: Option<String>) -> Result<Outcome> {
         let mut options = Options::default();
         options.test_command = Some(self.make_command("test", problem)?);
+        let is_interactive = judge::Settings::read(&problem.folder).is_ok_and(|it| it.interactive);
+        if let Some(reference) = jury::accepted_solution(problem).filter(|_| !is_interactive) {
+            let request = Request {
+                program: self.program.clone(),
+                brute_force: Some(reference),
+                generator: None,
+            };
+            options.shrink_command = request.make_command("shrink", problem).ok();
+        }
         options.keep_in =
             Some(driver::target_folder(&problem.folder)?.join("cases").join(&problem.name));
         options.case = case;

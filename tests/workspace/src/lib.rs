@@ -2,6 +2,7 @@
 
 mod built;
 mod judging;
+pub mod jury;
 mod lookup;
 mod problem;
 mod root;

@@ -1,36 +1,74 @@
-//! Imports a package of official tests.
+//! Imports a package of official tests, or a contest of them.
 
-use crate::import::{self, Installed};
+use crate::import::{Installed, Source, left_out_warning};
 use crate::plural::count;
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
+use judge::Outcome;
+use judge::process::{defer_interrupts, is_interrupted};
 use judge::report::print;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use workspace::{Workspace, shown};
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// A folder or a zip file: a Kattis, Polygon or Library Checker package, a set of tests, or a
-    /// heuristic contest's tools
+    /// A folder or a zip file: a Kattis, DOMjudge, Polygon or Library Checker package, a contest of
+    /// those, a set of tests, or a heuristic contest's tools
     #[arg(long, value_name = "PATH")]
     from: PathBuf,
-    /// The problem to create, or to add to [default: the package's name]
+    /// The problem or the contest to create, or to add to [default: the package's name]
     problem: Option<String>,
 }
 
-pub fn run(Args { from, problem }: Args) -> Result<()> {
+pub fn run(Args { from, problem }: Args) -> Result<Outcome> {
     let workspace = Workspace::find()?;
     // No shell expands the `~` of `FROM=~/x` but Bash.
     let in_home = from.strip_prefix("~").ok().zip(std::env::home_dir());
     let path = in_home.map_or(from.clone(), |(rest, home)| home.join(rest));
-    let installed = import::import(&workspace, &path, problem.as_deref())
-        .with_context(|| format!("cannot import {}", from.display()))?;
-    let Installed { problem, cases, samples, programs, calls_to_add, .. } = &installed;
+    defer_interrupts(|| import(&workspace, &path, problem.as_deref()))
+        .with_context(|| format!("cannot import {}", from.display()))
+}
 
-    let tests = format!("{} ({})", count(*cases, "test"), count(*samples, "sample"));
-    let mut parts: Vec<_> = programs.iter().map(|folder| format!("{folder}/")).collect();
-    parts.splice(..0, (*cases > 0).then_some(tests));
+fn import(workspace: &Workspace, from: &Path, name: Option<&str>) -> Result<Outcome> {
+    let source = Source::open(workspace, from)?;
+    source.left_out.iter().for_each(|folder| eprintln!("warning: {}", left_out_warning(folder)));
+    if !source.is_contest() {
+        report(&source.import(name)?);
+        return Ok(Outcome::Passed);
+    }
+    let (members, mut failed) = (source.members(name)?, Vec::new());
+    for (member, number) in members.iter().zip(1..) {
+        ensure!(!is_interrupted(), "interrupted");
+        eprintln!("[{number}/{}] {}", members.len(), member.label);
+        match source.import_member(member) {
+            Ok(installed) => report(&installed),
+            Err(error) => {
+                eprintln!("error: {error:#}");
+                failed.push((&member.label, error));
+            }
+        }
+    }
+    print(format_args!(
+        "\nimported {} of {}",
+        members.len() - failed.len(),
+        count(members.len(), "package")
+    ));
+    failed.iter().for_each(|(label, error)| print(format_args!("failed: {label}: {error:#}")));
+    Ok(if failed.is_empty() { Outcome::Passed } else { Outcome::Failed })
+}
+
+fn report(installed: &Installed) {
+    let Installed { problem, cases, samples, groups, programs, calls_to_add, .. } = installed;
+    let tests =
+        (*cases > 0).then(|| format!("{} ({})", count(*cases, "test"), count(*samples, "sample")));
+    let groups = (*groups > 0).then(|| count(*groups, "group"));
+    let parts: Vec<_> = tests
+        .into_iter()
+        .chain(groups)
+        .chain(programs.iter().map(|folder| format!("{folder}/")))
+        .collect();
     let note = if installed.has_changed { "" } else { "; nothing changed" };
     print(format_args!("{}  {}{note}", shown(&problem.solution()), parts.join(", ")));
+    installed.notes.iter().for_each(print);
     installed.warnings.iter().for_each(|warning| eprintln!("warning: {warning}"));
     Workspace::warn_of_unpacked_tools(problem);
     if !calls_to_add.is_empty() {
@@ -38,5 +76,4 @@ pub fn run(Args { from, problem }: Args) -> Result<()> {
         print(format_args!("{spec} is yours, so it is unchanged. Add this before `.run()`:"));
         calls_to_add.iter().for_each(|call| print(format_args!("    {call}")));
     }
-    Ok(())
 }

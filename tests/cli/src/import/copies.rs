@@ -25,6 +25,7 @@ impl Copies {
             let name = if number == 1 { name.into() } else { format!("{name}-{number}") };
             let mut missing = BTreeMap::new();
             for (source, inner) in files {
+                ensure!(source.exists(), "{} is a symbolic link to nothing", inner.display());
                 ensure!(source.is_file(), "{} is not a plain file", inner.display());
                 let path = Path::new(&name).join(stored_path(inner));
                 let present = problem.join(&path);
@@ -83,7 +84,7 @@ fn stored_path(path: &Path) -> PathBuf {
         .collect()
 }
 
-fn have_same_contents(left: &Path, right: &Path) -> io::Result<bool> {
+pub fn have_same_contents(left: &Path, right: &Path) -> io::Result<bool> {
     if left.metadata()?.len() != right.metadata()?.len() {
         return Ok(false);
     }

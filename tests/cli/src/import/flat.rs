@@ -15,8 +15,9 @@ pub fn read(top: &Path) -> Result<Package> {
         package.warn_of(&format!("left out, as {reason}"), &names);
     }
     for case in listing.cases.into_iter().filter(|case| is_shown(&case.name)) {
-        let is_sample =
-            ["sample", "example"].iter().any(|word| case.name.to_lowercase().contains(word));
+        let is_sample = ["sample", "example", ".dummy."]
+            .iter()
+            .any(|word| case.name.to_lowercase().contains(word));
         package.cases.push(Case {
             name: case.name,
             is_sample,

@@ -2,7 +2,6 @@
 
 use super::package::{Package, Program};
 use anyhow::{Context, Result, ensure};
-use driver::Language;
 use std::fs;
 use std::path::{Path, PathBuf};
 
@@ -28,11 +27,6 @@ fn add(
 ) -> Result<()> {
     let entry = source.file_name().context("a program has no name")?.to_string_lossy().into_owned();
     ensure!(source.is_file(), "its {role}, {entry}, is missing");
-    if Language::by_extension(source).is_none() {
-        package.warn(format!(
-            "the {role}, {entry}, is in a language that is not built here; build it, and name the executable in spec.rs"
-        ));
-    }
     let mut files = vec![(source.to_owned(), PathBuf::from(&entry))];
     let mut next = 0;
     while let Some((file, stored)) = files.get(next).cloned() {
@@ -52,7 +46,7 @@ fn add(
             }
         }
     }
-    package.programs.push(Program { folder: role, files, entry: Some(entry), spec_call });
+    package.add_program(Program { folder: role, files, entry: Some(entry), spec_call });
     Ok(())
 }
 

@@ -1,15 +1,18 @@
 //! Makes a problem of a package, or adds the package to one.
 
-use super::files::Copies;
+use super::copies::Copies;
+use super::groups;
 use super::package::Package;
 use super::spec::{self, Change};
 use crate::judges::Judges;
 use crate::name;
 use crate::template::{self, Contents};
 use anyhow::{Result, bail, ensure};
+use files::GroupsFile;
 use judge::Settings;
 use std::fs;
 use std::path::{Path, PathBuf};
+use workspace::jury::JURY;
 use workspace::{Problem, Workspace, shown};
 
 const SECRET_IS_IGNORED: &str = "/secret/\n";
@@ -22,10 +25,12 @@ pub struct Installed {
     pub has_changed: bool,
     pub cases: usize,
     pub samples: usize,
+    pub groups: usize,
     /// The folders of its checker and its other programs.
     pub programs: Vec<String>,
     /// The calls that a spec lacks, since its author has edited it.
     pub calls_to_add: Vec<String>,
+    pub notes: Vec<String>,
     pub warnings: Vec<String>,
 }
 
@@ -37,7 +42,8 @@ pub fn install(
     stage: &Path,
 ) -> Result<Installed> {
     let (problem, exists) = destination(workspace, &package, name)?;
-    let (copies, programs) = plan(&mut package, &problem.folder, stage)?;
+    let group_count = package.groups.as_ref().map_or(0, |file| file.groups.len());
+    let Plan { copies, programs, groups } = plan(&mut package, &problem.folder, stage)?;
     let judges = Judges::read(&workspace.root)?;
     let judge = package.judge.and_then(|name| judges.named(name).ok()).cloned();
     let contents = Contents { metadata: package.metadata, judge, ..Contents::default() };
@@ -58,7 +64,9 @@ pub fn install(
         has_changed: !exists || !copies.is_empty(),
         cases: package.cases.len(),
         samples: package.cases.iter().filter(|case| case.is_sample).count(),
+        groups: group_count,
         calls_to_add: Vec::new(),
+        notes: package.notes,
         warnings: package.warnings,
         programs,
         problem: problem.clone(),
@@ -75,14 +83,8 @@ pub fn install(
         undo.made.push(outermost_new.into());
     }
     copies.move_in(stage, &problem.folder, &mut undo.made)?;
-    match spec::change(&problem, &package.spec_calls) {
-        Change::None => {}
-        Change::ByHand(calls) => installed.calls_to_add = calls,
-        Change::Rewrite(text) => {
-            driver::write_whole(&problem.folder.join("spec.rs"), text.as_bytes())?;
-            installed.has_changed = true;
-        }
-    }
+    update_spec(&package.spec_calls, package.has_rules, &mut installed)?;
+    add_groups(groups, package.has_rules, &mut installed, &mut undo)?;
     undo.cancel();
     Ok(installed)
 }
@@ -107,13 +109,25 @@ fn destination(
     Ok((Problem::at(&workspace.root, path), false))
 }
 
-/// Gives the files that the problem lacks, and the programs' folders. Adds their calls to the spec's.
-fn plan(package: &mut Package, folder: &Path, stage: &Path) -> Result<(Copies, Vec<String>)> {
-    let mut copies = Copies::default();
+struct Plan {
+    /// The files that the problem lacks.
+    copies: Copies,
+    /// The folders of the package's programs.
+    programs: Vec<String>,
+    /// The text of its `groups.toml`.
+    groups: Option<String>,
+}
+
+/// Also adds the programs' calls to those for the spec.
+fn plan(package: &mut Package, folder: &Path, stage: &Path) -> Result<Plan> {
+    let (mut copies, mut groups) = (Copies::default(), None);
+    let ignoring = |name: &str, pattern: &str| {
+        let file = stage.with_extension(name);
+        fs::write(&file, pattern).map(|()| (file, PathBuf::from(".gitignore")))
+    };
     let (mut cases, mut unanswered) = (Vec::new(), Vec::new());
     for case in &package.cases {
-        let group = if case.is_sample { "sample" } else { "secret" };
-        let path = |extension| PathBuf::from(format!("{group}/{}.{extension}", case.name));
+        let path = |extension| PathBuf::from(format!("{}.{extension}", case.path()));
         cases.push((case.input.clone(), path("in")));
         match &case.answer {
             Some(answer) => cases.push((answer.clone(), path("ans"))),
@@ -122,13 +136,17 @@ fn plan(package: &mut Package, folder: &Path, stage: &Path) -> Result<(Copies, V
     }
     package.warn_of("the package has no answer for", &unanswered);
     if !cases.is_empty() {
-        let ignore_file = stage.with_extension("gitignore");
-        fs::write(&ignore_file, SECRET_IS_IGNORED)?;
-        cases.push((ignore_file, ".gitignore".into()));
+        cases.push(ignoring("cases", SECRET_IS_IGNORED)?);
         let chosen = copies.add(folder, "cases/official", &cases)?;
         if chosen != "cases/official" {
             package.warn(format!("cases/official has other tests, so these are in {chosen}"));
         }
+        let text = |file| groups::text(file, &package.cases, chosen.trim_start_matches("cases/"));
+        groups = package.groups.take().map(text).transpose()?;
+    }
+    if !package.jury_files.is_empty() {
+        package.jury_files.push(ignoring("jury", "*\n")?);
+        copies.add(folder, JURY, &package.jury_files)?;
     }
     let by_name = |file: &PathBuf| Some((file.clone(), file.file_name()?.into()));
     copies.add(
@@ -144,7 +162,58 @@ fn plan(package: &mut Package, folder: &Path, stage: &Path) -> Result<(Copies, V
         package.spec_calls.insert(index, program.spec_call.replace("{}", &format!("{path:?}")));
         folders.push(chosen);
     }
-    Ok((copies, folders))
+    Ok(Plan { copies, programs: folders, groups })
+}
+
+fn update_spec(calls: &[String], has_rules: bool, installed: &mut Installed) -> Result<()> {
+    let problem = &installed.problem;
+    let written = Settings::read(&problem.folder)?.spec_checksum;
+    match spec::change(problem, calls, has_rules, written.as_deref()) {
+        Change::ByHand { missing, extra } => {
+            let warning = |call| {
+                format!(
+                    "spec.rs has a `{call}` that is not the package's, and may accept what the package rejects"
+                )
+            };
+            installed.warnings.extend(extra.iter().map(warning));
+            installed.calls_to_add = missing;
+        }
+        Change::Rewrite { text, checksum } => {
+            driver::write_whole(&problem.folder.join("spec.rs"), text.as_bytes())?;
+            template::set_metadata(problem, &[("spec-checksum", checksum.into())])?;
+            installed.has_changed = true;
+        }
+    }
+    Ok(())
+}
+
+/// A file that is there already may be the user's, so other groups go beside it.
+fn add_groups(
+    text: Option<String>,
+    has_rules: bool,
+    installed: &mut Installed,
+    undo: &mut Undo,
+) -> Result<()> {
+    let (name, folder) = (GroupsFile::NAME, &installed.problem.folder);
+    let path = match (&text, fs::read(folder.join(name))) {
+        (Some(_), Err(_)) => folder.join(name),
+        (Some(text), Ok(present)) if present != text.as_bytes() => {
+            installed
+                .warnings
+                .push(format!("{name} differs from the package's groups, which are in {name}.new"));
+            folder.join(format!("{name}.new"))
+        }
+        (None, Ok(_)) if has_rules => {
+            installed
+                .warnings
+                .push(format!("the package has no groups, and {name} stays as it is"));
+            return Ok(());
+        }
+        _ => return Ok(()),
+    };
+    installed.has_changed |= !path.exists();
+    undo.made.extend((!path.exists()).then(|| path.clone()));
+    Ok(driver::write_whole(&path, text.unwrap_or_default().as_bytes())?)
 }
 
 /// Takes the package's settings where the manifest still has a new problem's, and warns of the rest.

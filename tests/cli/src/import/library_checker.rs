@@ -1,10 +1,11 @@
 //! A problem's folder from the Library Checker repository.
 
 use super::includes;
-use super::package::{Case, Package, parse};
+use super::package::{Case, Package, entries, file_name, parse};
 use anyhow::{Result, ensure};
 use serde::Deserialize;
-use std::path::Path;
+use std::path::{Path, PathBuf};
+use workspace::jury;
 
 /// The site's limit for every problem.
 const MEMORY_LIMIT_MB: i64 = 1024;
@@ -14,6 +15,8 @@ struct Info {
     title: String,
     timelimit: f64,
     tests: Vec<Generator>,
+    #[serde(flatten)]
+    unread: toml::Table,
 }
 
 #[derive(Deserialize)]
@@ -24,7 +27,8 @@ struct Generator {
 
 pub fn read(root: &Path) -> Result<Package> {
     let info: Info = parse(&root.join("info.toml"), |text| Ok(toml::from_str(text)?))?;
-    let mut package = Package { judge: Some("library-checker"), ..Package::at(root) };
+    let mut package =
+        Package { judge: Some("library-checker"), has_rules: true, ..Package::at(root) };
     let id = package.name.clone();
     package.name = format!("lc-{id}");
     package.set("title", info.title);
@@ -50,6 +54,25 @@ pub fn read(root: &Path) -> Result<Package> {
             });
         }
     }
+    package.warn_of_unknown(
+        "info.toml",
+        info.unread.keys().map(String::as_str),
+        &["forum", "params", "solutions"],
+    );
+    let is_unlisted = |path: &PathBuf| package.cases.iter().all(|case| case.input != *path);
+    let unlisted: Vec<_> = entries(&root.join("in"))
+        .into_iter()
+        .filter(is_unlisted)
+        .map(|path| file_name(&path))
+        .collect();
+    package.warn_of("left out, as a file in in/ that info.toml does not list", &unlisted);
+    package.keep(&root.join("task.md"), "statement/task.md")?;
+    for solution in entries(&root.join("sol")) {
+        let folder = if solution.ends_with("correct.cpp") { jury::ACCEPTED } else { "solutions" };
+        package.keep(&solution, &format!("{folder}/{}", file_name(&solution)))?;
+    }
+    package.keep(&root.join("params.h"), "solutions/params.h")?;
+
     let mut shared = root.ancestors().map(|folder| folder.join("common"));
     let shared = shared.find(|folder| folder.join("testlib.h").is_file());
     let folders: Vec<_> = [root.into()].into_iter().chain(shared).collect();

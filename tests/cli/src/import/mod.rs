@@ -2,8 +2,10 @@
 
 mod archive;
 mod contest_tools;
-mod files;
+mod copies;
+mod discover;
 mod flat;
+mod groups;
 mod includes;
 mod install;
 mod kattis;
@@ -14,74 +16,139 @@ mod spec;
 
 pub use install::Installed;
 
+use crate::name;
 use anyhow::{Context, Result, bail, ensure};
-use package::Package;
+use discover::Found;
+use package::{Package, file_name};
 use std::path::{Path, PathBuf};
-use walkdir::{DirEntry, WalkDir};
-use workspace::Workspace;
+use tempfile::TempDir;
+use workspace::{Workspace, shown};
 
-type Reader = fn(&Path) -> Result<Package>;
+/// A folder or an unpacked zip file, and the packages in it.
+pub struct Source<'a> {
+    workspace: &'a Workspace,
+    top: PathBuf,
+    /// Each is a folder or a zip file.
+    packages: Vec<PathBuf>,
+    /// What is neither a package nor in one, and yet looks like tests.
+    pub left_out: Vec<String>,
+    stage: TempDir,
+}
 
-/// The file that marks each format.
-const FORMATS: [(&str, Reader); 5] = [
-    ("problem.yaml", kattis::read),
-    ("problem.xml", polygon::read),
-    ("info.toml", library_checker::read),
-    ("src/bin/gen.rs", contest_tools::read),
-    ("gen.exe", contest_tools::refuse_executables),
-];
+/// One package of a contest.
+pub struct Member {
+    /// Its path in the contest.
+    pub label: String,
+    path: PathBuf,
+    /// The problem that it becomes.
+    problem: String,
+}
 
-/// Imports a folder or a zip file whole, or leaves the workspace as it was.
-pub fn import(workspace: &Workspace, from: &Path, name: Option<&str>) -> Result<Installed> {
-    let from = from.canonicalize().context("there is no such file or folder")?;
-    judge::process::defer_interrupts(|| {
+impl<'a> Source<'a> {
+    pub fn open(workspace: &'a Workspace, from: &Path) -> Result<Self> {
+        let from = from.canonicalize().context("there is no such file or folder")?;
         let stage = tempfile::Builder::new().prefix(".new-").tempdir_in(&workspace.root)?;
         let top = match from.file_stem().filter(|_| !from.is_dir()) {
             Some(stem) => archive::unpack(&from, &stage.path().join("unpacked").join(stem))?,
             None => from,
         };
-        install::install(workspace, read(&top)?, name, &stage.path().join("files"))
-    })
-}
-
-fn read(top: &Path) -> Result<Package> {
-    let mut found: Vec<(usize, PathBuf, Reader)> = Vec::new();
-    for entry in WalkDir::new(top).min_depth(1).sort_by_file_name() {
-        let entry = entry?;
-        refuse_outside_link(&entry, top)?;
-        let is_hidden = entry.path().strip_prefix(top)?.iter().any(archive::is_hidden);
-        for (marker, reader) in FORMATS {
-            if entry.path().ends_with(marker) && !is_hidden {
-                let levels = Path::new(marker).iter().count();
-                let root = entry.path().ancestors().nth(levels).context("it has no folder")?;
-                found.push((entry.depth().saturating_sub(levels), root.into(), reader));
+        let Found { mut packages, archives, other_tests } = discover::find(&top)?;
+        let mut left_out = other_tests;
+        // A zip file beside its own folder has been unpacked already, and one among plain tests is named as left out.
+        let archives: Vec<_> = archives
+            .into_iter()
+            .filter(|zip| !packages.contains(&zip.with_extension("")))
+            .collect();
+        match packages.len() {
+            0 if archives.is_empty() || flat::read(&top).is_ok() => {
+                (packages, left_out) = (vec![top.clone()], Vec::new())
             }
+            _ => packages.extend(archives),
         }
+        packages.sort();
+        let left_out = left_out
+            .iter()
+            .map(|folder| {
+                Path::new(".")
+                    .join(folder.strip_prefix(&top).unwrap_or(folder))
+                    .display()
+                    .to_string()
+            })
+            .collect();
+        Ok(Source { workspace, top, packages, left_out, stage })
     }
-    let shallowest = found.iter().map(|&(depth, ..)| depth).min();
-    found.retain(|&(depth, ..)| Some(depth) == shallowest);
-    match &found[..] {
-        [] => flat::read(top),
-        [(_, root, reader)] => reader(root),
-        [(_, first, _), (_, second, _), ..] => {
-            ensure!(first != second, "it has the marks of two formats; remove one of them");
-            let [first, second] = [first, second].map(|root| root.strip_prefix(top));
-            let (first, second) = (first?.display(), second?.display());
-            bail!("it contains {} packages, such as {first} and {second}; name one", found.len())
+
+    pub fn is_contest(&self) -> bool {
+        self.packages.len() > 1
+    }
+
+    /// Imports the only package whole, or leaves the workspace as it was.
+    pub fn import(&self, name: Option<&str>) -> Result<Installed> {
+        self.import_package(&self.packages[0], name)
+    }
+
+    /// The packages, as problems in the folder `name`.
+    pub fn members(&self, name: Option<&str>) -> Result<Vec<Member>> {
+        let contest = name.map_or_else(|| name::slug(&file_name(&self.top)), String::from);
+        let contest =
+            contest.trim_start_matches("./").trim_start_matches("problems/").trim_end_matches('/');
+        if let Err(error) = name::check_path(contest) {
+            bail!("{error}; name the contest with P=");
+        } else if let Some(problem) =
+            self.workspace.problems().iter().find(|problem| problem.path == contest)
+        {
+            bail!(
+                "it has {} packages, and {} is one problem; give another P=",
+                self.packages.len(),
+                shown(&problem.folder)
+            );
         }
+        let bare = |path: &Path| if path.is_dir() { path.into() } else { path.with_extension("") };
+        let short = |path: &Path| name::slug(&file_name(&bare(path)));
+        let mut members: Vec<Member> = Vec::new();
+        for (path, number) in self.packages.iter().zip(1..) {
+            let inner = path.strip_prefix(&self.top)?;
+            let is_ambiguous =
+                self.packages.iter().filter(|other| short(other) == short(path)).count() > 1;
+            let own = if is_ambiguous {
+                name::slug(&bare(path).strip_prefix(&self.top)?.to_string_lossy())
+            } else {
+                short(path)
+            };
+            let mut problem = format!("{contest}/{own}");
+            if own.is_empty() || members.iter().any(|member| member.problem == problem) {
+                problem += &format!("{}{number}", if own.is_empty() { "" } else { "-" });
+            }
+            members.push(Member {
+                label: inner.display().to_string(),
+                path: path.clone(),
+                problem,
+            });
+        }
+        Ok(members)
+    }
+
+    pub fn import_member(&self, member: &Member) -> Result<Installed> {
+        self.import_package(&member.path, Some(&member.problem))
+    }
+
+    fn import_package(&self, path: &Path, name: Option<&str>) -> Result<Installed> {
+        if path.is_dir() {
+            let stage = tempfile::tempdir_in(&self.stage)?;
+            let package: Package = discover::read(path, &self.top)?;
+            return install::install(self.workspace, package, name, &stage.path().join("files"));
+        }
+        let inner = Source::open(self.workspace, path)?;
+        ensure!(
+            !inner.is_contest() && inner.packages[0].is_dir(),
+            "it holds several packages or another zip file; unpack it first"
+        );
+        let mut installed = inner.import(name)?;
+        installed.warnings.extend(inner.left_out.iter().map(|folder| left_out_warning(folder)));
+        Ok(installed)
     }
 }
 
-fn refuse_outside_link(entry: &DirEntry, top: &Path) -> Result<()> {
-    // An editor's lock is a hidden link to nowhere.
-    if entry.path_is_symlink() && (entry.path().exists() || !archive::is_hidden(entry.file_name()))
-    {
-        let target = entry.path().canonicalize();
-        ensure!(
-            target.is_ok_and(|target| top.canonicalize().is_ok_and(|top| target.starts_with(top))),
-            "{} is a symbolic link to something that is not in the package",
-            entry.path().strip_prefix(top)?.display()
-        );
-    }
-    Ok(())
+pub fn left_out_warning(folder: &str) -> String {
+    format!("left out, as tests that are in no package: {folder}")
 }

@@ -2,8 +2,11 @@
 
 use super::archive::is_hidden;
 use anyhow::{Context, Result, ensure};
+use driver::{Language, is_python_2};
 use encoding_rs_io::DecodeReaderBytes;
-use std::fs::File;
+use files::GroupsFile;
+use std::collections::BTreeSet;
+use std::fs::{self, File};
 use std::io;
 use std::path::{Path, PathBuf};
 use toml_edit::Value;
@@ -25,6 +28,14 @@ pub struct Package {
     pub programs: Vec<Program>,
     /// Further calls for the spec, such as `.compare(…)`.
     pub spec_calls: Vec<String>,
+    /// Whether it says how outputs are judged, so that a spec which judges otherwise is wrong.
+    pub has_rules: bool,
+    /// Its subtasks, which name each case by its [`path`](Case::path).
+    pub groups: Option<GroupsFile>,
+    /// Its statement and its solutions: each file, and its path in the jury's folder.
+    pub jury_files: Vec<(PathBuf, PathBuf)>,
+    /// What the user should know of it, although nothing is amiss.
+    pub notes: Vec<String>,
     pub warnings: Vec<String>,
 }
 
@@ -34,6 +45,13 @@ pub struct Case {
     pub is_sample: bool,
     pub input: PathBuf,
     pub answer: Option<PathBuf>,
+}
+
+impl Case {
+    /// Its name within the folder of official tests.
+    pub fn path(&self) -> String {
+        format!("{}/{}", if self.is_sample { "sample" } else { "secret" }, self.name)
+    }
 }
 
 /// A checker or an interactor.
@@ -81,6 +99,54 @@ impl Package {
         Ok(())
     }
 
+    /// Keeps a file, or the files of a folder, at `inner` in the jury's folder.
+    pub fn keep(&mut self, source: &Path, inner: &str) -> Result<()> {
+        if source.is_file() {
+            self.jury_files.push((source.into(), inner.into()));
+        } else if source.is_dir() {
+            let files = Program::files_in(source, &[])?;
+            self.jury_files
+                .extend(files.into_iter().map(|(file, path)| (file, Path::new(inner).join(path))));
+        }
+        Ok(())
+    }
+
+    /// Adds a checker or an interactor, and warns of what would keep it from running.
+    pub fn add_program(&mut self, program: Program) {
+        let can_be_built = |path: &Path| {
+            Language::by_extension(path).is_some()
+                || path.ends_with("run")
+                || path.ends_with("build")
+        };
+        let role = program.folder;
+        if program.files.iter().any(|(file, _)| is_python_2(file)) {
+            self.warn(format!("the {role} is in Python 2, and is run with python3: port it, or name a script that runs it in spec.rs"));
+        } else if !program
+            .entry
+            .as_ref()
+            .map_or(program.files.iter().any(|(_, path)| can_be_built(path)), |it| {
+                can_be_built(it.as_ref())
+            })
+        {
+            self.warn(format!("the {role} is in a language that is not built here; build it, and name the executable in spec.rs"));
+        }
+        self.programs.push(program);
+    }
+
+    /// Warns of the settings in `place` that were not read, but for those known to change no verdict.
+    /// Tells whether there were any.
+    pub fn warn_of_unknown<'a>(
+        &mut self,
+        place: &str,
+        unread: impl IntoIterator<Item = &'a str>,
+        harmless: &[&str],
+    ) -> bool {
+        let unknown: BTreeSet<_> =
+            unread.into_iter().filter(|name| !harmless.contains(name)).map(String::from).collect();
+        self.warn_of(&format!("not used, in {place}"), &Vec::from_iter(unknown.clone()));
+        !unknown.is_empty()
+    }
+
     pub fn warn(&mut self, warning: impl Into<String>) {
         self.warnings.push(warning.into());
     }
@@ -94,6 +160,19 @@ impl Package {
             all => self.warn(format!("{warning}: {listed} and {} more", all - LISTED_NAMES)),
         }
     }
+}
+
+/// What is in a folder and is not hidden, in the order of the names.
+pub fn entries(folder: &Path) -> Vec<PathBuf> {
+    let entries = fs::read_dir(folder).into_iter().flatten().flatten();
+    let mut paths: Vec<_> =
+        entries.filter(|entry| !is_hidden(&entry.file_name())).map(|entry| entry.path()).collect();
+    paths.sort();
+    paths
+}
+
+pub fn file_name(path: &Path) -> String {
+    path.file_name().unwrap_or_default().to_string_lossy().into()
 }
 
 /// Reads and parses a text file, in UTF-8 or as its byte order mark says.

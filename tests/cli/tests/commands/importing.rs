@@ -27,7 +27,7 @@ const POLYGON: &str = r#"<problem short-name="twice"><names><name language="russ
     <assets><checker><source path="files/check.cpp"/></checker></assets></problem>"#;
 
 impl Sandbox {
-    fn package(&self, folder: &str, files: &[(&str, &str)]) {
+    pub fn package(&self, folder: &str, files: &[(&str, &str)]) {
         files.iter().for_each(|(path, text)| self.write(&format!("{folder}/{path}"), text));
     }
 
@@ -139,9 +139,14 @@ fn an_interactive_validator_gets_its_arguments() {
 fn what_would_change_a_verdict_is_named() {
     let sandbox = Sandbox::new();
     let files = [
-        ("problem.yaml", "type: scoring\nlimits: {output: 1}"),
+        ("problem.yaml", "type: scoring blind\nlimits: {output: 1, stack: 8}\nextra: 1"),
         ("graders/grade.py", ""),
-        ("data/secret/2.in", ""),
+        ("domjudge-problem.ini", "special_compare = 'float'\ncolor = red"),
+        ("data/hidden/4.in", ""),
+        ("data/5.in", ""),
+        ("data/secret/testdata.yaml", "weight: 2"),
+        ("checker.cpp", ""),
+        ("data/secret/2.IN.txt", ""),
         ("data/secret/2.yaml", "args: [x]"),
         ("data/secret/2.files/extra.in", ""),
         ("data/sample/testdata.yaml", "output_validator_flags: case_sensitive"),
@@ -150,15 +155,99 @@ fn what_would_change_a_verdict_is_named() {
     let mut result = sandbox.upsolve(&["import", "--from=odd"]).passes().shows("3 tests");
     for warning in [
         "a custom grader",
-        "scores groups",
         "1 MB on output",
         "`args` of: secret/2",
         "extra files of: secret/2",
         "not \"case_sensitive\", on: sample/1",
         "no answer for: 2",
+        "in domjudge-problem.ini: special_compare\n",
+        "data/secret: 5.in, hidden/4.in",
+        "in the settings of data/: weight",
+        "no points and no total",
+        "in the package's folder: checker.cpp",
+        "in the type of problem.yaml: blind",
+        "in the limits of problem.yaml: stack",
+        "in problem.yaml: extra",
     ] {
         result = result.shows(warning);
     }
+}
+
+#[test]
+fn a_validator_is_used_however_domjudge_would_find_it() {
+    let sandbox = Sandbox::new();
+    let validator = [
+        ("output_validators/main.py", "from rule import code\nexit(code)"),
+        ("output_validators/rule.py", "code = 42 + int(input()) % 2"),
+    ];
+    let tests = [("data/secret/1.in", "21"), ("data/secret/1.ans", "")];
+    for (name, mark) in [
+        ("by-ini", ("domjudge-problem.ini", "timelimit='7' ; s")),
+        ("by-yaml", ("problem.yaml", "validation: custom")),
+    ] {
+        sandbox.package(name, &[&validator[..], &tests, &[mark]].concat());
+        sandbox.upsolve(&["import", "--from", name]).passes().shows("checker/");
+        assert!(sandbox.read(&format!("problems/{name}/spec.rs")).contains("from_secs(60)"));
+    }
+    assert!(sandbox.read("problems/by-ini/Cargo.toml").contains("time-limit-ms = 7000"));
+    sandbox.accepts_only_doubling("by-ini", "1 AC");
+
+    let old = [
+        ("problem.yaml", "type: interactive\nallow_file_writing: true"),
+        ("output_validators/talk/talk.py", "print 21"),
+    ];
+    sandbox.package("old", &[&tests[..], &old].concat());
+    sandbox
+        .upsolve(&["import", "--from=old"])
+        .passes()
+        .shows("interactor/")
+        .shows("Python 2")
+        .shows("files that the solution writes");
+}
+
+#[test]
+fn a_revision_replaces_the_rules_of_the_last_or_says_what_is_left() {
+    let sandbox = Sandbox::new();
+    let import = |flags: &str| {
+        sandbox.package(
+            "revised",
+            &[&KATTIS[..], &[("problem.yaml", &*format!("validator_flags: {flags}"))]].concat(),
+        );
+        sandbox.upsolve(&["import", "--from=revised", "revised"]).passes()
+    };
+    import("float_tolerance 0.5");
+    import("case_sensitive").lacks("nothing changed");
+    assert!(!sandbox.read("problems/revised/spec.rs").contains(".compare"));
+    import("float_tolerance 0.5");
+    sandbox.edit("problems/revised/spec.rs", "fn main", "// Mine.\nfn main");
+    import("case_sensitive").shows("spec.rs has a `.compare(…)` that is not the package's");
+}
+
+#[test]
+fn a_contest_becomes_a_folder_of_problems_although_one_package_is_bad() {
+    let sandbox = Sandbox::new();
+    let jury = [
+        ("submissions/accepted/a.py", "print(2 * int(input()))"),
+        ("statement/problem.en.tex", "Double it."),
+    ];
+    sandbox.package("round/day 1/A", &[&KATTIS[..], &jury].concat());
+    sandbox.package("round/broken", &[("problem.yaml", "name: [")]);
+    sandbox.package("round/stray", &[("1.in", "")]);
+    sandbox.zip("round/c.zip", &KATTIS);
+    let import = sandbox
+        .upsolve(&["import", "--from=round", "r1"])
+        .fails()
+        .shows("[3/3]")
+        .shows("in no package: ./stray");
+    import
+        .shows("imported 2 of 3 packages\nfailed: broken: in problem.yaml")
+        .shows("problems/r1/c/src/main.rs");
+    assert_eq!(sandbox.read("problems/r1/a/jury/statement/problem.en.tex"), "Double it.");
+    assert_eq!(sandbox.read("problems/r1/a/jury/.gitignore"), "*\n");
+
+    sandbox.script("wrong", "echo 2");
+    let hint = "make shrink P=r1/a PROGRAM=wrong BRUTE=problems/r1/a/jury/solutions/accepted/a.py CASE=official/secret/_src/1";
+    sandbox.upsolve(&["test", "r1/a", "--program=wrong"]).fails().shows(hint);
 }
 
 #[test]
@@ -174,7 +263,7 @@ fn a_polygon_package_brings_its_checker_and_needs_its_tests() {
     sandbox.package("full", &files);
     sandbox.upsolve(&["import", "--from=full"]).fails().shows("lacks its generated tests");
     sandbox.package("full", &[("tests/02", "21"), ("tests/02.a", "")]);
-    sandbox.upsolve(&["import", "--from=full"]).passes().shows("(1 sample)").shows("points");
+    sandbox.upsolve(&["import", "--from=full"]).passes().shows("(1 sample), 1 group");
     let settings = judge::Settings::read(&sandbox.root.join("problems/twice")).unwrap();
     assert_eq!((&*settings.title, settings.memory_limit_mb.get()), ("Два & два", 128));
     fs::remove_dir_all(sandbox.root.join("full")).unwrap();
@@ -273,7 +362,7 @@ fn a_refused_package_leaves_the_workspace_as_it_was() {
         ("linked", "1.out is a symbolic link"),
         ("yaml.zip", "in problem.yaml"),
         ("huge.zip", "more than 8 GB"),
-        ("many", "2 packages, such as a and b"),
+        ("many", "imported 0 of 2 packages"),
         ("notes", "no tests"),
         ("notes/notes.md", "neither a folder nor a whole zip"),
         ("absent", "no such file"),

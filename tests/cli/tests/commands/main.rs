@@ -17,6 +17,7 @@ mod programs;
 mod released;
 mod scoring;
 mod shipped;
+mod subtasks;
 mod variables;
 
 use std::fs;

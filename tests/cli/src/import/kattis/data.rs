@@ -1,90 +1,235 @@
-//! A package's `data/`: its tests, and the settings that their groups hand down.
+//! A package's `data/`: a tree of folders, each with its settings and its tests.
 
-use super::{Words, read_yaml};
-use crate::import::archive::is_hidden;
-use crate::import::package::{Case, Package};
+use super::yaml::{self, Unread, Words};
+use crate::import::package::{Case, Package, entries, file_name};
 use anyhow::{Result, ensure};
 use serde::Deserialize;
-use std::collections::BTreeMap;
-use std::path::Path;
-use walkdir::WalkDir;
+use std::collections::BTreeSet;
+use std::path::{Path, PathBuf};
 
-const GROUP_FILES: [&str; 2] = ["testdata.yaml", "test_group.yaml"];
+const SETTINGS_FILES: [&str; 2] = ["test_group.yaml", "testdata.yaml"];
+const HARMLESS_KEYS: [&str; 9] = [
+    "description",
+    "full_feedback",
+    "hint",
+    "input_validator_args",
+    "input_validator_flags",
+    "input_visualizer_args",
+    "output_visualizer_args",
+    "static_validator_args",
+    "visualizer_args",
+];
+/// Those of notes, pictures, copies for the statement, and the programs that made the tests.
+const HARMLESS_EXTENSIONS: [&str; 19] = [
+    "bat",
+    "cc",
+    "cpp",
+    "desc",
+    "download",
+    "h",
+    "hint",
+    "java",
+    "jpeg",
+    "jpg",
+    "md",
+    "pdf",
+    "png",
+    "py",
+    "rb",
+    "sh",
+    "statement",
+    "svg",
+    "tex",
+];
+/// These test the package's validators.
+const HARMLESS_FOLDERS: [&str; 8] = [
+    "bad",
+    "invalid_answer",
+    "invalid_answers",
+    "invalid_input",
+    "invalid_inputs",
+    "invalid_output",
+    "invalid_outputs",
+    "valid_output",
+];
+/// A symbolic link may lead in a circle.
+const DEEPEST: usize = 16;
 
-/// The settings of a group or a test that bear on its verdict.
+/// The settings of a group or a test. All but the last three are handed down.
 #[derive(Clone, Default, Deserialize)]
-struct TestSettings {
+pub struct Settings {
     #[serde(alias = "output_validator_flags")]
     output_validator_args: Option<Words>,
     args: Option<Words>,
+    pub on_reject: Option<String>,
+    pub grading: Option<String>,
+    pub grader_flags: Option<Words>,
+    pub accept_score: Option<Words>,
+    pub reject_score: Option<Words>,
+    pub range: Option<Words>,
+    pub max_score: Option<Words>,
+    pub score_aggregation: Option<String>,
+    pub require_pass: Option<Words>,
+    #[serde(flatten)]
+    unread: Unread,
 }
 
-impl TestSettings {
-    /// These, but for what the file at `path` sets, if there is one.
-    fn overridden_by(self, path: &Path) -> Result<Self> {
-        let own: Self = if path.is_file() { read_yaml(path)? } else { Self::default() };
-        let output_validator_args = own.output_validator_args.or(self.output_validator_args);
-        Ok(TestSettings { output_validator_args, args: own.args.or(self.args) })
-    }
-
-    fn of_test(data: &Path, input: &Path) -> Result<Self> {
-        let groups: Vec<_> = input.ancestors().skip(1).filter(|it| it.starts_with(data)).collect();
-        let files = groups.iter().rev().flat_map(|group| GROUP_FILES.map(|name| group.join(name)));
-        files
-            .chain([input.with_extension("yaml")])
-            .try_fold(Self::default(), |settings, file| settings.overridden_by(&file))
-    }
+pub struct Folder {
+    /// Its path from `data/`.
+    pub name: String,
+    pub has_settings_file: bool,
+    pub has_own_range: bool,
+    pub settings: Settings,
+    pub tests: Vec<Test>,
+    pub folders: Vec<Folder>,
 }
 
-/// Adds the tests, and gives the validator's flags that most of them have.
-pub fn read(package: &mut Package, data: &Path, shared_flags: &[String]) -> Result<Vec<String>> {
-    let mut by_flags: BTreeMap<Vec<String>, Vec<String>> = BTreeMap::new();
-    let (mut with_arguments, mut with_files, mut lone_answers) = (vec![], vec![], vec![]);
-    for group in ["sample", "secret"].into_iter().filter(|group| data.join(group).is_dir()) {
-        let walk = WalkDir::new(data.join(group)).follow_links(true).sort_by_file_name();
-        let mut walk = walk.into_iter().filter_entry(|entry| !is_hidden(entry.file_name()));
-        while let Some(entry) = walk.next() {
-            let path = entry?.into_path();
-            let shown = path.strip_prefix(data)?.with_extension("").display().to_string();
-            match (path.extension().and_then(|end| end.to_str()), path.is_dir()) {
-                (Some("files"), true) => {
-                    with_files.push(shown);
-                    walk.skip_current_dir();
+pub struct Test {
+    /// Its path from `data/`, less its extension.
+    pub name: String,
+    pub input: PathBuf,
+    pub answer: Option<PathBuf>,
+    pub validator_flags: Vec<String>,
+}
+
+/// What is worth a warning, by path.
+#[derive(Default)]
+struct Reader {
+    dialogues: Vec<PathBuf>,
+    with_arguments: Vec<String>,
+    with_files: Vec<String>,
+    unused_files: Vec<String>,
+    unread_keys: BTreeSet<String>,
+}
+
+/// The tree, and whether it has settings that were not understood.
+pub fn read(package: &mut Package, data: &Path) -> Result<(Folder, bool)> {
+    let mut reader = Reader::default();
+    let tree = reader.folder(data, "", &Settings::default())?;
+    ensure!(!tree.all_tests().is_empty(), "it has no tests in data/sample or data/secret");
+    package.dialogues = reader.dialogues;
+    package.warn_of("left out, as no test of data/sample or data/secret", &reader.unused_files);
+    package.warn_of("the solution does not get the `args` of", &reader.with_arguments);
+    package.warn_of("the solution does not get the extra files of", &reader.with_files);
+    let has_unknown = package.warn_of_unknown(
+        "the settings of data/",
+        reader.unread_keys.iter().map(String::as_str),
+        &HARMLESS_KEYS,
+    );
+    Ok((tree, has_unknown))
+}
+
+impl Reader {
+    fn settings(&mut self, file: &Path, parent: &Settings) -> Result<Settings> {
+        let (own, parent): (Settings, _) = (yaml::read(file)?, parent.clone());
+        self.unread_keys.extend(yaml::keys(&own.unread).map(String::from));
+        Ok(Settings {
+            output_validator_args: own.output_validator_args.or(parent.output_validator_args),
+            args: own.args.or(parent.args),
+            on_reject: own.on_reject.or(parent.on_reject),
+            grading: own.grading.or(parent.grading),
+            grader_flags: own.grader_flags.or(parent.grader_flags),
+            accept_score: own.accept_score.or(parent.accept_score),
+            reject_score: own.reject_score.or(parent.reject_score),
+            range: own.range.or(parent.range),
+            ..own
+        })
+    }
+
+    fn folder(&mut self, path: &Path, name: &str, parent: &Settings) -> Result<Folder> {
+        ensure!(name.split('/').count() <= DEEPEST, "data/{name} is over {DEEPEST} folders deep");
+        let mut unused = entries(path);
+        let mut take = |wanted: &dyn Fn(&str) -> bool| {
+            unused
+                .iter()
+                .position(|path| !path.is_dir() && wanted(&file_name(path)))
+                .map(|at| unused.remove(at))
+        };
+        let file = SETTINGS_FILES.iter().find_map(|wanted| take(&|name| name == *wanted));
+        let has_settings_file = file.is_some();
+        let file = file.unwrap_or_default();
+        let (settings, has_own_range) =
+            (self.settings(&file, parent)?, yaml::read::<Settings>(&file)?.range.is_some());
+        let within =
+            |inner: &str| if name.is_empty() { inner.into() } else { format!("{name}/{inner}") };
+        let is_used = matches!(name.split('/').next(), Some("sample" | "secret"));
+
+        let mut tests = Vec::new();
+        for input in entries(path).into_iter().filter(|input| is_used && !input.is_dir()) {
+            let own_name = file_name(&input);
+            let Some(stem) = stem_before(&own_name, "in") else { continue };
+            take(&|name| name == own_name);
+            let mut beside = |extension| take(&|name| stem_before(name, extension) == Some(stem));
+            // In a sample, an `.out` beside the answer is what the statement shows.
+            let (answer, output) = (beside("ans"), beside("out"));
+            let own = self.settings(&beside("yaml").unwrap_or_default(), &settings)?;
+            self.with_arguments.extend(
+                own.args.as_ref().filter(|words| !words.0.is_empty()).map(|_| within(stem)),
+            );
+            tests.push(Test {
+                name: within(stem),
+                input,
+                answer: answer.or(output),
+                validator_flags: own.validator_flags(),
+            });
+        }
+        tests.sort_by(|left, right| left.name.cmp(&right.name));
+
+        let mut folders = Vec::new();
+        for entry in unused {
+            let (own_name, extension) = (
+                file_name(&entry),
+                entry.extension().unwrap_or_default().to_string_lossy().to_lowercase(),
+            );
+            match (entry.is_dir(), &*extension) {
+                (true, "files") => {
+                    self.with_files.push(within(own_name.trim_end_matches(".files")))
                 }
-                (Some("interaction"), false) => package.dialogues.push(path),
-                (Some("ans"), false) if !path.with_extension("in").exists() => {
-                    lone_answers.push(shown)
-                }
-                (Some("in"), false) => {
-                    let settings = TestSettings::of_test(data, &path)?;
-                    if settings.args.is_some_and(|words| !words.0.is_empty()) {
-                        with_arguments.push(shown.clone());
-                    }
-                    let own_flags = settings.output_validator_args.unwrap_or_default().0;
-                    let name = shown[group.len() + 1..].to_owned();
-                    by_flags.entry([shared_flags, &own_flags].concat()).or_default().push(shown);
-                    let answer = Some(path.with_extension("ans")).filter(|file| file.exists());
-                    package.cases.push(Case {
-                        name,
-                        is_sample: group == "sample",
-                        input: path,
-                        answer,
-                    });
-                }
-                _ => {}
+                (true, _) if name.is_empty() && HARMLESS_FOLDERS.contains(&&*own_name) => {}
+                (true, _) => folders.push(self.folder(&entry, &within(&own_name), &settings)?),
+                (false, "interaction") => self.dialogues.push(entry),
+                (false, _)
+                    if HARMLESS_EXTENSIONS.contains(&&*extension)
+                        || own_name.to_lowercase().starts_with("readme") => {}
+                (false, _) => self.unused_files.push(within(&own_name)),
             }
         }
+        folders.retain(|folder| !folder.all_tests().is_empty());
+        Ok(Folder { name: name.into(), has_settings_file, has_own_range, settings, tests, folders })
     }
-    ensure!(!package.cases.is_empty(), "it has no tests in data/sample or data/secret");
-    package.warn_of("left out, as an answer with no input", &lone_answers);
-    package.warn_of("the solution does not get the `args` of", &with_arguments);
-    package.warn_of("the solution does not get the extra files of", &with_files);
+}
 
-    let most_used = by_flags.iter().max_by_key(|(_, tests)| tests.len());
-    let flags = most_used.map(|(flags, _)| flags.clone()).unwrap_or_default();
-    for (own, tests) in by_flags.iter().filter(|(own, _)| **own != flags) {
-        let [own, used] = [own, &flags].map(|words| words.join(" "));
-        package.warn_of(&format!("the validator gets the flags {used:?}, not {own:?}, on"), tests);
+/// The start of a name that ends in this extension, in any letter case and with any `.txt` after it.
+fn stem_before<'a>(name: &'a str, extension: &str) -> Option<&'a str> {
+    let without = |name: &'a str, extension: &str| {
+        name.rsplit_once('.')
+            .filter(|(_, own)| own.eq_ignore_ascii_case(extension))
+            .map(|(stem, _)| stem)
+    };
+    without(without(name, "txt").unwrap_or(name), extension)
+}
+
+impl Settings {
+    pub fn validator_flags(&self) -> Vec<String> {
+        self.output_validator_args.clone().unwrap_or_default().0
     }
-    Ok(flags)
+}
+
+impl Folder {
+    /// Its own, and those of the folders below it.
+    pub fn all_tests(&self) -> Vec<&Test> {
+        self.tests.iter().chain(self.folders.iter().flat_map(Folder::all_tests)).collect()
+    }
+}
+
+impl Test {
+    pub fn to_case(&self) -> Case {
+        let (folder, name) = self.name.split_once('/').expect("a test is in a folder");
+        Case {
+            name: name.into(),
+            is_sample: folder == "sample",
+            input: self.input.clone(),
+            answer: self.answer.clone(),
+        }
+    }
 }

@@ -1,159 +1,238 @@
-//! A Kattis problem package, in the legacy format or that of 2025-09.
+//! A Kattis problem package, in the legacy format or that of 2025-09, and DOMjudge's form of either.
 
 mod data;
+mod description;
+mod scoring;
 mod validator;
+mod yaml;
 
-use super::package::{Package, parse};
-use anyhow::Result;
-use serde::Deserialize;
-use serde::de::DeserializeOwned;
-use std::collections::BTreeMap;
+use super::copies::have_same_contents;
+use super::flat;
+use super::package::{Package, entries, file_name};
+use anyhow::{Result, anyhow};
+use data::{Folder, Test};
+use description::Description;
+use files::{Group, GroupsFile};
+use std::collections::{BTreeMap, HashMap};
 use std::path::Path;
 
-const KNOWN_VERSIONS: [&str; 4] = ["legacy", "legacy-icpc", "2023-07", "2025-09"];
-/// What the format calls the typical default.
-const MEMORY_LIMIT_MB: f64 = 2048.0;
 /// Folders that change a verdict, and what each holds.
 const UNSUPPORTED_FOLDERS: [(&str, &str); 3] = [
     ("graders", "a custom grader"),
     ("include", "code that is added to the solution"),
     ("static_validator", "a validator of the solution's source"),
 ];
-
-#[derive(Default, Deserialize)]
-#[serde(default)]
-struct Description {
-    problem_format_version: Option<String>,
-    name: Option<Name>,
-    r#type: Words,
-    limits: Option<Limits>,
-    validation: Words,
-    validator_flags: Words,
-    constants: Option<BTreeMap<String, serde_norway::Value>>,
-}
-
-#[derive(Deserialize)]
-#[serde(untagged)]
-enum Name {
-    ByLanguage(BTreeMap<String, String>),
-    Plain(serde_norway::Value),
-}
-
-#[derive(Default, Deserialize)]
-struct Limits {
-    time_limit: Option<f64>,
-    memory: Option<f64>,
-    code: Option<f64>,
-    output: Option<f64>,
-    validation_time: Option<u32>,
-}
-
-/// A list, or a string of words, as the versions differ.
-#[derive(Clone, Default, Deserialize)]
-#[serde(from = "serde_norway::Value")]
-struct Words(Vec<String>);
-
-impl From<serde_norway::Value> for Words {
-    fn from(value: serde_norway::Value) -> Self {
-        Words(match value.as_sequence() {
-            Some(list) => list.iter().map(as_text).collect(),
-            None => as_text(&value).split_whitespace().map(String::from).collect(),
-        })
-    }
-}
-
-/// A scalar that YAML may have taken for a number.
-fn as_text(value: &serde_norway::Value) -> String {
-    serde_norway::from_value(value.clone()).unwrap_or_else(|_| match value {
-        serde_norway::Value::Null => String::new(),
-        other => serde_norway::to_string(other).unwrap_or_default().trim().into(),
-    })
-}
-
-fn read_yaml<T: DeserializeOwned + Default>(path: &Path) -> Result<T> {
-    parse(path, |text| Ok(serde_norway::from_str::<Option<T>>(text)?.unwrap_or_default()))
-}
+/// What is read, or is known to change no verdict.
+const KNOWN_ENTRIES: [&str; 26] = [
+    "answer_validators",
+    "attachments",
+    "data",
+    "data_generation",
+    "domjudge-problem.ini",
+    "generator",
+    "generators",
+    "graders",
+    "include",
+    "input_format_validators",
+    "input_validators",
+    "input_visualizer",
+    "LICENSE",
+    "Makefile",
+    "output_validator",
+    "output_validators",
+    "output_visualizer",
+    "problem.yaml",
+    "problem_slide",
+    "problem_statement",
+    "README",
+    "solution",
+    "statement",
+    "static_validator",
+    "submissions",
+    "visualizers",
+];
+/// A file of these kinds at the top is a statement or a note.
+const DOCUMENTS: [&str; 8] = ["html", "jpg", "md", "pdf", "png", "svg", "tex", "txt"];
 
 pub fn read(root: &Path) -> Result<Package> {
-    let description: Description = read_yaml(&root.join("problem.yaml"))?;
-    let mut package = Package { judge: Some("kattis"), ..Package::at(root) };
-    let version = description.problem_format_version.as_deref().unwrap_or("legacy");
-    if !KNOWN_VERSIONS.contains(&version.trim_end_matches("-draft")) {
-        package.warn(format!("the package's format, {version:?}, is read as if it were 2025-09"));
+    // DOMjudge once kept the tests beside its own files.
+    let is_flat = !root.join("data").exists() && !root.join("problem.yaml").exists();
+    let plain = if is_flat { flat::read(root)? } else { Package::at(root) };
+    let mut package = Package { judge: Some("kattis"), has_rules: true, ..plain };
+    let description = Description::read(&mut package, root)?;
+    let is_custom = validator::is_used(&mut package, root, &description);
+    let mut flags = description.validator_flags.0.clone();
+    if !is_flat {
+        flags.extend(add_tests(&mut package, root, &description, is_custom)?);
+        account_for_entries(&mut package, root)?;
     }
-    if let Some(title) = title(root, description.name) {
-        package.set("title", title);
-    }
-    read_limits(&mut package, root, description.limits.unwrap_or_default())?;
-
-    let kinds = [description.r#type.0, description.validation.0].concat();
-    let is = |kind: &str| kinds.iter().any(|own| own == kind);
-    let flags = data::read(&mut package, &root.join("data"), &description.validator_flags.0)?;
-    let is_custom = match version.starts_with("legacy") {
-        true => is("custom"),
-        false => validator::is_present(root) || is("interactive") || is("multi-pass"),
-    };
     match is_custom {
-        true => validator::custom(&mut package, root, is("interactive"), &flags)?,
+        true => validator::custom(&mut package, root, &description, &flags)?,
         false => validator::default(&mut package, &flags)?,
     }
-
-    if is("scoring") {
-        package
-            .warn("the package scores groups of tests; each test is judged alone, with no total");
-    }
-    if is("submit-answer") {
+    if description.is("submit-answer") {
         package.warn(
             "the package takes answer files, not a program; the solution is run on each input",
         );
     }
-    if is_custom && description.constants.is_some_and(|constants| !constants.is_empty()) {
-        package.warn("the package's `constants` are not filled into the validator's source");
-    }
-    for (folder, what) in UNSUPPORTED_FOLDERS.iter().filter(|(name, _)| root.join(name).is_dir()) {
-        package.warn(format!("{folder}/ holds {what}, which is not used"));
-    }
     Ok(package)
 }
 
-/// In English if there is a choice. A legacy package may have it in its statement only.
-fn title(root: &Path, name: Option<Name>) -> Option<String> {
-    match name {
-        Some(Name::Plain(title)) => Some(as_text(&title)),
-        Some(Name::ByLanguage(mut titles)) => titles.remove("en").or(titles.into_values().next()),
-        None => ["problem.en.tex", "problem.tex"].iter().find_map(|file| {
-            let text =
-                parse(&root.join("problem_statement").join(file), |text| Ok(text.to_owned()));
-            Some(text.ok()?.split_once("\\problemname{")?.1.split_once('}')?.0.into())
-        }),
+/// Adds the tests and their groups, and gives the flags that the validator gets on all of them.
+fn add_tests(
+    package: &mut Package,
+    root: &Path,
+    description: &Description,
+    is_custom: bool,
+) -> Result<Vec<String>> {
+    let (tree, has_unknown_settings) = data::read(package, &root.join("data"))?;
+    let tests = tree.all_tests();
+    let mut groups = if description.is("scoring") {
+        groups(package, &tree, description, has_unknown_settings)
+    } else {
+        Vec::new()
+    };
+    let has_points = |folder: &Folder| {
+        folder.settings.accept_score.is_some() || folder.settings.max_score.is_some()
+    };
+    if groups.is_empty()
+        && tree
+            .folders
+            .iter()
+            .flat_map(|folder| folder.folders.iter().chain([folder]))
+            .any(has_points)
+    {
+        package.warn(
+            "the tests have points, which are not used since the problem's type is not `scoring`",
+        );
     }
+
+    // Only a program can get other flags for each group.
+    let mut counts: BTreeMap<_, usize> = BTreeMap::new();
+    tests.iter().for_each(|test| *counts.entry(&test.validator_flags).or_default() += 1);
+    let are_by_group = is_custom && !groups.is_empty() && counts.len() > 1;
+    let shared = counts
+        .into_iter()
+        .max_by_key(|&(_, count)| count)
+        .filter(|_| !are_by_group)
+        .map(|(flags, _)| flags.clone())
+        .unwrap_or_default();
+    groups.iter_mut().filter(|_| !are_by_group).for_each(|group| group.checker_arguments.clear());
+    let mut with_other_flags: BTreeMap<_, Vec<_>> = BTreeMap::new();
+    for test in &tests {
+        let group = groups.iter().find(|group| are_by_group && group.cases.contains(&test.name));
+        let used = group.map_or(&shared, |group| &group.checker_arguments);
+        if *used != test.validator_flags {
+            with_other_flags
+                .entry([used.join(" "), test.validator_flags.join(" ")])
+                .or_default()
+                .push(test.name.clone());
+        }
+    }
+    for ([used, own], names) in with_other_flags {
+        package.warn_of(&format!("the validator gets the flags {used:?}, not {own:?}, on"), &names);
+    }
+
+    let repeats = if groups.is_empty() { HashMap::new() } else { repeats(&tests, &groups) };
+    package.cases = tests
+        .iter()
+        .filter(|test| !repeats.contains_key(&*test.name))
+        .map(|test| test.to_case())
+        .collect();
+    for name in groups.iter_mut().flat_map(|group| &mut group.cases) {
+        *name = repeats.get(name.as_str()).map_or(name.clone(), |first| (*first).into());
+    }
+    if !groups.is_empty() {
+        package.groups.insert(GroupsFile::default()).groups = groups;
+    }
+    Ok(shared)
 }
 
-fn read_limits(package: &mut Package, root: &Path, limits: Limits) -> Result<()> {
-    // Where contest systems keep the limit that the legacy format leaves out.
-    let [plain, ini] = [".timelimit", "domjudge-problem.ini"].map(|name| root.join(name));
-    let in_ini = |text: &str| {
-        let line = text.lines().find_map(|line| line.trim().strip_prefix("timelimit"));
-        Ok(line.map(|rest| rest.trim_matches([' ', '=', '\'', '"']).parse()).transpose()?)
+/// With no points where those cannot be known.
+fn groups(
+    package: &mut Package,
+    tree: &Folder,
+    description: &Description,
+    has_unknown_settings: bool,
+) -> Vec<Group> {
+    let mut rules = description.scoring.clone().unwrap_or_default();
+    rules.retain(|key, value| {
+        key != "show_test_data_groups" && (key != "objective" || value.as_str() != Some("max"))
+    });
+    let groups = match yaml::keys(&rules).next() {
+        Some(key) => Err(anyhow!("problem.yaml sets the {key} of its scoring")),
+        None if has_unknown_settings => Err(anyhow!("some of its settings are not used")),
+        None if description.is_legacy() => scoring::legacy(tree, description.is("score")),
+        None => scoring::current(tree),
     };
-    let seconds = match limits.time_limit {
-        None if plain.is_file() => Some(parse(&plain, |text| Ok(text.trim().parse()?))?),
-        None if ini.is_file() => parse(&ini, in_ini)?,
-        stated => stated,
+    groups.unwrap_or_else(|why| {
+        package.warn(format!("the groups get verdicts, but no points and no total, since {why}"));
+        scoring::without_points(tree)
+    })
+}
+
+/// For each test that repeats one of another group, the name of that one. A group lists a case only
+/// once, so a test that repeats within its group stays.
+fn repeats<'a>(tests: &[&'a Test], groups: &[Group]) -> HashMap<&'a str, &'a str> {
+    let is_same_file = |left: &Path, right: &Path| {
+        left.canonicalize().is_ok_and(|left| right.canonicalize().is_ok_and(|right| left == right))
+            || have_same_contents(left, right).unwrap_or(false)
     };
-    match seconds {
-        Some(seconds) => package.set_limit("time-limit-ms", seconds * 1000.0)?,
-        None => package.warn("the package states no time limit; check time-limit-ms in Cargo.toml"),
+    let (mut by_size, mut repeats) = (HashMap::<_, Vec<&Test>>::new(), HashMap::new());
+    for &test in tests {
+        let earlier = by_size.entry(test.input.metadata().map(|file| file.len()).ok()).or_default();
+        let is_in_its_group = |first: &Test| {
+            let has = |group: &Group, name: &str| {
+                group
+                    .cases
+                    .iter()
+                    .any(|own| own == name || repeats.get(own.as_str()) == Some(&name))
+            };
+            groups.iter().any(|group| group.cases.contains(&test.name) && has(group, &first.name))
+        };
+        let first = earlier.iter().find(|first| {
+            let answers = first.answer.as_ref().zip(test.answer.as_ref());
+            first.validator_flags == test.validator_flags
+                && is_same_file(&first.input, &test.input)
+                && answers.is_some_and(|(left, right)| is_same_file(left, right))
+                && !is_in_its_group(first)
+        });
+        match first {
+            Some(first) => drop(repeats.insert(&*test.name, &*first.name)),
+            None => earlier.push(test),
+        }
     }
-    package.set_limit("memory-limit-mb", limits.memory.unwrap_or(MEMORY_LIMIT_MB))?;
-    if let Some(kibibytes) = limits.code {
-        package.set_limit("source-limit-bytes", kibibytes * 1024.0)?;
+    repeats
+}
+
+/// Keeps the statement and the solutions, and warns of all at the top that is not known.
+fn account_for_entries(package: &mut Package, root: &Path) -> Result<()> {
+    for (folder, what) in UNSUPPORTED_FOLDERS.iter().filter(|(name, _)| root.join(name).is_dir()) {
+        package.warn(format!("{folder}/ holds {what}, which is not used"));
     }
-    if let Some(mebibytes) = limits.output {
-        package.warn(format!("the package's limit of {mebibytes} MB on output is not applied"));
+    let statement = ["statement", "problem_statement"]
+        .map(|name| root.join(name))
+        .into_iter()
+        .find(|folder| folder.is_dir());
+    package.keep(&statement.unwrap_or_default(), "statement")?;
+    package.keep(&root.join("attachments"), "attachments")?;
+    package.keep(&root.join("submissions"), "solutions")?;
+    let is_document = |path: &Path| {
+        path.is_file()
+            && path
+                .extension()
+                .is_some_and(|own| DOCUMENTS.iter().any(|it| own.eq_ignore_ascii_case(it)))
+    };
+    let (documents, others): (Vec<_>, Vec<_>) =
+        entries(root).into_iter().partition(|path| is_document(path));
+    for document in documents {
+        package.keep(&document, &file_name(&document))?;
     }
-    if let Some(seconds) = limits.validation_time {
-        package.spec_calls.push(format!(".timeout(std::time::Duration::from_secs({seconds}))"));
-    }
+    let names: Vec<_> = others.iter().map(|path| file_name(path)).collect();
+    package.warn_of_unknown(
+        "the package's folder",
+        names.iter().map(String::as_str),
+        &KNOWN_ENTRIES,
+    );
     Ok(())
 }

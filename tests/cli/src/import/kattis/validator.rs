@@ -1,24 +1,26 @@
 //! A package's output validator, as calls for the spec.
 
-use crate::import::archive::is_hidden;
-use crate::import::package::{Package, Program};
+use super::description::Description;
+use crate::import::package::{Package, Program, entries, file_name};
 use anyhow::{Context, Result, bail};
 use driver::Language;
-use std::fs;
 use std::path::{Path, PathBuf};
 
 const FOLDERS: [&str; 2] = ["output_validator", "output_validators"];
 
-pub fn is_present(root: &Path) -> bool {
-    FOLDERS.iter().any(|name| !entries(&root.join(name)).is_empty())
-}
-
-fn entries(folder: &Path) -> Vec<PathBuf> {
-    let entries = fs::read_dir(folder).into_iter().flatten().flatten();
-    let shown = entries.filter(|entry| !is_hidden(&entry.file_name()));
-    let mut paths: Vec<_> = shown.map(|entry| entry.path()).collect();
-    paths.sort();
-    paths
+/// Whether outputs are judged by a program. Warns if there is one that does not judge them.
+pub fn is_used(package: &mut Package, root: &Path, description: &Description) -> bool {
+    let is_present = FOLDERS.iter().any(|name| !entries(&root.join(name)).is_empty());
+    let is_asked_for =
+        ["custom", "interactive", "multi-pass"].iter().any(|kind| description.is(kind));
+    let is_declined = description.is_legacy() && description.is("default");
+    if is_present && is_declined && !is_asked_for {
+        package
+            .warn("the output validator is not used, since problem.yaml has `validation: default`");
+    } else if is_present && description.is_legacy() && !is_asked_for {
+        package.warn("the output validator is used, although no problem.yaml asks for it with `validation: custom`");
+    }
+    is_asked_for || (is_present && !is_declined)
 }
 
 /// The format's default validator is a comparison of tokens.
@@ -54,35 +56,43 @@ pub fn default(package: &mut Package, flags: &[String]) -> Result<()> {
 pub fn custom(
     package: &mut Package,
     root: &Path,
-    is_interactive: bool,
+    description: &Description,
     flags: &[String],
 ) -> Result<()> {
-    let [single, several] = FOLDERS.map(|name| root.join(name));
-    let program = match (&entries(&single)[..], &entries(&several)[..]) {
-        ([only], _) if !only.ends_with("run") && !only.ends_with("build") => only.clone(),
-        ([_, ..], _) => single,
-        (_, [first, others @ ..]) => {
-            let others: Vec<_> = others.iter().map(|path| file_name(path)).collect();
-            package.warn_of("only the first output validator is used, and not", &others);
-            first.clone()
-        }
-        _ => bail!("problem.yaml asks for an output validator, and the package has none"),
-    };
+    let program = find(package, root)?;
     let (files, entry) = match program.is_dir() {
         true => (Program::files_in(&program, &[])?, None),
         false => (vec![(program.clone(), file_name(&program).into())], Some(file_name(&program))),
     };
-    let can_be_built = |(_, path): &(_, PathBuf)| {
-        Language::by_extension(path).is_some() || path.ends_with("run") || path.ends_with("build")
+    let has = |wanted: &[Language]| {
+        files
+            .iter()
+            .any(|(_, path)| Language::by_extension(path).is_some_and(|own| wanted.contains(&own)))
     };
-    if !files.iter().any(can_be_built) {
-        package.warn("the output validator is in a language that is not built here; build it, and name the executable in spec.rs");
+    if has(&[Language::Cpp, Language::C])
+        && has(&[Language::Python])
+        && !files.iter().any(|(_, path)| is_script(path))
+    {
+        package.warn("the output validator has both C or C++ and Python; the Python is not run");
     }
+    let is_interactive = description.is("interactive");
     let (folder, spec_call) = match is_interactive {
         true => ("interactor", ".external_interactor(judge::External::Kattis({}))"),
         false => ("checker", ".external_checker(judge::External::Kattis({}))"),
     };
-    package.programs.push(Program { folder, files, entry, spec_call });
+    package.add_program(Program { folder, files, entry, spec_call });
+    package.spec_calls.push(format!(
+        ".timeout(std::time::Duration::from_secs({}))",
+        description.validation_seconds()
+    ));
+    if description.allow_file_writing {
+        package.warn(
+            "the validator does not see the files that the solution writes in its working folder",
+        );
+    }
+    if description.constants.as_ref().is_some_and(|constants| !constants.is_empty()) {
+        package.warn("the package's `constants` are not filled into the validator's source");
+    }
     if is_interactive {
         package.set("interactive", true);
     }
@@ -95,6 +105,37 @@ pub fn custom(
     Ok(())
 }
 
-fn file_name(path: &Path) -> String {
-    path.file_name().unwrap_or_default().to_string_lossy().into()
+/// The file or the folder that is the validator.
+fn find(package: &mut Package, root: &Path) -> Result<PathBuf> {
+    let mut present = FOLDERS.into_iter().filter(|name| !entries(&root.join(name)).is_empty());
+    let Some(name) = present.next() else {
+        bail!("problem.yaml asks for an output validator, and the package has none")
+    };
+    let (folder, mut unused) = (root.join(name), Vec::from_iter(present.map(String::from)));
+    let entries = entries(&folder);
+    let is_source = |path: &PathBuf| {
+        path.is_file() && (Language::by_extension(path).is_some() || is_script(path))
+    };
+    let program = match &entries[..] {
+        [only] if !is_script(only) => only.clone(),
+        // DOMjudge takes the files that lie directly in either folder for one program.
+        _ if name == FOLDERS[0]
+            || entries.iter().any(is_source)
+            || !entries.iter().any(|it| it.is_dir()) =>
+        {
+            folder
+        }
+        _ => {
+            let mut programs = entries.iter().filter(|path| path.is_dir());
+            let first = programs.next().expect("there is a folder").clone();
+            unused.extend(programs.map(|path| file_name(path)));
+            first
+        }
+    };
+    package.warn_of("only the first output validator is used, and not", &unused);
+    Ok(program)
+}
+
+fn is_script(path: &Path) -> bool {
+    path.ends_with("run") || path.ends_with("build")
 }

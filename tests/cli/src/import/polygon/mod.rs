@@ -1,17 +1,63 @@
 //! A Polygon package, which `problem.xml` describes.
 
+mod groups;
+mod xml;
+
 use super::includes;
-use super::package::{Case, Package, parse};
+use super::package::{Case, Package, entries, file_name, parse};
 use anyhow::{Context, Result, ensure};
+use files::{Aggregation, GroupsFile};
 use judge::Settings;
 use roxmltree::{Document, Node};
+use std::fs;
 use std::path::{Component, Path, PathBuf};
+use workspace::jury;
+use xml::{all, one};
+
+const PERCENT: &str = "treat-points-from-checker-as-percent";
+/// For some elements, the attributes and children that are read or change no verdict.
+const KNOWN_PARTS: [(&str, &[&str]); 5] = [
+    (
+        "judging",
+        &["cpu-name", "cpu-speed", "input-file", "output-file", "run-count", "testset", PERCENT],
+    ),
+    (
+        "judging/testset",
+        &[
+            "name",
+            "time-limit",
+            "memory-limit",
+            "test-count",
+            "input-path-pattern",
+            "output-path-pattern",
+            "answer-path-pattern",
+            "tests",
+            "groups",
+        ],
+    ),
+    (
+        "judging/testset/tests/test",
+        &["cmd", "description", "from-file", "group", "method", "points", "sample"],
+    ),
+    (
+        "judging/testset/groups/group",
+        &["dependencies", "feedback-policy", "name", "points", "points-policy"],
+    ),
+    ("assets", &["checker", "interactor", "solutions", "validator", "validators"]),
+];
 
 pub fn read(root: &Path) -> Result<Package> {
     let text = parse(&root.join("problem.xml"), |text| Ok(text.to_owned()))?;
     let document = Document::parse(&text).context("in problem.xml")?;
     let problem = document.root_element();
-    let mut package = Package::at(root);
+    let mut package = Package { has_rules: true, ..Package::at(root) };
+    for (path, known) in KNOWN_PARTS {
+        package.warn_of_unknown(
+            &format!("<{path}> of problem.xml"),
+            all(problem, path).into_iter().flat_map(xml::parts),
+            known,
+        );
+    }
     if let Some(name) = problem.attribute("short-name") {
         package.name = name.into();
     }
@@ -34,6 +80,8 @@ pub fn read(root: &Path) -> Result<Package> {
         Some(source) => includes::add_checker(&mut package, &source?, &folders)?,
         None => package.warn("the package names no checker, so tokens are compared"),
     }
+    fit_groups_to_checker(&mut package);
+    keep_jury_files(&mut package, root, problem)?;
     let for_solutions = all(problem, "files/resources/file/assets/asset");
     if for_solutions.iter().any(|asset| asset.attribute("name") == Some("solution")) {
         package
@@ -46,6 +94,57 @@ pub fn read(root: &Path) -> Result<Package> {
         );
     }
     Ok(package)
+}
+
+/// Passes `--testset` and `--group` unless the checker's `testlib.h` is too old to take them.
+fn fit_groups_to_checker(package: &mut Package) {
+    let text =
+        |file: &Path| String::from_utf8_lossy(&fs::read(file).unwrap_or_default()).into_owned();
+    let checker = package.programs.iter().find(|program| program.folder == "checker");
+    let is_old = |text: String| {
+        text.contains("void registerTestlibCmd") && !text.contains("checker.setTestset")
+    };
+    let takes_group =
+        checker.is_some_and(|checker| !checker.files.iter().any(|(file, _)| is_old(text(file))));
+    let gives_points = package.programs.iter().any(|program| {
+        ["quitp", "_pc("].iter().any(|call| text(&program.files[0].0).contains(call))
+    });
+    if takes_group {
+        package.spec_calls.push(".validator_flags(\"--testset tests\")".into());
+    }
+    let Some(file) = &mut package.groups else { return };
+    file.groups
+        .iter_mut()
+        .filter(|_| !takes_group)
+        .for_each(|group| group.checker_arguments.clear());
+    if gives_points
+        && !file.checker_gives_percent
+        && file.groups.iter().any(|it| it.scoring == Aggregation::Min && it.points > Some(0.0))
+    {
+        package.warn("a complete group earns the fewest points that the checker gives on one of its tests; check that against the statement");
+    }
+}
+
+fn keep_jury_files(package: &mut Package, root: &Path, problem: Node) -> Result<()> {
+    package.keep(&root.join("statements"), "statement")?;
+    // Polygon hides the statements that it has typeset.
+    package.keep(&root.join("statements/.pdf"), "statement/pdf")?;
+    package.keep(&root.join("statements/.html"), "statement/html")?;
+    for solution in all(problem, "assets/solutions/solution") {
+        let Some(path) =
+            all(solution, "source").first().and_then(|source| source.attribute("path"))
+        else {
+            continue;
+        };
+        let (source, tag) = (inside(root, path)?, solution.attribute("tag").unwrap_or_default());
+        let folder = if matches!(tag, "main" | "accepted") {
+            jury::ACCEPTED.into()
+        } else {
+            format!("solutions/{}", crate::name::slug(tag))
+        };
+        package.keep(&source, &format!("{folder}/{}", file_name(&source)))?;
+    }
+    Ok(())
 }
 
 fn read_judging(package: &mut Package, root: &Path, judging: Node) -> Result<()> {
@@ -67,11 +166,6 @@ fn read_judging(package: &mut Package, root: &Path, judging: Node) -> Result<()>
     package.set_limit("time-limit-ms", number("time-limit")?)?;
     package.set_limit("memory-limit-mb", number("memory-limit")? / f64::from(1 << 20))?;
     let tests = all(set, "tests/test");
-    if tests.iter().any(|test| test.has_attribute("points") || test.has_attribute("group")) {
-        package.warn(
-            "the package gives points or groups to its tests; each is judged alone, with no total",
-        );
-    }
     let count = number("test-count").map_or(tests.len(), |count| tests.len().max(count as usize));
     for number in 1..=count {
         let path = |name| inside(root, &with_number(text(name)?, number)?);
@@ -89,18 +183,27 @@ fn read_judging(package: &mut Package, root: &Path, judging: Node) -> Result<()>
             answer: Some(answer),
         });
     }
+    let is_used = |path: &PathBuf| {
+        package.cases.iter().any(|case| case.input == *path || case.answer.as_ref() == Some(path))
+    };
+    let folder =
+        package.cases.first().and_then(|case| case.input.parent()).filter(|folder| *folder != root);
+    let unused: Vec<_> = folder
+        .map(entries)
+        .unwrap_or_default()
+        .iter()
+        .filter(|path| !is_used(path))
+        .map(|path| file_name(path))
+        .collect();
+    package.warn_of("left out, as a file among the tests that problem.xml does not list", &unused);
+
+    let groups = groups::read(set, &package.cases)?;
+    if !groups.is_empty() {
+        let file = package.groups.insert(GroupsFile::default());
+        (file.groups, file.checker_gives_percent) =
+            (groups, judging.attribute(PERCENT) == Some("true"));
+    }
     Ok(())
-}
-
-/// The elements at a path such as `names/name`.
-fn all<'a>(node: Node<'a, 'a>, path: &str) -> Vec<Node<'a, 'a>> {
-    path.split('/').fold(vec![node], |nodes, tag| {
-        nodes.iter().flat_map(Node::children).filter(|child| child.has_tag_name(tag)).collect()
-    })
-}
-
-fn one<'a>(node: Node<'a, 'a>, path: &str) -> Result<Node<'a, 'a>> {
-    all(node, path).pop().with_context(|| format!("problem.xml has no <{path}>"))
 }
 
 /// Fills in a pattern such as `tests/%02d.a`.
