@@ -20,7 +20,8 @@ const HARMLESS_KEYS: [&str; 9] = [
     "visualizer_args",
 ];
 /// Those of notes, pictures, copies for the statement, and the programs that made the tests.
-const HARMLESS_EXTENSIONS: [&str; 19] = [
+const HARMLESS_EXTENSIONS: [&str; 20] = [
+    "bash",
     "bat",
     "cc",
     "cpp",
@@ -219,6 +220,10 @@ impl Folder {
     /// Its own, and those of the folders below it.
     pub fn all_tests(&self) -> Vec<&Test> {
         self.tests.iter().chain(self.folders.iter().flat_map(Folder::all_tests)).collect()
+    }
+    /// Whether it or a folder below it has such settings.
+    pub fn has(&self, is_set: fn(&Settings) -> bool) -> bool {
+        is_set(&self.settings) || self.folders.iter().any(|folder| folder.has(is_set))
     }
 }
 

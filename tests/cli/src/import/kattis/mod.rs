@@ -88,20 +88,11 @@ fn add_tests(
     let (tree, has_unknown_settings) = data::read(package, &root.join("data"))?;
     let tests = tree.all_tests();
     let mut groups = if description.is("scoring") {
-        groups(package, &tree, description, has_unknown_settings)
+        groups(package, &tree, description, is_custom, has_unknown_settings)
     } else {
         Vec::new()
     };
-    let has_points = |folder: &Folder| {
-        folder.settings.accept_score.is_some() || folder.settings.max_score.is_some()
-    };
-    if groups.is_empty()
-        && tree
-            .folders
-            .iter()
-            .flat_map(|folder| folder.folders.iter().chain([folder]))
-            .any(has_points)
-    {
+    if groups.is_empty() && tree.has(|it| it.accept_score.is_some() || it.max_score.is_some()) {
         package.warn(
             "the tests have points, which are not used since the problem's type is not `scoring`",
         );
@@ -153,16 +144,33 @@ fn groups(
     package: &mut Package,
     tree: &Folder,
     description: &Description,
+    is_custom: bool,
     has_unknown_settings: bool,
 ) -> Vec<Group> {
     let mut rules = description.scoring.clone().unwrap_or_default();
     rules.retain(|key, value| {
         key != "show_test_data_groups" && (key != "objective" || value.as_str() != Some("max"))
     });
+    // Drafts of the current format kept the legacy grader, so the keys say more than the version.
+    let has_legacy_keys = tree.has(|it| {
+        [&it.accept_score, &it.reject_score, &it.grader_flags, &it.range]
+            .iter()
+            .any(|key| key.is_some())
+            || it.grading.is_some()
+    });
+    let has_current_keys = tree.has(|it| {
+        it.max_score.is_some() || it.score_aggregation.is_some() || it.require_pass.is_some()
+    });
+    let gives_scores = description.is("score") || (is_custom && !description.is_legacy());
     let groups = match yaml::keys(&rules).next() {
         Some(key) => Err(anyhow!("problem.yaml sets the {key} of its scoring")),
         None if has_unknown_settings => Err(anyhow!("some of its settings are not used")),
-        None if description.is_legacy() => scoring::legacy(tree, description.is("score")),
+        None if has_legacy_keys && has_current_keys => {
+            Err(anyhow!("it mixes the settings of two formats"))
+        }
+        None if has_legacy_keys || (description.is_legacy() && !has_current_keys) => {
+            scoring::legacy(tree, gives_scores)
+        }
         None => scoring::current(tree),
     };
     groups.unwrap_or_else(|why| {
