@@ -6,16 +6,12 @@ use crate::compilers::{c_family, output, python, write_launcher};
 use crate::sources::files_in;
 use crate::stamp::Stamp;
 use anyhow::{Result, bail, ensure};
-use files::Language;
+use files::{Language, STORED_SRC};
 use std::ffi::OsStr;
 use std::fs;
 use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
 use std::process::Command;
-
-/// How a folder named `src` is stored inside a problem. Cargo would take its parent for a member of
-/// the workspace. The copy that is built has the real name again.
-pub const STORED_SRC: &str = "_src";
 
 /// Builds a copy of `folder` beside `executable`, unless it is built already. Gives its files.
 pub fn build(folder: &Path, executable: &Path) -> Result<Vec<PathBuf>> {

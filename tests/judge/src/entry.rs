@@ -48,11 +48,16 @@ fn perform(mut hooks: Hooks) -> anyhow::Result<JobResult> {
     }
     let (mode, kind) = (Mode::of(&job, &options), Kind::of(&hooks, &settings, &job.folder)?);
     let programs::Resolved { programs, unbuilt, notes } =
-        programs::resolve(&mut hooks, &job, &options, mode, kind)?;
+        programs::resolve(&mut hooks, &job, &options, &settings, mode, kind)?;
     if !unbuilt.is_empty() {
         return Ok(JobResult { unbuilt, ..JobResult::new(Outcome::Failed, String::new()) });
     }
-    if settings.interactive && hooks.interactor.is_none() && !matches!(mode, Mode::Generate(_)) {
+    let lacks_interactor = settings.interactive && hooks.interactor.is_none();
+    if lacks_interactor && hooks.contest_tools.is_some() {
+        eprintln!(
+            "note: the tools have no tester.rs, so the problem is not judged as interactive; remove `interactive` from Cargo.toml"
+        );
+    } else if lacks_interactor && !matches!(mode, Mode::Generate(_)) {
         let summary = format!("{}: interactive, so it needs an interactor in spec.rs", job.label);
         return Ok(JobResult::new(Outcome::NothingToJudge, summary));
     }

@@ -40,16 +40,15 @@ pub fn quoted(bytes: &[u8]) -> String {
 
 /// The start and the end of a message, whose long lines are folded rather than cut.
 pub fn message(text: &str) -> String {
-    let lines: Vec<_> = text.trim_matches('\n').lines().collect();
+    let mut lines: Vec<_> = text.trim_matches('\n').lines().collect();
     let fold = |line: &&str| {
         let letters: Vec<_> = printable(line.as_bytes(), 3 * WIDTH).chars().collect();
         letters.chunks(WIDTH + 20).map(String::from_iter).collect::<Vec<_>>().join("\n")
     };
-    let mut shown: Vec<_> = lines.iter().map(fold).collect();
-    if shown.len() > 2 * HEIGHT {
-        shown.splice(HEIGHT / 2..shown.len() - HEIGHT, ["…".into()]);
+    if lines.len() > 2 * HEIGHT {
+        lines.splice(HEIGHT / 2..lines.len() - HEIGHT, ["…"]);
     }
-    shown.join("\n")
+    lines.iter().map(fold).collect::<Vec<_>>().join("\n")
 }
 
 /// Whether [`message`] leaves out some of `text`.

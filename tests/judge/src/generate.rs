@@ -6,7 +6,7 @@ use crate::guard::guarded;
 use crate::hooks::{GenerateFn, Generator, Hooks, Protocol};
 use crate::job::{Generating, JobResult, Outcome};
 use crate::process::{Ending, Launch, Limits};
-use crate::runner::{CaseRunner, Context, describe_failure};
+use crate::runner::{CaseRunner, Context, contest_tools, describe_failure};
 use crate::verdict::{Rejection, Result};
 use crate::{format_file, input_validator};
 use anyhow::{anyhow, bail, ensure};
@@ -99,12 +99,17 @@ pub fn write_seed(runner: &mut CaseRunner, seed: u64) -> Result {
         (Some(tools), _) => {
             let seeds = runner.launcher.scratch("seeds.txt");
             fs::write(&seeds, format!("{seed}\n"))?;
-            run(runner, &tools.program.join("gen"), seeds, seed)?;
+            // The first contest's reads the seeds from stdin.
+            run(runner, &tools.program.join("gen"), seeds.clone(), &seeds, seed)?;
             // Its files are numbered by the line, not by the seed.
-            copy_as_plain_text(
-                &runner.launcher.working_folder().join("in/0000.txt"),
-                runner.next_input(),
-            )
+            let input = runner.launcher.working_folder().join("in/0000.txt");
+            if !input.exists() {
+                return Err(Rejection::fatal(format!(
+                    "`gen seeds.txt` wrote no in/0000.txt: {}",
+                    contest_tools::UNSUPPORTED
+                )));
+            }
+            copy_as_plain_text(&input, runner.next_input())
         }
         (_, Some(Generator::Program(program))) => from_program(runner, program, seed).map(drop),
         (_, Some(Generator::Function(generate))) => {
@@ -130,7 +135,7 @@ pub fn from_function(
 }
 
 pub fn from_program(runner: &mut CaseRunner, program: &Path, seed: u64) -> Result<Vec<u8>> {
-    let stdout = run(runner, program, seed.to_string().into(), seed)?;
+    let stdout = run(runner, program, seed.to_string().into(), "/dev/null".as_ref(), seed)?;
     // As it will be read once it is saved as a case.
     let input = runner.next_input();
     copy_as_plain_text(&stdout, input)?;
@@ -138,13 +143,19 @@ pub fn from_program(runner: &mut CaseRunner, program: &Path, seed: u64) -> Resul
 }
 
 /// Gives the file with what the program printed.
-fn run(runner: &mut CaseRunner, program: &Path, argument: PathBuf, seed: u64) -> Result<PathBuf> {
+fn run(
+    runner: &mut CaseRunner,
+    program: &Path,
+    argument: PathBuf,
+    stdin: &Path,
+    seed: u64,
+) -> Result<PathBuf> {
     let (stdout, timeout) = (runner.launcher.scratch("generated"), runner.context.hooks.timeout);
     fs::remove_file(&stdout).ok();
     let run = runner.launcher.run_apart(Launch {
         program: program.into(),
         arguments: vec![argument],
-        stdin: "/dev/null".into(),
+        stdin: stdin.into(),
         stdout: stdout.clone(),
         limits: Limits::within(timeout),
     })?;

@@ -91,6 +91,8 @@ pub struct Hooks {
     pub generator: Option<Generator>,
     /// A program that accepts or rejects an input.
     pub input_validator: Option<PathBuf>,
+    /// What the folder of a contest's official tools offers.
+    pub contest_tools: Option<files::ContestTools>,
     pub computed: Vec<Computed>,
     pub timeout: Duration,
     /// Whether the checker is a function that gives points.
@@ -107,6 +109,7 @@ impl Default for Hooks {
             brute_force: None,
             generator: None,
             input_validator: None,
+            contest_tools: None,
             computed: Vec::new(),
             timeout: Duration::from_secs(10),
             has_scorer: false,

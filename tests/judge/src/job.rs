@@ -69,6 +69,8 @@ pub struct Options {
     pub executables: Option<BTreeMap<PathBuf, PathBuf>>,
     /// Judge these seeds in place of the cases.
     pub scoring: Option<Scoring>,
+    /// Added to the solution's environment.
+    pub variables: Vec<(String, String)>,
     /// Judge nothing, and write one input from the generator.
     pub generating: Option<Generating>,
     /// Save a smaller form of the first failing case among those that [`case`](Self::case) selects.

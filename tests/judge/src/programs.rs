@@ -5,7 +5,7 @@ use crate::job::{Job, Options};
 use crate::mode::{Kind, Mode};
 use crate::{cases, format_file};
 use anyhow::{Result, ensure};
-use files::Language;
+use files::{ContestTools, Language, Settings};
 use std::env;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
@@ -30,12 +30,16 @@ pub fn resolve(
     hooks: &mut Hooks,
     job: &Job,
     options: &Options,
+    settings: &Settings,
     mode: Mode,
     kind: Kind,
 ) -> Result<Resolved> {
     let mut resolved = Resolved::default();
     add_own_programs(hooks, job, options, mode, kind, &mut resolved.notes)?;
-    let has_tools = hooks.validator(Protocol::ContestTools).is_some();
+    hooks.contest_tools = hooks
+        .validator(Protocol::ContestTools)
+        .map(|tools| ContestTools::read(&job.folder.join(&tools.program)));
+    let has_tools = hooks.contest_tools.is_some();
     let mut needed = Vec::new();
     if let Some(Checker::External(checker)) = &mut hooks.checker {
         needed.push((if has_tools { "official tools" } else { "checker" }, &mut checker.program));
@@ -62,9 +66,11 @@ pub fn resolve(
             None => *program = build_with_upsolve(program, &job.folder)?,
         }
     }
-    // Only the built tools tell whether the problem is interactive.
+    // A `tester` that a contestant has added to the tools makes no problem interactive.
     if let Some(Validator { protocol, program }) = hooks.validator(Protocol::ContestTools)
-        && program.join("tester").is_file()
+        && hooks.contest_tools.is_some_and(|it| {
+            it.are_surely_interactive() || (it.tester.is_some() && settings.interactive)
+        })
     {
         let tester = Validator { protocol: *protocol, program: program.clone() };
         hooks.interactor = Some(Interactor::External(tester));

@@ -9,6 +9,7 @@ use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 use std::collections::BTreeMap;
 use std::fmt::Display;
 use std::io::{self, Write};
+use std::path::Path;
 use std::time::Duration;
 
 /// The longest run of like rows that is printed in full.
@@ -154,6 +155,18 @@ fn in_points(points: f64) -> String {
 pub fn row(verdict: Verdict, name: &str, details: &str) {
     let row = CaseResult { verdict, ..CaseResult::accepted(None) }.row(name, None, "");
     print(format!("{row}\n{details}").trim_end());
+}
+
+/// Prints the start and the end of a file, under a title.
+pub fn print_excerpt(title: &str, file: &Path) -> io::Result<()> {
+    let bytes = std::fs::read(file)?;
+    let text = if bytes.is_empty() {
+        "(empty)".into()
+    } else {
+        crate::excerpt::message(&String::from_utf8_lossy(&bytes))
+    };
+    print(crate::excerpt::section(title, &text));
+    Ok(())
 }
 
 /// Prints a line of results. Nobody may be reading, as after `| head`, and that is no error.

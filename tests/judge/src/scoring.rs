@@ -3,20 +3,31 @@
 use crate::generate;
 use crate::job::{JobResult, Outcome, Scoring};
 use crate::report::{self, CaseResult, EXPLAINED_FAILURES};
-use crate::runner::{AnswerSource, CaseRunner, Context, contest_tools};
-use crate::scores::{self, Scores, SeedResult};
+use crate::runner::{AnswerSource, CaseRunner, Context};
+use crate::scores::{self, ScoreTable, SeedDetails, SeedResult};
 use crate::verdict::{Rejection, Verdict};
 use anyhow::{Result, ensure};
 use indicatif::ProgressBar;
+use std::collections::BTreeMap;
+use std::fs::File;
+use std::io::{BufRead, BufReader};
 use std::path::Path;
 use std::sync::Mutex;
 use std::time::Duration;
 use std::{fs, io, thread};
 
+/// Starts a line of stderr that holds `name = value`.
+const DATA_MARK: &[u8] = b"[DATA]";
+const LONGEST_DATA_LINE: usize = 200;
+const MOST_DATA_NAMES: usize = 100;
+
 /// What the threads share.
 struct Progress<Seeds> {
     waiting: Seeds,
     bar: ProgressBar,
+    table: ScoreTable,
+    /// Whether a `[DATA]` line was left out.
+    has_unread_data: bool,
     failures: usize,
     /// Whether the spec failed in a way that the other seeds would repeat.
     is_stopped: bool,
@@ -29,13 +40,16 @@ pub fn run(context: Context, scoring: &Scoring) -> Result<JobResult> {
         generate::has_seeds(context.hooks),
         "there is nothing to make inputs with: give spec.rs a generator and a scorer, or take the official tools with `make import FROM=tools.zip P=name`"
     );
-    scores::write(&scoring.folder, &Scores::new())?;
+    let table = ScoreTable::default();
+    table.write(&scoring.folder)?;
     let waiting = scoring.seeds.iter().cloned().flatten();
     let count = waiting.clone().count();
     let bar = report::progress(&context.job.label, count as u64);
     let progress = Mutex::new(Progress {
         waiting,
         bar,
+        table,
+        has_unread_data: false,
         failures: 0,
         is_stopped: false,
         longest: Default::default(),
@@ -46,9 +60,15 @@ pub fn run(context: Context, scoring: &Scoring) -> Result<JobResult> {
         workers.into_iter().try_for_each(|worker| worker.join().expect("a worker does not panic"))
     })?;
 
-    let Progress { failures, longest: (time, seed), .. } = *progress.lock().unwrap();
+    let Progress { failures, has_unread_data, longest: (time, seed), .. } =
+        *progress.lock().unwrap();
     let outcome = if failures > 0 { Outcome::Failed } else { Outcome::Passed };
     let mut result = JobResult::new(outcome, String::new());
+    if has_unread_data {
+        result.warnings.push(format!(
+            "some [DATA] lines were left out: write `[DATA] name = value`, in up to {LONGEST_DATA_LINE} bytes, with up to {MOST_DATA_NAMES} names"
+        ));
+    }
     if time > context.settings.time_limit() {
         result.warnings.push(format!(
             "seed {seed} was within the limit in CPU time, but took {} ms on the clock, which a judge may count; JOBS=1 shows whether the machine was just busy",
@@ -64,17 +84,22 @@ fn work(
     progress: &Mutex<Progress<impl Iterator<Item = u64>>>,
 ) -> io::Result<()> {
     let mut runner = CaseRunner::new(context)?;
-    let is_shown_whole = context.options.case.is_some();
     let next_seed = || progress.lock().ok().filter(|it| !it.is_stopped)?.waiting.next();
     while let Some(seed) = next_seed() {
         let name = format!("seed {seed}");
         let mut result = judge(&mut runner, seed, &name);
-        keep(&runner, seed, &result, folder)?;
-        if is_shown_whole && let Some(picture) = contest_tools::draw(&mut runner, folder)? {
-            result.remarks.push(format!("picture: {}", picture.display()));
-        }
+        let input = keep_files(&runner, seed, folder)?;
+        let (mut data, is_whole) = data_lines(&runner.files.stderr)?;
 
         let mut progress = progress.lock().unwrap();
+        let (names, count) = (progress.table.names(), data.len());
+        let mut room = 0..MOST_DATA_NAMES - names.len();
+        data.retain(|name, _| names.contains(name) || room.next().is_some());
+        progress.has_unread_data |= !is_whole || data.len() < count;
+        let milliseconds = result.usage.unwrap_or_default().cpu.as_millis() as u64;
+        let row =
+            SeedResult { verdict: result.verdict.to_string(), score: result.points, milliseconds };
+        progress.table.append(seed, row, SeedDetails { input, data }, folder)?;
         progress.bar.inc(1);
         if result.points.is_some() {
             progress.longest = progress.longest.max((runner.log.elapsed, seed));
@@ -85,8 +110,6 @@ fn work(
                 result.excerpts.clear();
                 result.remarks.clear();
             }
-        }
-        if result.points.is_none() || is_shown_whole {
             progress.bar.suspend(|| report::print(result.explained_row(&name)));
         }
     }
@@ -108,15 +131,38 @@ fn judge(runner: &mut CaseRunner, seed: u64, name: &str) -> CaseResult {
     }
 }
 
-/// The files are named as the official tools name theirs.
-fn keep(runner: &CaseRunner, seed: u64, result: &CaseResult, folder: &Path) -> io::Result<()> {
-    for (file, kind) in [(&runner.files.output, "out"), (&runner.files.stderr, "err")] {
-        if file.is_file() {
-            fs::create_dir_all(folder.join(kind))?;
-            fs::copy(file, folder.join(format!("{kind}/{seed:04}.txt")))?;
+/// Gives the checksum of the input, if there was one.
+fn keep_files(runner: &CaseRunner, seed: u64, folder: &Path) -> io::Result<Option<String>> {
+    let own = [&runner.files.output, &runner.files.stderr];
+    for (file, copy) in
+        own.into_iter().zip(scores::output_paths(folder, seed)).filter(|(file, _)| file.is_file())
+    {
+        fs::create_dir_all(copy.with_file_name(""))?;
+        fs::copy(file, copy)?;
+    }
+    let Ok(input) = fs::read(&runner.files.input) else { return Ok(None) };
+    // The letters keep a spreadsheet from taking it for a number.
+    let checksum = format!("crc{:08x}", crc32fast::hash(&input));
+    let copy = scores::input_path(folder, seed, &checksum);
+    if !copy.exists() {
+        files::write_whole(&copy, &input)?;
+    }
+    Ok(Some(checksum))
+}
+
+/// The last value of each name, and whether every line could be read.
+fn data_lines(stderr: &Path) -> io::Result<(BTreeMap<String, String>, bool)> {
+    let (mut data, mut is_whole) = (BTreeMap::new(), true);
+    for line in File::open(stderr).into_iter().flat_map(|file| BufReader::new(file).split(b'\n')) {
+        let line = line?;
+        let Some(rest) = line.trim_ascii_start().strip_prefix(DATA_MARK) else { continue };
+        let rest = String::from_utf8_lossy(rest);
+        match rest.split_once('=').map(|(name, value)| (name.trim(), value.trim())) {
+            Some((name, value)) if !name.is_empty() && line.len() <= LONGEST_DATA_LINE => {
+                drop(data.insert(name.into(), value.into()))
+            }
+            _ => is_whole = false,
         }
     }
-    let milliseconds = result.usage.unwrap_or_default().cpu.as_millis() as u64;
-    SeedResult { verdict: result.verdict.to_string(), score: result.points, milliseconds }
-        .append(seed, folder)
+    Ok((data, is_whole))
 }

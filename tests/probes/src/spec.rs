@@ -49,6 +49,7 @@ fn add(spec: Spec, part: &str) -> Spec {
             ensure!(numbers.iter().zip(found).all(|(number, found)| found == 2 * number));
             Ok(())
         }),
+        "contest-tools" => spec.contest_tools("tools"),
         "never-run" => spec,
         "exiting-checker" => spec.checker(|_, _, _| std::process::exit(0)),
         "loose-floats" => spec.compare(Compare::Floats(1e6)),

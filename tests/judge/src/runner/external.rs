@@ -22,6 +22,8 @@ pub struct Call<'a> {
     feedback: PathBuf,
     time: Duration,
     objective: Objective,
+    /// Which of a contest's tools scores an output.
+    scorer: &'static str,
 }
 
 impl<'a> Call<'a> {
@@ -42,7 +44,18 @@ impl<'a> Call<'a> {
             .map(PathBuf::from)
             .collect();
         let objective = runner.context.settings.objective.unwrap_or_default();
-        Call { role, validator, flags, input: input.into(), output, feedback, time, objective }
+        let scorer = hooks.contest_tools.and_then(|tools| tools.scorer).unwrap_or("vis");
+        Call {
+            role,
+            validator,
+            flags,
+            input: input.into(),
+            output,
+            feedback,
+            time,
+            objective,
+            scorer,
+        }
     }
 
     pub fn launch(&self, answer: &Path, stdin: PathBuf, stdout: PathBuf) -> io::Result<Launch> {
@@ -60,7 +73,7 @@ impl<'a> Call<'a> {
                 [&[input, answer.into(), self.feedback.join("")], &self.flags[..]].concat()
             }
             Protocol::ContestTools => {
-                program.push("vis");
+                program.push(self.scorer);
                 vec![input, self.output.clone()]
             }
         };
@@ -91,8 +104,8 @@ impl<'a> Call<'a> {
             (Protocol::Testlib, Ending::Exit(_)) if partial.is_some() => Ok(Step::Done(
                 partial.and_then(|rest| rest.split(')').next()).map(points).transpose()?,
             )),
-            (Protocol::ContestTools, Ending::Exit(0)) => {
-                contest_tools::verdict(&message, self.objective)
+            (Protocol::ContestTools, &Ending::Exit(code @ (0 | 1))) => {
+                contest_tools::verdict(&message, stdout, code, self.objective)
             }
             (Protocol::Testlib, Ending::Exit(0)) => Ok(Step::Done(None)),
             (Protocol::Testlib, Ending::Exit(7)) => {

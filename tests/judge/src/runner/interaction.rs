@@ -188,7 +188,11 @@ fn with_program<'a>(
     let run = launcher.finish();
     runner.second_launcher = Some(launcher);
     record.leave(Speaker::Judge);
-    call.verdict(&run?, "", &mut runner.log)
+    let run = run?;
+    if validator.protocol == Protocol::ContestTools {
+        contest_tools::require_connection(runner, &run.stderr)?;
+    }
+    call.verdict(&run, "", &mut runner.log)
 }
 
 fn relay(mut from: impl Read, to: File) -> io::Result<u64> {

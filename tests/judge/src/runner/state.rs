@@ -30,7 +30,7 @@ pub struct Context<'a> {
 impl Context<'_> {
     /// Whether a report shows all of a case, as for `CASE=`.
     pub fn shows_whole(&self) -> bool {
-        self.options.case.is_some() && !matches!(self.mode, Mode::Shrink)
+        self.options.case.is_some() && matches!(self.mode, Mode::Test)
     }
 }
 
@@ -196,8 +196,11 @@ impl<'a> CaseRunner<'a> {
         &mut self,
         stdin: PathBuf,
         stdout: PathBuf,
-        spawn: SpawnOptions,
+        mut spawn: SpawnOptions,
     ) -> Result {
+        spawn.variables.extend(
+            self.context.options.variables.iter().map(|(name, value)| (name.clone(), value.into())),
+        );
         let (program, backtrace) = (self.context.job.program.clone(), self.log.backtrace);
         let limits = if backtrace { Limits::within(2 * self.limits.wall) } else { self.limits };
         let launch = Launch { program, arguments: Vec::new(), stdin, stdout, limits };

@@ -2,6 +2,7 @@
 
 mod cases;
 mod checkers;
+mod contest_tools;
 mod formats;
 mod groups;
 mod interaction;
