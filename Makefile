@@ -1,7 +1,7 @@
 # The command warns of those among these that it does not take.
 export UPSOLVE_MAKE_VARIABLES := $(foreach name,$(.VARIABLES),$(if $(findstring command line,$(origin $(name))),$(name)))
 # Arguments reach each command through the environment, so that they stay text.
-ARGUMENTS = P JUDGE FROM CASE PROGRAM BRUTE GEN SEED RUNS PORT FORCE JUDGE_RUSTC ROUNDS ONLY CHANGED OPEN SEEDS JOBS AGAINST LARGEST SHAPE
+ARGUMENTS = P JUDGE FROM CASE PROGRAM BRUTE GEN SEED RUNS PORT FORCE JUDGE_RUSTC ROUNDS ONLY CHANGED OPEN SEEDS JOBS AGAINST LARGEST SHAPE NOTE PARAMS BY JSON RUN
 $(foreach name,$(ARGUMENTS),$(eval override $(name) := $$(value $(name))))
 export $(ARGUMENTS)
 MAKEFLAGS += --no-print-directory
@@ -93,12 +93,14 @@ gen:
 	@$(UPSOLVE) gen $(call flag,seed,SEED) $(call flag,shape,SHAPE) $(call flag,gen,GEN) $(NAMED)
 
 ## score P=name     score a heuristic solution, and compare runs [SEEDS=0-99] [JOBS=n] [AGAINST=n] [PROGRAM=path]
+## score P=name     label, tune and group [NOTE=text] [PARAMS="A=1,2 B=3"] [BY=name] [JSON=1]
 score:
-	@$(UPSOLVE) score $(call flag,seeds,SEEDS) $(call flag,jobs,JOBS) $(call flag,against,AGAINST) $(call flag,program,PROGRAM) $(NAMED)
+	@$(UPSOLVE) score $(call flag,seeds,SEEDS) $(call flag,jobs,JOBS) $(call flag,program,PROGRAM) $(call flag,note,NOTE) $(call flag,params,PARAMS) $(REPORTING) $(NAMED)
+REPORTING = $(call flag,against,AGAINST) $(call flag,by,BY) $(call switch,json,JSON)
 
-## runs P=name      list those runs
+## runs P=name      list those runs, or report on one [RUN=n] [AGAINST=n] [BY=name] [SEEDS=n] [JSON=1]
 runs:
-	@$(UPSOLVE) runs $(NAMED)
+	@$(UPSOLVE) runs $(call flag,run,RUN) $(call flag,seeds,SEEDS) $(REPORTING) $(NAMED)
 
 ## bundle P=name    write one file to paste, target/bundle/<name>.rs [FORCE=1] [JUDGE_RUSTC=path]
 ## copy P=name      bundle, and put the file on the clipboard

@@ -57,8 +57,8 @@ enum Command {
     Gen(commands::generate::Args),
     /// Score a heuristic solution on many seeds, and compare it with an earlier run
     Score(commands::score::Args),
-    /// List a problem's runs of `score`
-    Runs(Named),
+    /// List a problem's runs of `score`, or report on one
+    Runs(commands::runs::Args),
     /// Write one file to paste into a judge, and judge it here first
     Bundle(bundle::Args),
     /// Bundle, and put the file on the clipboard
@@ -106,7 +106,7 @@ fn perform(command: Command) -> Result<Outcome> {
         Command::Shrink(args) => return commands::shrink::run(args),
         Command::Gen(args) => return commands::generate::run(args),
         Command::Score(args) => return commands::score::run(args),
-        Command::Runs(named) => commands::runs::run(&named.find()?)?,
+        Command::Runs(args) => commands::runs::run(args)?,
         Command::Bundle(args) => bundle::run(args)?,
         Command::Copy(args) => bundle::copy(args)?,
         Command::Submit(args) => submit::run(args)?,

@@ -20,6 +20,7 @@ pub mod watch;
 
 use anyhow::Result;
 use std::ffi::OsString;
+use std::io::Write;
 use std::path::Path;
 use workspace::{Problem, Workspace};
 
@@ -41,6 +42,29 @@ pub struct JudgeRustc {
     /// Build the bundle with this compiler, as the judge's version
     #[arg(long, value_name = "PATH", env = "JUDGE_RUSTC")]
     judge_rustc: Option<OsString>,
+}
+
+/// How to report on a run of `score`.
+#[derive(clap::Args)]
+pub struct Reporting {
+    /// The run to compare with [default: the previous one]
+    #[arg(long, value_name = "RUN")]
+    against: Option<u32>,
+    /// Split the comparison by the value of the solution's `[DATA] NAME = value` line
+    #[arg(long, value_name = "NAME")]
+    by: Option<String>,
+    /// Print the result as JSON, and nothing else on stdout
+    #[arg(long)]
+    json: bool,
+}
+
+impl Reporting {
+    /// Under `--json`, sends all else to stderr from here on, and gives what prints the result.
+    fn json_printer(&self) -> Result<impl Fn(serde_json::Value) + use<>> {
+        let stdout = self.json.then(judge::process::divert_stdout).transpose()?;
+        // Nobody may be reading, as after `| head`.
+        Ok(move |result| stdout.iter().for_each(|mut stdout| drop(writeln!(stdout, "{result}"))))
+    }
 }
 
 impl JudgeRustc {

@@ -1,27 +1,98 @@
-//! Lists the runs of `make score`.
+//! Lists the runs of `make score`, or reports on one of them.
 
-use crate::runs::Run;
+use super::{Named, Reporting};
+use crate::runs::report::Report;
+use crate::runs::seeds::{self, Seeds};
 use crate::runs::summary::{Best, Summary};
+use crate::runs::{Run, seed};
 use crate::table::print_table;
-use anyhow::Result;
+use anyhow::{Context, Result, ensure};
 use judge::Settings;
 use judge::report::print;
-use workspace::Problem;
 
-pub fn run(problem: &Problem) -> Result<()> {
-    let runs = Run::all(problem)?;
-    if runs.is_empty() {
-        print(format_args!("no runs yet: `make score P={}` makes one", problem.path));
+#[derive(clap::Args)]
+pub struct Args {
+    #[command(flatten)]
+    named: Named,
+    /// Report on this run [default: list them all or, with other flags, report on the last]
+    #[arg(long)]
+    run: Option<u32>,
+    /// Show what was saved of one seed, or report on only these
+    #[arg(long, value_parser = seeds::parse)]
+    seeds: Option<Seeds>,
+    #[command(flatten)]
+    reporting: Reporting,
+}
+
+pub fn run(Args { named, run, seeds, reporting }: Args) -> Result<()> {
+    let (print_json, problem) = (reporting.json_printer()?, named.find()?);
+    let (mut runs, objective) =
+        (Run::all(&problem)?, Settings::read(&problem.folder)?.objective.unwrap_or_default());
+    let no_runs = format!("no runs yet: `make score P={}` makes one", problem.path);
+    if run.is_none() && seeds.is_none() && reporting.against.is_none() && reporting.by.is_none() {
+        let best = Best::of(&runs, objective);
+        match reporting.json {
+            true => print_json(
+                runs.iter().map(|run| Report::new(run, None, &best, objective).to_json()).collect(),
+            ),
+            false if runs.is_empty() => print(no_runs),
+            false => list(&runs, &best),
+        }
         return Ok(());
     }
-    let best = Best::of(&runs, Settings::read(&problem.folder)?.objective.unwrap_or_default());
-    let row = |run: &Run| {
-        let Summary { failed, total, mean, relative, slowest } = Summary::of(run, &best);
-        let (number, seeds) = (run.number.to_string(), run.scores.len().to_string());
-        [number, seeds, failed.to_string(), total, mean, relative, slowest]
-    };
-    let header =
-        ["run", "seeds", "failed", "total", "mean", "relative", "slowest"].map(String::from);
-    print_table(&[header].into_iter().chain(runs.iter().map(row)).collect::<Vec<_>>());
+
+    let number = run.or(runs.last().map(|run| run.number)).context(no_runs)?;
+    let chosen = Run::find(&runs, number, &problem)?;
+    let against = reporting.against.or(chosen.previous(&runs).map(|run| run.number));
+    if let Some(only) = seeds.as_ref().and_then(Seeds::only) {
+        seed::show(&problem, chosen, only)?;
+    }
+    for run in &mut runs {
+        run.table.scores.retain(|&seed, _| seeds.as_ref().is_none_or(|seeds| seeds.contains(seed)));
+    }
+    let (chosen, against) = (
+        Run::find(&runs, number, &problem)?,
+        against.map(|other| Run::find(&runs, other, &problem)).transpose()?,
+    );
+    ensure!(!chosen.table.scores.is_empty(), "run {number} has none of those seeds");
+    let mut report = Report::new(chosen, against, &Best::of(&runs, objective), objective);
+    reporting.by.as_ref().map(|name| report.group_by(name)).transpose()?;
+    report.print();
+    print_json(report.to_json());
     Ok(())
+}
+
+fn list(runs: &[Run], best: &Best) {
+    let row = |run: &Run| {
+        let (summary, record) = (Summary::of(run, best), &run.record);
+        let [total, mean, relative, slowest] = summary.shown();
+        let [number, seeds, failed] =
+            [run.number as usize, summary.seeds, summary.failed].map(|number| number.to_string());
+        [
+            number,
+            seeds,
+            failed,
+            total,
+            mean,
+            relative,
+            slowest,
+            record.date.clone(),
+            record.parameters(),
+            record.label(),
+        ]
+    };
+    let header = [
+        "run",
+        "seeds",
+        "failed",
+        "total",
+        "mean",
+        "relative",
+        "slowest",
+        "date",
+        "parameters",
+        "note",
+    ]
+    .map(String::from);
+    print_table(&[header].into_iter().chain(runs.iter().map(row)).collect::<Vec<_>>());
 }

@@ -1,34 +1,42 @@
 //! Scores a solution on many seeds, and compares it with an earlier run.
 
-use super::{JudgeRustc, Named};
+use super::{JudgeRustc, Named, Reporting};
 use crate::bundling::BundleFiles;
 use crate::plural::count;
-use crate::runs::summary::{Best, Summary};
-use crate::runs::{Run, comparison};
-use anyhow::{Context, Result, ensure};
+use crate::runs::parameters::{self, Combinations};
+use crate::runs::ranking::Ranking;
+use crate::runs::report::Report;
+use crate::runs::seeds::{self, Seeds};
+use crate::runs::summary::Best;
+use crate::runs::{Record, Run, seed};
+use anyhow::Result;
+use driver::Language;
 use judge::report::{self, print};
-use judge::{Objective, Options, Outcome, Scoring, Settings, Task};
+use judge::{Options, Outcome, Scoring, Settings, Task};
+use std::collections::BTreeSet;
 use std::ffi::OsStr;
-use std::ops::RangeInclusive;
 use std::path::{Path, PathBuf};
 use std::{fs, thread};
-use workspace::{Problem, Request, Submission, Workspace, shown};
-
-const MOST_SEEDS: u64 = 1_000_000;
+use workspace::{Problem, Request, Submission, Workspace};
 
 #[derive(clap::Args)]
 pub struct Args {
     #[command(flatten)]
     named: Named,
-    /// Such as 0-99, with both ends, or 3,10-19. A single seed is shown whole
-    #[arg(long, default_value = "0-99", value_parser = parse_seeds)]
+    /// Such as 0-99, with both ends, or 3,10-19. A single seed is shown with its files
+    #[arg(long, default_value = "0-99", value_parser = seeds::parse)]
     seeds: Seeds,
     /// How many seeds run at once [default: one for each core]
     #[arg(long, value_parser = clap::value_parser!(u16).range(1..=256))]
     jobs: Option<u16>,
-    /// The run to compare with [default: the previous one]
-    #[arg(long, value_name = "RUN")]
-    against: Option<u32>,
+    /// A label for the run
+    #[arg(long, value_name = "TEXT", default_value = "", hide_default_value = true)]
+    note: String,
+    /// Environment variables for the solution, such as "T0=1e5,3e5 T1=1e3": one run for each combination
+    #[arg(long, value_name = "LIST", default_value = "", hide_default_value = true, value_parser = parameters::parse)]
+    params: Combinations,
+    #[command(flatten)]
+    reporting: Reporting,
     /// Score this source or executable in place of the solution
     #[arg(long, value_name = "PATH")]
     program: Option<PathBuf>,
@@ -36,51 +44,89 @@ pub struct Args {
     compiler: JudgeRustc,
 }
 
-#[derive(Clone)]
-struct Seeds(Vec<RangeInclusive<u64>>);
-
-fn parse_seeds(text: &str) -> Result<Seeds> {
-    let (mut ranges, mut total) = (Vec::<RangeInclusive<u64>>::new(), 0u64);
-    for part in text.split(',') {
-        let (first, last) = part.split_once('-').unwrap_or((part, part));
-        let [first, last] = [first, last].map(|seed| seed.trim().parse::<u64>().ok());
-        let (first, last) = first.zip(last).context("give a seed or a range, such as 7 or 0-99")?;
-        ensure!(first <= last, "the range {part} is backwards");
-        total = total.saturating_add(last - first).saturating_add(1);
-        ensure!(total <= MOST_SEEDS, "a run has at most {MOST_SEEDS} seeds");
-        let overlaps =
-            |other: &RangeInclusive<u64>| first <= *other.end() && *other.start() <= last;
-        ensure!(!ranges.iter().any(overlaps), "{part} repeats a seed");
-        ranges.push(first..=last);
+pub fn run(args: Args) -> Result<Outcome> {
+    let (print_json, problem) = (args.reporting.json_printer()?, args.named.find()?);
+    let objective = Settings::read(&problem.folder)?.objective.unwrap_or_default();
+    let mut runs = Run::all(&problem)?;
+    args.reporting.against.map(|number| Run::find(&runs, number, &problem)).transpose()?;
+    let earlier = runs.len();
+    let outcome = with_submission(&problem, &args, |submission, source| {
+        score_all(&submission, source, &args, &mut runs)
+    })?;
+    let (before, new) = runs.split_at(earlier);
+    if new.is_empty() {
+        return Ok(Outcome::Failed);
     }
-    Ok(Seeds(ranges))
+
+    let (ranking, best) = (Ranking::of(new, objective), Best::of(&runs, objective));
+    let chosen =
+        args.reporting.against.map(|number| Run::find(before, number, &problem)).transpose()?;
+    args.seeds.only().map(|only| seed::show(&problem, ranking.best(), only)).transpose()?;
+    let mut report =
+        Report::new(ranking.best(), chosen.or(ranking.best().previous(before)), &best, objective);
+    // The run is saved by now, so its report is worth having even with no such groups.
+    let grouped = args.reporting.by.as_ref().map(|name| report.group_by(name)).transpose();
+    report.print();
+    if args.params.0.len() > 1 {
+        print("");
+        ranking.print();
+        print_json(ranking.to_json(&best));
+    } else {
+        print_json(report.to_json());
+    }
+    grouped.map(|_| outcome)
 }
 
-pub fn run(args: Args) -> Result<Outcome> {
-    let problem = args.named.find()?;
-    let objective = Settings::read(&problem.folder)?.objective.unwrap_or_default();
-    let earlier = Run::all(&problem)?;
-    let chosen = args.against.map(|number| {
-        let run = earlier.iter().find(|run| run.number == number);
-        run.with_context(|| {
-            format!("there is no run {number}; `make runs P={}` lists them", problem.path)
-        })
-    });
-    let chosen = chosen.transpose()?;
-
-    with_submission(&problem, &args, |submission, source| {
-        let run = Run::start(&problem, source, submission.origin)?;
-        let outcome = score(&submission, &run, &args);
-        let Some(run) = run.finish()? else { return Ok(Outcome::Failed) };
-        print_summary(&run, &earlier, objective);
-        // A look at one seed does not hide the run before it.
-        let previous =
-            earlier.iter().rfind(|other| other.scores.len() > 1 || run.scores.len() == 1);
-        if let Some(other) = chosen.or(previous).or(earlier.last()) {
-            comparison::compare(&run, other, objective).iter().for_each(print);
+/// Adds a run for each combination of parameters, unless the spec cannot score.
+fn score_all(
+    submission: &Submission,
+    source: &Path,
+    args: &Args,
+    runs: &mut Vec<Run>,
+) -> Result<Outcome> {
+    let (combinations, sources) =
+        (&args.params.0, Run::sources(submission.problem, source, submission.origin)?);
+    let is_mentioned = |name: &str| {
+        sources
+            .iter()
+            .any(|(_, bytes)| bytes.windows(name.len()).any(|part| part == name.as_bytes()))
+    };
+    for name in combinations[0].keys().filter(|name| !is_mentioned(name)) {
+        eprintln!(
+            "warning: the solution does not mention {name}, so it may not read that parameter"
+        );
+    }
+    if !combinations[0].is_empty() {
+        print(format_args!(
+            "making {} of {}",
+            count(combinations.len(), "run"),
+            count(args.seeds.count(), "seed")
+        ));
+    }
+    let mut outcome = Outcome::Passed;
+    for (parameters, number) in combinations.iter().zip(1..) {
+        let program = args.program.as_ref().map(|path| path.display().to_string());
+        let record = Record {
+            note: args.note.clone(),
+            program,
+            parameters: parameters.clone(),
+            ..Record::default()
+        };
+        if combinations.len() > 1 {
+            eprintln!("[{number}/{}] {}", combinations.len(), record.parameters());
         }
-        Ok(outcome)
-    })
+        let mut run = Run::start(submission.problem, &sources, record)?;
+        if score(submission, &mut run, args) != Outcome::Passed {
+            outcome = Outcome::Failed;
+        }
+        let Some(run) = run.finish()? else { return Ok(Outcome::Failed) };
+        let is_cut_short = run.table.scores.len() < args.seeds.count();
+        runs.push(run);
+        if is_cut_short {
+            return Ok(Outcome::Failed);
+        }
+    }
+    Ok(outcome)
 }
 
 /// Hands `work` the program that is named or else the bundle, since that is what the judge will
@@ -123,25 +169,39 @@ fn with_submission(
     work(submission, &source)
 }
 
-fn score(submission: &Submission, run: &Run, args: &Args) -> Outcome {
-    let seeds = args.seeds.0.clone();
+fn score(submission: &Submission, run: &mut Run, args: &Args) -> Outcome {
     let cores = || thread::available_parallelism().map_or(1, usize::from);
+    let (seeds, jobs) = (args.seeds.0.clone(), args.jobs.map_or_else(cores, usize::from));
     let mut options = Options::default();
-    options.case = matches!(&seeds[..], [only] if only.start() == only.end()).then(String::new);
-    options.keep_in = Some(run.folder.clone());
-    let jobs = args.jobs.map_or_else(cores, usize::from);
+    options.variables = run.record.parameters.clone().into_iter().collect();
     options.scoring = Some(Scoring { seeds, jobs, folder: run.folder.clone() });
-    submission.judge(Task::Test, options).map_or(Outcome::Failed, |result| result.outcome)
+    let Some(result) = submission.judge(Task::Test, options) else { return Outcome::Failed };
+
+    let own = |path: &PathBuf| Some(path.strip_prefix(&submission.problem.folder).ok()?.to_owned());
+    let tools = result.programs.iter().find(|path| path.join("Cargo.toml").is_file());
+    run.record.tools = tools.map(|tools| own(tools).unwrap_or(tools.clone()));
+    run.record.scorer_checksum = Some(scorer_checksum(submission, &result.programs));
+    result.outcome
 }
 
-fn print_summary(run: &Run, earlier: &[Run], objective: Objective) {
-    let best = Best::of(earlier.iter().chain([run]), objective);
-    let Summary { failed, total, mean, relative, slowest } = Summary::of(run, &best);
-    let direction = if objective == Objective::Max { "higher" } else { "lower" };
-    let seeds = count(run.scores.len(), "seed");
-    print(format_args!("run {}: {seeds}, {failed} failed, in {}", run.number, shown(&run.folder)));
-    let scope = if failed > 0 { " of the valid seeds" } else { "" };
-    print(format_args!("total {total}, mean {mean}{scope} ({direction} is better)"));
-    print(format_args!("relative to each seed's best: {relative}"));
-    print(format_args!("slowest: {slowest}"));
+/// Of the problem's sources that the spec and its `programs` are made of. A generator program is left
+/// out, since the inputs show what it did.
+fn scorer_checksum(submission: &Submission, programs: &[PathBuf]) -> String {
+    let folder = &submission.problem.folder;
+    let all = [folder.join("spec.rs")]
+        .into_iter()
+        .chain(submission.built.sources.iter().chain(programs).cloned());
+    let is_code = |path: &PathBuf| {
+        Language::by_extension(path).is_some()
+            || path.extension().is_none_or(|end| end == "h" || end == "sh")
+    };
+    let is_scorer = |path: &PathBuf| {
+        path.starts_with(folder)
+            && !path.starts_with(folder.join("src"))
+            && path.file_stem() != Some("gen".as_ref())
+    };
+    let files: BTreeSet<_> = all.filter(|path| is_code(path) && is_scorer(path)).collect();
+    crate::template::checksum(
+        &files.iter().filter_map(|file| fs::read(file).ok()).collect::<Vec<_>>().concat(),
+    )
 }

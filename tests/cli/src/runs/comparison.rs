@@ -1,109 +1,199 @@
-//! Whether one run is better than another, on the seeds that both have.
+//! Whether one run is better than another, on the inputs that both have.
 
+use super::interval::Estimate;
 use super::{Run, rounded};
 use crate::plural::count;
 use judge::Objective;
 use judge::scores::SeedResult;
+use serde::Serialize;
 
 const LISTED_LOSSES: usize = 5;
-/// Student's t for a two-sided 95% interval, by degrees of freedom from 1.
-const T_VALUES: [f64; 9] = [12.706, 4.303, 3.182, 2.776, 2.571, 2.447, 2.365, 2.306, 2.262];
 
-struct Pair<'a> {
-    seed: u64,
-    old: &'a SeedResult,
-    new: &'a SeedResult,
+/// One seed of two runs, on one input.
+#[derive(Clone, Copy)]
+pub struct Pair<'a> {
+    pub seed: u64,
+    pub old: &'a SeedResult,
+    pub new: &'a SeedResult,
     /// How much better the new score is. A failure is infinitely worse than any score.
-    gain: f64,
+    pub gain: f64,
 }
 
-/// The lines of the report.
-pub fn compare(new: &Run, old: &Run, objective: Objective) -> Vec<String> {
+#[derive(Clone, Copy, PartialEq, Serialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Verdict {
+    /// Whatever the other seeds did.
+    NewFailures,
+    Better,
+    Worse,
+    Noise,
+    /// Some losses could not be counted.
+    Unclear,
+}
+
+#[derive(Serialize)]
+pub struct Change {
+    #[serde(flatten)]
+    pub estimate: Estimate,
+    pub verdict: Verdict,
+    /// How many seeds it is of.
+    seeds: usize,
+}
+
+/// What some pairs come to.
+#[derive(Serialize)]
+pub struct Comparison {
+    pub seeds: usize,
+    pub wins: usize,
+    pub losses: usize,
+    pub new_failures: usize,
+    pub absolute: Option<Change>,
+    /// In percent, over the seeds whose scores are positive.
+    pub relative: Option<Change>,
+}
+
+/// The seeds that ran on the same input, or may have, with the worst first. With them comes the number
+/// that did not.
+pub fn pairs<'a>(new: &'a Run, old: &'a Run, objective: Objective) -> (Vec<Pair<'a>>, usize) {
     let sign = if objective == Objective::Max { 1.0 } else { -1.0 };
-    let pair = |(&seed, new)| {
-        let (old, new): (_, &SeedResult) = (old.scores.get(&seed)?, new);
+    let pair = |(&seed, result)| {
+        let (old, new): (_, &SeedResult) = (old.table.scores.get(&seed)?, result);
         let [before, after] =
             [old, new].map(|it| it.score.map_or(f64::NEG_INFINITY, |it| sign * it));
         Some(Pair { seed, old, new, gain: if before == after { 0.0 } else { after - before } })
     };
-    let mut pairs: Vec<_> = new.scores.iter().filter_map(pair).collect();
-    if pairs.is_empty() {
-        return vec![format!("against run {}: no seeds in common", old.number)];
+    let is_same_input = |pair: &Pair| {
+        new.input(pair.seed).zip(old.input(pair.seed)).is_none_or(|(new, old)| new == old)
+    };
+    let (mut same, other): (Vec<_>, Vec<_>) =
+        new.table.scores.iter().filter_map(pair).partition(is_same_input);
+    same.sort_by(|left, right| left.gain.total_cmp(&right.gain));
+    (same, other.len())
+}
+
+impl Pair<'_> {
+    pub fn scores(&self) -> Option<(f64, f64)> {
+        self.old.score.zip(self.new.score)
     }
-    pairs.sort_by(|left, right| left.gain.total_cmp(&right.gain));
-    let losses = pairs.iter().take_while(|pair| pair.gain < 0.0).count();
-    let wins = pairs.iter().filter(|pair| pair.gain > 0.0).count();
-    let mut lines = vec![format!(
-        "against run {}, on {}: {}, {losses} {}, {}",
-        old.number,
-        count(pairs.len(), "seed"),
-        count(wins, "win"),
-        if losses == 1 { "loss" } else { "losses" },
-        count(pairs.len() - wins - losses, "tie"),
-    )];
-    lines.extend(mean_change(&pairs, sign).map(|text| format!("mean change: {text}")));
-    if losses > 0 {
-        let shown = |result: &SeedResult| result.score.map_or(result.verdict.clone(), rounded);
-        let loss = |Pair { seed, old, new, .. }: &Pair| {
-            format!("seed {seed} ({} to {})", shown(old), shown(new))
+
+    pub fn positive_scores(&self) -> Option<(f64, f64)> {
+        self.scores().filter(|&(old, new)| old > 0.0 && new > 0.0)
+    }
+
+    pub fn is_new_failure(&self) -> bool {
+        self.old.score.is_some() && self.new.score.is_none()
+    }
+}
+
+impl Comparison {
+    pub fn of(pairs: &[Pair], objective: Objective) -> Self {
+        let count = |is_it: fn(&Pair) -> bool| pairs.iter().filter(|pair| is_it(pair)).count();
+        let new_failures = count(|pair| pair.is_new_failure());
+        let change = |estimate: Option<Estimate>, seeds, has_uncounted_losses| {
+            let estimate = estimate?;
+            let verdict =
+                match estimate.is_rise().map(|is_rise| is_rise == (objective == Objective::Max)) {
+                    _ if new_failures > 0 => Verdict::NewFailures,
+                    Some(false) => Verdict::Worse,
+                    _ if has_uncounted_losses => Verdict::Unclear,
+                    Some(true) => Verdict::Better,
+                    None => Verdict::Noise,
+                };
+            Some(Change { estimate, verdict, seeds })
         };
-        let worst: Vec<_> = pairs[..losses.min(LISTED_LOSSES)].iter().map(loss).collect();
-        lines.push(format!("lost most: {}", worst.join(", ")));
-    }
-    lines
-}
-
-/// Over the seeds that are valid in both runs, if there are any.
-fn mean_change(pairs: &[Pair], sign: f64) -> Option<String> {
-    let change = |pair: &Pair| Some(pair.new.score? - pair.old.score?);
-    let changes: Vec<_> = pairs.iter().filter_map(change).collect();
-    let len = (!changes.is_empty()).then_some(changes.len() as f64)?;
-    let mean = changes.iter().sum::<f64>() / len;
-    let signed =
-        |number: f64| format!("{}{}", if number > 0.0 { "+" } else { "" }, rounded(number));
-    let Some(margin) = margin_of_error(&changes, mean) else {
-        return Some(format!("{}; one seed cannot be told from noise", signed(mean)));
-    };
-    let mut text = format!(
-        "{}, 95% interval {} to {}: ",
-        signed(mean),
-        signed(mean - margin),
-        signed(mean + margin)
-    );
-    text += match sign * mean {
-        gain if gain > margin => "better",
-        gain if gain < -margin => "worse",
-        _ => "within the noise",
-    };
-    if changes.len() < pairs.len() {
-        text +=
-            &format!(", leaving out {} that failed", count(pairs.len() - changes.len(), "seed"));
-    }
-    Some(text)
-}
-
-/// Half the width of a 95% confidence interval for the mean of two or more samples.
-fn margin_of_error(samples: &[f64], mean: f64) -> Option<f64> {
-    let freedom = samples.len() as f64 - 1.0;
-    // Past the table, this series is right to 0.1%.
-    let series = 1.96 + 2.38 / freedom + 3.0 / freedom.powi(2);
-    let t = *T_VALUES.get(samples.len().checked_sub(2)?).unwrap_or(&series);
-    let variance = samples.iter().map(|sample| (sample - mean).powi(2)).sum::<f64>() / freedom;
-    Some(t * (variance / samples.len() as f64).sqrt())
-}
-
-#[cfg(test)]
-mod tests {
-    use super::margin_of_error;
-
-    #[test]
-    fn the_margin_follows_the_published_values_of_t() {
-        assert_eq!(margin_of_error(&[1.0], 1.0), None);
-        for (len, t) in [(2, 12.706), (10, 2.262), (12, 2.201), (30, 2.045), (100, 1.984)] {
-            let samples: Vec<_> = (0..len).map(|index| f64::from(index % 2 * 2 - 1)).collect();
-            let standard_error = f64::from(len - 1).sqrt().recip();
-            let found = margin_of_error(&samples, 0.0).unwrap() / standard_error;
-            assert!((found / t - 1.0).abs() < 1e-3, "{len}: {found}");
+        let valid: Vec<_> = pairs.iter().filter_map(Pair::scores).collect();
+        let positive: Vec<_> = pairs.iter().filter_map(Pair::positive_scores).collect();
+        let has_uncounted_losses =
+            count(|pair| pair.gain < 0.0 && pair.positive_scores().is_none()) > 0;
+        Comparison {
+            seeds: pairs.len(),
+            wins: count(|pair| pair.gain > 0.0),
+            losses: count(|pair| pair.gain < 0.0),
+            new_failures,
+            absolute: change(Estimate::absolute(&valid), valid.len(), false),
+            relative: change(Estimate::relative(&positive), positive.len(), has_uncounted_losses),
         }
     }
+
+    /// The change that a contest would rank by, and its unit: the relative one, if it covers every valid seed.
+    pub fn main_change(&self) -> Option<(&Change, &'static str)> {
+        let absolute = self.absolute.as_ref()?;
+        Some(
+            self.relative
+                .as_ref()
+                .filter(|it| it.seeds == absolute.seeds)
+                .map_or((absolute, ""), |relative| (relative, "%")),
+        )
+    }
+
+    /// As in `+1.2%, 95% interval +0.3% to +2.1%: better`.
+    pub fn describe(&self, change: &Change, unit: &str) -> String {
+        let verdict = match (change.verdict, change.estimate.interval) {
+            (Verdict::NewFailures, _) => count(self.new_failures, "new failure"),
+            (Verdict::Better, _) => "better".into(),
+            (Verdict::Worse, _) => "worse".into(),
+            (Verdict::Unclear, _) => {
+                "unclear, since seeds with a score of 0 or less got worse".into()
+            }
+            (Verdict::Noise, Some(_)) => "within the noise".into(),
+            (Verdict::Noise, None) => "one seed cannot be told from noise".into(),
+        };
+        let interval = change.estimate.interval.map(|[low, high]| {
+            format!(", 95% interval {} to {}", signed(low, unit), signed(high, unit))
+        });
+        let scope = (change.seeds < self.seeds)
+            .then(|| format!("; the figures are for {} of the {} seeds", change.seeds, self.seeds));
+        format!(
+            "{}{}: {verdict}{}",
+            signed(change.estimate.mean, unit),
+            interval.unwrap_or_default(),
+            scope.unwrap_or_default()
+        )
+    }
+
+    /// The lines of the report. `pairs` are those that it was made of.
+    pub fn lines(&self, pairs: &[Pair], against: u32) -> Vec<String> {
+        let Comparison { seeds, wins, losses, new_failures, .. } = *self;
+        let failures = if new_failures > 0 {
+            format!("{}; ", count(new_failures, "new failure"))
+        } else {
+            String::new()
+        };
+        let mut lines = vec![format!(
+            "against run {against}, on {}: {failures}{}, {losses} {}, {}",
+            count(seeds, "seed"),
+            count(wins, "win"),
+            if losses == 1 { "loss" } else { "losses" },
+            count(seeds - wins - losses, "tie"),
+        )];
+        lines.extend(
+            self.absolute
+                .as_ref()
+                .map(|change| format!("mean change: {}", self.describe(change, ""))),
+        );
+        lines.extend(
+            self.relative
+                .as_ref()
+                .map(|change| format!("relative change: {}", self.describe(change, "%"))),
+        );
+        if losses > 0 {
+            let shown = |result: &SeedResult| result.score.map_or(result.verdict.clone(), rounded);
+            let loss = |Pair { seed, old, new, .. }: &Pair| {
+                format!("seed {seed} ({} to {})", shown(old), shown(new))
+            };
+            let worst: Vec<_> = pairs[..losses.min(LISTED_LOSSES)].iter().map(loss).collect();
+            lines.push(format!("lost most: {}", worst.join(", ")));
+        }
+        lines
+    }
+}
+
+pub fn signed(number: f64, unit: &str) -> String {
+    // Three decimals of a percent are enough, unless they would all be zero.
+    let number = if unit.is_empty() || number.abs() < 0.001 {
+        number
+    } else {
+        (number * 1000.0).round() / 1000.0
+    };
+    format!("{}{}{unit}", if number > 0.0 { "+" } else { "" }, rounded(number))
 }

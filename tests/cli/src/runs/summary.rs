@@ -2,62 +2,84 @@
 
 use super::{Run, rounded};
 use judge::Objective;
+use serde::Serialize;
 use std::collections::BTreeMap;
 
-/// Each seed's best valid score in any run.
-pub struct Best {
-    scores: BTreeMap<u64, f64>,
+/// The best valid scores in some runs.
+pub struct Best<'a> {
+    /// For each seed, by the checksum of its input where that is known.
+    scores: BTreeMap<u64, BTreeMap<Option<&'a str>, f64>>,
     objective: Objective,
 }
 
-impl Best {
-    pub fn of<'a>(runs: impl IntoIterator<Item = &'a Run>, objective: Objective) -> Self {
-        let better = if objective == Objective::Max { f64::max } else { f64::min };
-        let mut scores = BTreeMap::new();
-        for (seed, score) in runs.into_iter().flat_map(Run::valid) {
-            scores.entry(seed).and_modify(|best| *best = better(*best, score)).or_insert(score);
+impl<'a> Best<'a> {
+    pub fn of(runs: &'a [Run], objective: Objective) -> Self {
+        let mut best = Best { scores: BTreeMap::new(), objective };
+        let better = best.better();
+        for (run, (seed, score)) in
+            runs.iter().flat_map(|run| run.valid().map(move |valid| (run, valid)))
+        {
+            let known =
+                best.scores.entry(seed).or_default().entry(run.input(seed)).or_insert(score);
+            *known = better(*known, score);
         }
-        Best { scores, objective }
+        best
+    }
+
+    fn better(&self) -> fn(f64, f64) -> f64 {
+        if self.objective == Objective::Max { f64::max } else { f64::min }
     }
 
     /// The mean over a run's seeds, in which one that failed counts as 0. Negative scores have none.
     fn relative_score(&self, run: &Run) -> Option<f64> {
-        let ratio = |(seed, score): (u64, f64)| match (self.scores[&seed], self.objective) {
-            (best, _) if best.min(score) < 0.0 => None,
-            (best, _) if best == score => Some(1.0),
-            (best, Objective::Max) => Some(score / best),
-            (best, Objective::Min) => Some(best / score),
+        let ratio = |(seed, score): (u64, f64)| {
+            let rivals = self.scores.get(&seed).into_iter().flatten();
+            let rivals = rivals.filter(|(input, _)| {
+                input.zip(run.input(seed)).is_none_or(|(theirs, own)| theirs == own)
+            });
+            match (rivals.map(|(_, &best)| best).fold(score, self.better()), self.objective) {
+                (best, _) if best.min(score) < 0.0 => None,
+                (best, _) if best == score => Some(1.0),
+                (best, Objective::Max) => Some(score / best),
+                (best, Objective::Min) => Some(best / score),
+            }
         };
-        Some((run.valid().map(ratio).sum::<Option<f64>>()? + 0.0) / run.scores.len() as f64)
+        Some(
+            100.0 * (run.valid().map(ratio).sum::<Option<f64>>()? + 0.0)
+                / run.table.scores.len() as f64,
+        )
     }
 }
 
-/// The figures as they are shown. The total and the mean are those of the valid seeds.
+/// The total and the mean are those of the valid seeds, if there are any.
+#[derive(Serialize)]
 pub struct Summary {
+    pub seeds: usize,
     pub failed: usize,
-    pub total: String,
-    pub mean: String,
-    pub relative: String,
-    pub slowest: String,
+    pub total: Option<f64>,
+    pub mean: Option<f64>,
+    /// In percent of each seed's best.
+    pub relative: Option<f64>,
+    slowest_ms: u64,
+    slowest_seed: u64,
 }
 
 impl Summary {
-    /// `best` must include the run itself.
     pub fn of(run: &Run, best: &Best) -> Self {
-        let valid = run.valid().count();
-        let total: f64 = run.valid().map(|(_, score)| score).sum();
-        let if_any = |number| if valid > 0 { rounded(number) } else { "-".into() };
-        let slowest = run.scores.iter().rev().max_by_key(|(_, result)| result.milliseconds);
-        let slowest =
-            slowest.map(|(seed, result)| format!("{} ms (seed {seed})", result.milliseconds));
-        Summary {
-            failed: run.scores.len() - valid,
-            total: if_any(total),
-            mean: if_any(total / valid as f64),
-            relative: best
-                .relative_score(run)
-                .map_or("-".into(), |it| format!("{:.2}%", 100.0 * it)),
-            slowest: slowest.unwrap_or_default(),
-        }
+        let (seeds, valid) = (run.table.scores.len(), run.valid().count());
+        let total = run.valid().map(|(_, score)| score).reduce(|sum, score| sum + score);
+        let slowest = run.table.scores.iter().rev().max_by_key(|(_, result)| result.milliseconds);
+        let (slowest_seed, slowest_ms) =
+            slowest.map_or((0, 0), |(&seed, result)| (seed, result.milliseconds));
+        let (mean, relative) = (total.map(|total| total / valid as f64), best.relative_score(run));
+        Summary { seeds, failed: seeds - valid, total, mean, relative, slowest_ms, slowest_seed }
+    }
+
+    /// The total, the mean, the relative score and the slowest seed.
+    pub fn shown(&self) -> [String; 4] {
+        let [total, mean] =
+            [self.total, self.mean].map(|number| number.map_or("-".into(), rounded));
+        let relative = self.relative.map_or("-".into(), |percent| format!("{percent:.2}%"));
+        [total, mean, relative, format!("{} ms (seed {})", self.slowest_ms, self.slowest_seed)]
     }
 }

@@ -18,6 +18,7 @@ mod released;
 mod scoring;
 mod shipped;
 mod subtasks;
+mod tuning;
 mod variables;
 
 use std::fs;
@@ -161,6 +162,16 @@ impl Sandbox {
         self.write(&format!("problems/{name}/src/main.rs"), solution);
         self.write(&format!("problems/{name}/cases/1.in"), "21\n");
         self.write(&format!("problems/{name}/cases/1.ans"), "42\n");
+    }
+
+    /// Names a problem's package after this test, so that several tests can use one folder name.
+    fn make_unique(&self, name: &str) {
+        let hash = crc32fast::hash(self.root.as_os_str().as_encoded_bytes());
+        self.edit(
+            &format!("problems/{name}/Cargo.toml"),
+            &format!("name = \"{name}\""),
+            &format!("name = \"{name}-{hash}\""),
+        );
     }
 
     /// Adds a problem that prints the `ANSWER` of a path dependency, `shelf/`, for the test to write.

@@ -119,3 +119,28 @@ fn the_readmes_stress_test_finds_the_bug_that_it_describes() {
     sandbox.edit("problems/string-task/src/main.rs", "aeiou", "aeiouy");
     finish(&mut sandbox.make(&["bundle", "P=string-task"])).passes().shows("4 AC");
 }
+
+#[test]
+#[ignore = "needs Optuna; .ci/run runs it"]
+fn the_optuna_script_tunes_the_manuals_solution() {
+    let (sandbox, page) = (Sandbox::new(), Page::read(&repository().join("docs/heuristics.md")));
+    sandbox.add_scored("tuned", "objective = 'max'");
+    sandbox.write("problems/tuned/src/main.rs", page.code("rust").next().unwrap());
+    sandbox.write("problems/tuned/tune.py", page.code("python").next().unwrap());
+    let (tool, makefile) = (env!("CARGO_BIN_EXE_upsolve"), repository().join("Makefile"));
+    sandbox.write(
+        "Makefile",
+        &format!(
+            "score:\n\t@$(MAKE) -s TOOL='{tool}' --old-file='{tool}' --file='{}' score",
+            makefile.display()
+        ),
+    );
+    let python = std::env::var("PYTHON_WITH_OPTUNA").unwrap_or("python3".into());
+    finish(&mut sandbox.program(&python, &["problems/tuned/tune.py", "tuned"]))
+        .passes()
+        .shows("{'T0': ");
+    let runs = sandbox.upsolve(&["runs", "tuned"]).passes();
+    let totals: std::collections::HashSet<_> =
+        runs.stdout.lines().skip(1).map(|row| row.split_whitespace().nth(3)).collect();
+    assert!(totals.len() > 10, "{}", runs.stdout);
+}

@@ -49,7 +49,13 @@ fn problem_folders_of_format_3_are_judged_whole() {
 
     sandbox.upsolve(&["runs", "shortest-tour"]).passes().shows("454304");
     let report = sandbox.upsolve(&["score", "shortest-tour", "--seeds=0-3"]).passes();
-    report.shows("against run 1, on 4 seeds: 0 wins, 0 losses, 4 ties");
+    report
+        .shows("against run 1, on 4 seeds: 0 wins, 0 losses, 4 ties")
+        .shows("no record of its inputs");
+    sandbox
+        .upsolve(&["runs", "shortest-tour", "--run=1", "--seeds=2"])
+        .passes()
+        .shows("runs/1/out/0002.txt");
 }
 
 #[test]

@@ -36,7 +36,7 @@ fn main() {
 
 impl Sandbox {
     /// A solution that prints an expression of `n`, the input, and then reads on to the end.
-    fn solve(&self, name: &str, expression: &str) {
+    pub fn solve(&self, name: &str, expression: &str) {
         let main = format!(
             "fn main() {{ let mut lines = std::io::stdin().lines(); let n: i64 = lines.next().unwrap().unwrap().parse().unwrap();
              eprintln!(\"Score = 999\"); println!(\"{{}}\", {expression}); lines.count(); }}"
@@ -44,17 +44,17 @@ impl Sandbox {
         self.write(&format!("problems/{name}/src/main.rs"), &main);
     }
 
-    fn add_scored(&self, name: &str, settings: &str) {
+    pub fn add_scored(&self, name: &str, settings: &str) {
         self.upsolve(&["new", name]).passes();
         self.write(&format!("problems/{name}/spec.rs"), SPEC);
         self.script(&format!("problems/{name}/gen.py"), "echo $(($1 + 10))");
         self.edit(&format!("problems/{name}/Cargo.toml"), "time-limit-ms = 2000", settings);
     }
 
-    /// A run's rows, less their times.
+    /// The seed, the verdict and the score of each of a run's rows.
     fn scores(&self, name: &str, run: u32) -> Vec<String> {
         let table = self.read(&format!("problems/{name}/runs/{run}/scores.csv"));
-        table.lines().map(|row| row.rsplit_once(',').unwrap().0.into()).collect()
+        table.lines().map(|row| row.split(',').take(3).collect::<Vec<_>>().join(",")).collect()
     }
 
     fn add_tools(&self, name: &str, has_tester: bool) {
@@ -100,7 +100,8 @@ fn runs_are_kept_and_compared() {
     score("2 * n", &["JOBS=3"])
         .passes()
         .shows("against run 1, on 4 seeds: 4 wins, 0 losses, 0 ties")
-        .shows("+11.5, 95% interval +9.45 to +13.55: better");
+        .shows("+11.5, 95% interval +9.45 to +13.55: better")
+        .shows("relative change: +100%, 95% interval +100% to +100%: better");
     score("2 * n", &["SEEDS=7"]).passes().shows("34 points").shows("  17\n");
     score("[25, 22, 20, 26][n as usize - 10]", &[])
         .passes()
@@ -167,6 +168,40 @@ fn both_kinds_of_official_tools_give_honest_scores() {
 
         sandbox.upsolve(&["score", name, "--seeds=77"]).passes().shows("runs/3/vis.html");
         assert_eq!(sandbox.read(&format!("problems/{name}/runs/3/vis.html")), "7\n");
+        sandbox
+            .upsolve(&["runs", name, "--run=1", "--seeds=2"])
+            .passes()
+            .shows("runs/1/0002-vis.html");
+        assert_eq!(sandbox.read(&format!("problems/{name}/runs/1/0002-vis.html")), "12\n");
+    }
+
+    // With no `tester`, the solution's input ends after the seed's.
+    std::fs::remove_file(sandbox.root.join("problems/by-tester/contest-tools/_src/bin/tester.rs"))
+        .unwrap();
+    sandbox.solve("by-tester", "n + lines.by_ref().count() as i64");
+    sandbox
+        .upsolve(&["score", "by-tester", "--seeds=0-1"])
+        .passes()
+        .shows("total 21")
+        .shows("the tools changed");
+}
+
+#[test]
+fn the_import_says_which_kind_of_tools_it_found() {
+    let sandbox = Sandbox::new();
+    sandbox.write("tests/judges.toml", "");
+    let tools = [
+        ("Cargo.toml", ""),
+        ("src/bin/gen.rs", GEN),
+        ("src/bin/score.rs", VIS),
+        ("src/bin/tester.rs", TESTER),
+    ];
+    for (name, readme, kind) in [
+        ("own", "Run score.", "not interactive, and scored by score.rs"),
+        ("official", "Run tester.", "is interactive"),
+    ] {
+        sandbox.package(name, &[&tools[..], &[("README.md", readme)]].concat());
+        sandbox.upsolve(&["import", "--from", name, name]).passes().shows(kind);
     }
 }
 

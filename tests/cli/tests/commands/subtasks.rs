@@ -2,6 +2,13 @@
 
 use crate::Sandbox;
 
+fn with_problem() -> Sandbox {
+    let sandbox = Sandbox::new();
+    sandbox.upsolve(&["new", "subtasks"]).passes();
+    sandbox.make_unique("subtasks");
+    sandbox
+}
+
 /// Tests 1 and 2 are `a`, 3 and 4 are `b`, and 5 is the sample. `b` has test 1 again.
 fn kattis(sandbox: &Sandbox, settings: &[(&str, &str)]) {
     std::fs::remove_dir_all(sandbox.root.join("package")).ok();
@@ -30,7 +37,7 @@ fn assert_totals(sandbox: &Sandbox, totals: &[(u32, &str)]) {
 
 #[test]
 fn the_legacy_grader_follows_its_flags() {
-    let sandbox = Sandbox::new();
+    let sandbox = with_problem();
     let with = |root: &str, secret: &str, b: &str| {
         let a = "accept_score: 30\ngrader_flags: min";
         let files = [
@@ -78,7 +85,7 @@ fn the_legacy_grader_follows_its_flags() {
 
 #[test]
 fn groups_of_2025_have_their_aggregation_dependencies_and_multipliers() {
-    let sandbox = Sandbox::new();
+    let sandbox = with_problem();
     let settings = [
         ("problem.yaml", "problem_format_version: 2025-09\ntype: scoring"),
         ("data/secret/a/test_group.yaml", "max_score: 40"),
@@ -105,7 +112,7 @@ fn groups_of_2025_have_their_aggregation_dependencies_and_multipliers() {
 
 #[test]
 fn polygon_has_two_points_policies_and_dependencies() {
-    let sandbox = Sandbox::new();
+    let sandbox = with_problem();
     let description = r#"<problem><judging><testset name="tests"><time-limit>5000</time-limit><memory-limit>268435456</memory-limit>
         <input-path-pattern>tests/%d</input-path-pattern><answer-path-pattern>tests/%d.a</answer-path-pattern>
         <tests><test group="1" points="10"/><test group="1" points="20"/><test group="2" points="25"/><test group="2" points="45"/></tests>
