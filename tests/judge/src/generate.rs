@@ -100,15 +100,17 @@ pub fn write_seed(runner: &mut CaseRunner, seed: u64) -> Result {
             let seeds = runner.launcher.scratch("seeds.txt");
             fs::write(&seeds, format!("{seed}\n"))?;
             // The first contest's reads the seeds from stdin.
-            run(runner, &tools.program.join("gen"), seeds.clone(), &seeds, seed)?;
+            let ran = run(runner, &tools.program.join("gen"), seeds.clone(), &seeds, seed);
             // Its files are numbered by the line, not by the seed.
             let input = runner.launcher.working_folder().join("in/0000.txt");
             if !input.exists() {
+                let cause = ran.err().map(|failure| failure.reason).unwrap_or_default();
                 return Err(Rejection::fatal(format!(
-                    "`gen seeds.txt` wrote no in/0000.txt: {}",
+                    "`gen seeds.txt` wrote no in/0000.txt: {}\n{cause}",
                     contest_tools::UNSUPPORTED
                 )));
             }
+            ran?;
             copy_as_plain_text(&input, runner.next_input())
         }
         (_, Some(Generator::Program(program))) => from_program(runner, program, seed).map(drop),

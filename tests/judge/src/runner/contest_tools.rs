@@ -13,7 +13,7 @@ const CONNECT: &str = r#": >"$3"; exec 7<&0; cat <&7 >"$1" & exec cat "$2" </dev
 const CONNECTED: &str = "tester-connected";
 /// Runs `tester`, and waits until its last reply is delivered: until then, descriptor 6 is open.
 const RUN_TO_THE_END: &str = r#"exec 5>&1; exit $("$@" 6>&1 >&5; echo $?)"#;
-pub const UNSUPPORTED: &str = "tools that take other arguments are not supported";
+pub const UNSUPPORTED: &str = "tools that are called in another way are not supported";
 
 /// Has `tester` write to the pipe `replies`, and read from the pipe `queries`.
 pub fn tester(

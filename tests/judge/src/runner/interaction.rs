@@ -7,7 +7,7 @@ use crate::cases::copy_with_line_feeds;
 use crate::dialogue::{Dialogue, Record, Speaker, Transcript};
 use crate::guard::guarded;
 use crate::hooks::{InteractFn, Interactor, Protocol, Validator};
-use crate::process::{Ending, Launcher, Limits, make_fifo};
+use crate::process::{Ending, Launcher, Limits, SpawnOptions, make_fifo};
 use crate::reader::{Reader, Role};
 use crate::verdict::{Rejection, Result, Verdict};
 use std::fs::{self, File};
@@ -178,7 +178,13 @@ fn with_program<'a>(
         ),
         _ => call.launch(&runner.files.answer, stdin.clone(), stdout.clone())?,
     };
-    launcher.start_in(launch, launcher.empty_folder()?)?;
+    // A tester's score may be anywhere in a long stderr, of which a run keeps only the ends.
+    let whole_stderr =
+        (validator.protocol == Protocol::ContestTools).then(|| launcher.scratch("stderr"));
+    launcher.start_in(
+        launch,
+        SpawnOptions { stderr: whole_stderr.clone(), ..launcher.empty_folder()? },
+    )?;
     // To open a pipe waits for its other end, which a broken program may never open.
     let (queries, replies) = (listen(record, Speaker::Solution, solution.from), record.clone());
     thread::spawn(move || relay(queries, File::create(stdin)?));
@@ -188,8 +194,9 @@ fn with_program<'a>(
     let run = launcher.finish();
     runner.second_launcher = Some(launcher);
     record.leave(Speaker::Judge);
-    let run = run?;
-    if validator.protocol == Protocol::ContestTools {
+    let mut run = run?;
+    if let Some(file) = whole_stderr {
+        run.stderr = String::from_utf8_lossy(&fs::read(file)?).into_owned();
         contest_tools::require_connection(runner, &run.stderr)?;
     }
     call.verdict(&run, "", &mut runner.log)

@@ -30,7 +30,7 @@ fn a_scorer_may_reject_in_any_of_the_ways_that_contests_have() {
 
 #[test]
 fn a_tester_is_called_as_its_source_says_or_is_not_supported() {
-    let takes_path = "[ -f \"$1\" ] || { echo \"no such file: $1\" >&2; exit 1; }; input=$1; shift; echo Score = $(\"$@\" < \"$input\") >&2";
+    let takes_path = "[ -f \"$1\" ] || { echo \"no such file: $1\" >&2; exit 1; }; input=$1; shift; echo Score = $(\"$@\" < \"$input\") | { seq 9999; cat; seq 9999; } >&2";
     with_tool("tester", "Usage: {} <input> <command>", takes_path)
         .test(DOUBLE)
         .sums_up("1 PTS, 8 points in all");
