@@ -94,7 +94,7 @@ impl ScoreTable {
         let mut details = SeedDetails::default();
         for (name, cell) in header.iter().zip(row).skip(4).filter(|(_, cell)| !cell.is_empty()) {
             match from_cell(name) {
-                "input" => details.input = Some(cell.into()),
+                name if name.eq_ignore_ascii_case("input") => details.input = Some(cell.into()),
                 name => drop(details.data.insert(
                     name.strip_prefix(DATA_PREFIX).unwrap_or(name).into(),
                     from_cell(cell).into(),
@@ -123,7 +123,10 @@ impl ScoreTable {
     }
 
     fn write_scores(&self, scores: &Scores, folder: &Path) -> io::Result<()> {
-        let is_taken = |name: &str| COLUMNS.contains(&name) || name.starts_with(DATA_PREFIX);
+        let is_taken = |name: &str| {
+            COLUMNS.iter().any(|own| own.eq_ignore_ascii_case(name))
+                || name.starts_with(DATA_PREFIX)
+        };
         let names = self.names.iter().map(|name| {
             if is_taken(name) { format!("{DATA_PREFIX}{name}") } else { to_cell(name) }
         });

@@ -32,7 +32,7 @@ impl Format {
     /// Reads the notation of `docs/format.md`.
     pub fn parse(source: &str) -> Result<Self, FormatError> {
         let (mut totals, mut lines) = (Vec::new(), Vec::new());
-        for (text, number) in source.lines().zip(1..) {
+        for (text, number) in source.lines().flat_map(|line| line.split('\r')).zip(1..) {
             let content = text.trim_start();
             let line = SourceLine { number, indent: &text[..text.len() - content.len()], text };
             if content.is_empty() || content.starts_with('#') || content.starts_with("//") {

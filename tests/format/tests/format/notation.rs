@@ -21,6 +21,7 @@ fn a_format_as_people_type_it_means_the_same() {
         CLEAN.replace('\n', " // a note\n\n"),
         CLEAN.replace("  ", "\t").replace(' ', "\t"),
         CLEAN.replace('\n', "\r\n"),
+        CLEAN.replace('\n', " # a note\r"),
         CLEAN.replace(" k=", ", k=").replace("\nsum n", "\n  sum of n").replace(' ', "\u{A0}"),
     ] {
         assert!(inputs(&typed) == expected, "{typed}");
