@@ -70,7 +70,7 @@ run:
 test:
 	@$(if $(P)$(CASE)$(PROGRAM)$(ONLY)$(call switch,changed,CHANGED),$(TEST_SOME),$(TEST_ALL))
 TEST_SOME = $(UPSOLVE) test $(call flag,case,CASE) $(call flag,program,PROGRAM) $(call flag,only,ONLY) $(call switch,changed,CHANGED) $(MAYBE_NAMED)
-TEST_ALL = $(TOOL) test; judged=$$?; MAKEFLAGS= $(MAKE) self-test && exit $$judged
+TEST_ALL = $(TOOL) test; judged=$$?; MAKEFLAGS= $(MAKE) --no-print-directory self-test && exit $$judged
 
 ## debug P=name     open gdb or lldb on a case [CASE=text]
 debug:

@@ -14,7 +14,7 @@ use std::process::Command;
 use std::time::SystemTime;
 
 /// The settings of `dev` in a folder of their own, since an editor's `cargo check` locks that of `dev`.
-/// Incremental builds would keep 9 MB for each problem, to save 0.06 s.
+/// Incremental builds would keep 9 MB for each problem, to save 0.06 to 0.2 s.
 pub const JUDGE_PROFILE: [&str; 3] = [
     "--profile=judge",
     "--config=profile.judge.inherits='dev'",
