@@ -223,7 +223,6 @@ fn is_free(field: &Field) -> bool {
 /// A few simpler values of the same sign, the simplest first.
 fn lower_than(value: i128) -> impl Iterator<Item = i128> {
     let round = (1..38).map(|exponent| 10i128.pow(exponent));
-    let magnitudes =
-        [0, 1, 2, 3, 5].into_iter().chain(round).take_while(move |&it| it < value.abs());
+    let magnitudes = (0..10).chain(round).take_while(move |&it| it < value.abs());
     magnitudes.map(move |magnitude| magnitude * value.signum())
 }

@@ -39,6 +39,14 @@ fn elements_go_and_values_fall() {
 }
 
 #[test]
+fn a_value_falls_to_the_least_digit_that_fails() {
+    for divisor in 1..=9 {
+        let is_multiple = |text: &[u8]| numbers(text)[0] % divisor == 0;
+        assert_eq!(shrunk("n=1..1e4", b"2520\n", is_multiple).0, format!("{divisor}\n"));
+    }
+}
+
+#[test]
 fn a_tree_loses_vertices_and_stays_one() {
     let source = "n=2..2000\nn-1 times: u,v=1..n tree";
     let has_degree_three = |text: &[u8]| {
