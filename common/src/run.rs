@@ -116,7 +116,8 @@ fn call_deep(work: &mut (dyn FnMut() + Send)) {
         return;
     }
     let deep = thread::Builder::new().name("solve".into()).stack_size(STACK_BYTES);
-    if !thread::scope(|scope| deep.spawn_scoped(scope, &mut *work).is_ok()) {
+    // Without `join`, the process could exit while the thread's destructors are still running.
+    if thread::scope(|scope| deep.spawn_scoped(scope, &mut *work).map(|it| it.join())).is_err() {
         work();
     }
 }
