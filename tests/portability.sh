@@ -16,7 +16,7 @@ need() {
 test -d "$("$old_rustc" --print target-libdir --target $windows)" ||
     need "its standard library for Windows" libstd-rust-dev-windows
 command -v x86_64-w64-mingw32-gcc >/dev/null || need "the MinGW linker" gcc-mingw-w64-x86-64-win32
-command -v wine >/dev/null && command -v wineserver >/dev/null || need wine "wine and wine64"
+command -v wine >/dev/null && command -v wineserver >/dev/null || need wine "wine, wine64 and wine64-preloader"
 
 upsolve() { cargo run --quiet --profile=tools --package=upsolve -- "$@"; }
 
@@ -27,7 +27,7 @@ trap 'exit 130' INT TERM
 # The judge kills whatever a case leaves behind, so wine's services must be up beforehand.
 mkdir "$WINEPREFIX"
 wineserver --persistent
-wine wineboot --init >/dev/null 2>&1 || need "a working wine" "wine and wine64"
+wine wineboot --init >/dev/null 2>&1 || need "a working wine" "wine, wine64 and wine64-preloader"
 
 # Rust 1.63 finds needless an `unsafe` block that edition 2024 asks for.
 "$old_rustc" -A unused-unsafe -D warnings --edition 2018 --crate-type lib --emit metadata --out-dir "$builds" common/src/lib.rs
