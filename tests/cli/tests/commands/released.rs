@@ -63,7 +63,9 @@ fn problem_folders_of_format_3_are_judged_whole() {
 fn cargo_test_builds_a_specs_checker() {
     let sandbox = Sandbox::new();
     sandbox.copy("tests/cli/tests/format-2/problems/round1", "problems/round1");
-    crate::finish(&mut sandbox.cargo(&["test", "-p", "round1-2b"])).passes().shows("1 AC");
+    // Not in the judge's profile, where building the checker may replace the running spec.
+    let mut test = sandbox.program("cargo", &["test", "-p", "round1-2b"]);
+    crate::finish(&mut test).passes().shows("1 AC");
 }
 
 #[test]
