@@ -145,9 +145,12 @@ pub struct Launcher {
 impl Launcher {
     /// Starts a supervisor.
     pub fn new() -> io::Result<Self> {
-        let mut command = Command::new(std::env::current_exe()?);
+        let program = std::env::current_exe()?;
+        let mut command = Command::new(&program);
         command.env(supervisor::VARIABLE, "1").stdin(Stdio::piped()).stdout(Stdio::piped());
-        let mut supervisor = system::in_own_group(&mut command).spawn()?;
+        let mut supervisor = system::in_own_group(&mut command).spawn().map_err(|error| {
+            io::Error::other(format!("cannot start {} as a supervisor: {error}", program.display()))
+        })?;
         let mut replies = BufReader::new(supervisor.stdout.take().expect("stdout is piped"));
         let scratch = receive(&mut replies)?;
         Ok(Launcher { supervisor, replies, scratch })
