@@ -121,10 +121,10 @@ pub fn read(package: &mut Package, data: &Path) -> Result<(Folder, bool)> {
 }
 
 impl Reader {
-    fn settings(&mut self, file: &Path, parent: &Settings) -> Result<Settings> {
-        let (own, parent): (Settings, _) = (yaml::read(file)?, parent.clone());
+    fn inherit(&mut self, own: Settings, parent: &Settings) -> Settings {
+        let parent = parent.clone();
         self.unread_keys.extend(yaml::keys(&own.unread).map(String::from));
-        Ok(Settings {
+        Settings {
             output_validator_args: own.output_validator_args.or(parent.output_validator_args),
             args: own.args.or(parent.args),
             on_reject: own.on_reject.or(parent.on_reject),
@@ -134,7 +134,7 @@ impl Reader {
             reject_score: own.reject_score.or(parent.reject_score),
             range: own.range.or(parent.range),
             ..own
-        })
+        }
     }
 
     fn folder(&mut self, path: &Path, name: &str, parent: &Settings) -> Result<Folder> {
@@ -148,9 +148,9 @@ impl Reader {
         };
         let file = SETTINGS_FILES.iter().find_map(|wanted| take(&|name| name == *wanted));
         let has_settings_file = file.is_some();
-        let file = file.unwrap_or_default();
-        let (settings, has_own_range) =
-            (self.settings(&file, parent)?, yaml::read::<Settings>(&file)?.range.is_some());
+        let own: Settings = yaml::read(&file.unwrap_or_default())?;
+        let has_own_range = own.range.is_some();
+        let settings = self.inherit(own, parent);
         let within =
             |inner: &str| if name.is_empty() { inner.into() } else { format!("{name}/{inner}") };
         let is_used = matches!(name.split('/').next(), Some("sample" | "secret"));
@@ -163,7 +163,7 @@ impl Reader {
             let mut beside = |extension| take(&|name| stem_before(name, extension) == Some(stem));
             // In a sample, an `.out` beside the answer is what the statement shows.
             let (answer, output) = (beside("ans"), beside("out"));
-            let own = self.settings(&beside("yaml").unwrap_or_default(), &settings)?;
+            let own = self.inherit(yaml::read(&beside("yaml").unwrap_or_default())?, &settings);
             self.with_arguments.extend(
                 own.args.as_ref().filter(|words| !words.0.is_empty()).map(|_| within(stem)),
             );
