@@ -113,11 +113,7 @@ impl Package {
 
     /// Adds a checker or an interactor, and warns of what would keep it from running.
     pub fn add_program(&mut self, program: Program) {
-        let can_be_built = |path: &Path| {
-            Language::by_extension(path).is_some()
-                || path.ends_with("run")
-                || path.ends_with("build")
-        };
+        let can_be_built = |path: &Path| Language::by_extension(path).is_some() || is_script(path);
         let role = program.folder;
         if program.files.iter().any(|(file, _)| is_python_2(file)) {
             self.warn(format!("the {role} is in Python 2, and is run with python3: port it, or name a script that runs it in spec.rs"));
@@ -169,6 +165,11 @@ pub fn entries(folder: &Path) -> Vec<PathBuf> {
         entries.filter(|entry| !is_hidden(&entry.file_name())).map(|entry| entry.path()).collect();
     paths.sort();
     paths
+}
+
+/// Whether it is the script that builds or runs a folder of sources.
+pub fn is_script(path: &Path) -> bool {
+    path.ends_with("run") || path.ends_with("build")
 }
 
 pub fn file_name(path: &Path) -> String {

@@ -1,7 +1,7 @@
 //! A package's output validator, as calls for the spec.
 
 use super::description::Description;
-use crate::import::package::{Package, Program, entries, file_name};
+use crate::import::package::{Package, Program, entries, file_name, is_script};
 use anyhow::{Context, Result, bail};
 use driver::Language;
 use std::path::{Path, PathBuf};
@@ -134,8 +134,4 @@ fn find(package: &mut Package, root: &Path) -> Result<PathBuf> {
     };
     package.warn_of("only the first output validator is used, and not", &unused);
     Ok(program)
-}
-
-fn is_script(path: &Path) -> bool {
-    path.ends_with("run") || path.ends_with("build")
 }
