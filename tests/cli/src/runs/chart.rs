@@ -39,7 +39,7 @@ pub fn draw(
     let across = Axis::of(values.iter().map(|value| position(value)), ACROSS);
     let up = Axis::of(points.iter().filter_map(|(_, pair)| change(pair)).chain([0.0]), UP);
 
-    let direction = if objective == Objective::Max { "higher" } else { "lower" };
+    let direction = super::direction(objective);
     let mut chart = Document::new()
         .set("viewBox", (0, 0, WIDTH, HEIGHT))
         .set("font-family", "sans-serif")

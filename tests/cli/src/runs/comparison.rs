@@ -55,7 +55,7 @@ pub struct Comparison {
 /// The seeds that ran on the same input, or may have, with the worst first. With them comes the number
 /// that did not.
 pub fn pairs<'a>(new: &'a Run, old: &'a Run, objective: Objective) -> (Vec<Pair<'a>>, usize) {
-    let sign = if objective == Objective::Max { 1.0 } else { -1.0 };
+    let sign = super::sign(objective);
     let pair = |(&seed, result)| {
         let (old, new): (_, &SeedResult) = (old.table.scores.get(&seed)?, result);
         let [before, after] =

@@ -14,6 +14,18 @@ pub mod summary;
 
 pub use run::{FOLDER, Record, Run};
 
+use judge::Objective;
+
+/// The factor that makes the better of two scores the greater.
+fn sign(objective: Objective) -> f64 {
+    if objective == Objective::Max { 1.0 } else { -1.0 }
+}
+
+/// As in `higher is better`.
+fn direction(objective: Objective) -> &'static str {
+    if objective == Objective::Max { "higher" } else { "lower" }
+}
+
 /// With at most two decimals, or six for a number under 1.
 pub fn rounded(number: f64) -> String {
     // Adding zero turns -0 into 0.

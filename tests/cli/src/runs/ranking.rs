@@ -22,7 +22,7 @@ impl<'a> Ranking<'a> {
         let best = Best::of(runs, objective);
         let mut ranked: Vec<_> = runs.iter().map(|run| (run, Summary::of(run, &best))).collect();
         let are_relative = ranked.iter().all(|(_, summary)| summary.relative.is_some());
-        let sign = if objective == Objective::Max { 1.0 } else { -1.0 };
+        let sign = super::sign(objective);
         let merit = |summary: &Summary| {
             summary
                 .relative

@@ -158,7 +158,7 @@ impl<'a> Report<'a> {
         {
             print(format_args!("{title}: {text}"));
         }
-        let direction = if self.objective == Objective::Max { "higher" } else { "lower" };
+        let direction = super::direction(self.objective);
         let scope = if failed > 0 { " of the valid seeds" } else { "" };
         print(format_args!("total {total}, mean {mean}{scope} ({direction} is better)"));
         print(format_args!("relative to each seed's best: {relative}\nslowest: {slowest}"));
