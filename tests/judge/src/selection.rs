@@ -2,7 +2,6 @@
 
 use crate::cases::{self, Stored};
 use crate::excerpt::escaped;
-use crate::generate;
 use crate::groups::Groups;
 use crate::guard::guarded;
 use crate::hooks::Computed;
@@ -11,7 +10,9 @@ use crate::mode::Mode;
 use crate::report::{self, CaseResult};
 use crate::runner::{AnswerSource, CaseRunner, Context};
 use crate::verdict::{Result, Verdict};
+use crate::{generate, named_file};
 use anyhow::ensure;
+use files::GroupsFile;
 use std::fs;
 
 /// How many names an error offers.
@@ -119,9 +120,12 @@ pub fn groups(context: Context) -> anyhow::Result<Option<Groups>> {
     if !matches!(context.mode, Mode::Test | Mode::Shrink) {
         return Ok(None);
     }
+    let Some((path, text)) = named_file::read(&context.job.folder, GroupsFile::NAME)? else {
+        return Ok(None);
+    };
     let stored = cases::find(&context.job.folder.join("cases"))?.cases;
     let cases = all(context, &stored);
-    Groups::read(&context.job.folder, &cases.iter().map(Case::name).collect::<Vec<_>>())
+    Groups::parse(&path, &text, &cases.iter().map(Case::name).collect::<Vec<_>>())
 }
 
 fn all<'a>(context: Context<'a>, stored: &'a [Stored]) -> Vec<Case<'a>> {

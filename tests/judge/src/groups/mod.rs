@@ -4,7 +4,6 @@ mod score;
 
 pub use score::{Judged, score};
 
-use crate::named_file;
 use anyhow::{Context, Result, bail, ensure};
 use files::{Aggregation, CasePoints, Group, GroupsFile};
 use std::collections::HashSet;
@@ -28,13 +27,10 @@ struct Members {
 }
 
 impl Groups {
-    /// The groups of a problem that has cases of these `names`.
-    pub fn read(folder: &Path, names: &[&str]) -> Result<Option<Self>> {
-        let Some((path, text)) = named_file::read(folder, GroupsFile::NAME)? else {
-            return Ok(None);
-        };
+    /// The groups in the `text` of the file at `path`, for a problem that has cases of these `names`.
+    pub fn parse(path: &Path, text: &str, names: &[&str]) -> Result<Option<Self>> {
         let read = || {
-            let file = GroupsFile::parse(&text)?;
+            let file = GroupsFile::parse(text)?;
             let (secret, mut patterns) =
                 (WildMatch::new(SECRET), file.groups.iter().flat_map(|group| &group.cases));
             if patterns.any(|pattern| secret.matches(pattern))
