@@ -99,10 +99,7 @@ impl<'a> Totals<'a> {
     }
 
     fn note(&mut self, case: &'a Case, result: &CaseResult) {
-        if case.name().starts_with("official")
-            && result.verdict.is_failure()
-            && result.verdict != Verdict::Fail
-        {
+        if case.name().starts_with("official") && result.verdict.blames_the_solution() {
             self.first_official_failure.get_or_insert(case.name());
         }
         if (result.verdict != Verdict::Accepted && !result.is_within_limits) || result.is_shortened

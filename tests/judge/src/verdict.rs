@@ -30,6 +30,11 @@ impl Verdict {
     pub(crate) fn is_failure(self) -> bool {
         !matches!(self, Verdict::Accepted | Verdict::NotJudged)
     }
+
+    /// Whether it is a failure, and by no fault of the spec.
+    pub(crate) fn blames_the_solution(self) -> bool {
+        self.is_failure() && self != Verdict::Fail
+    }
 }
 
 impl Display for Verdict {

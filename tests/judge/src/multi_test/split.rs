@@ -43,7 +43,7 @@ impl<'a> Split<'a> {
         let hooks = first.context.hooks;
         let has_place = match failure.verdict {
             Verdict::WrongAnswer => failure.read_to.output.is_some(),
-            verdict => verdict.is_failure() && verdict != Verdict::Fail,
+            verdict => verdict.blames_the_solution(),
         };
         let is_plain =
             hooks.interactor.is_none() && hooks.next_passes.is_empty() && first.log.pass == 1;

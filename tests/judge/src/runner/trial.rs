@@ -42,7 +42,7 @@ impl Trial {
 
     /// Whether it failed, and by no fault of the spec.
     pub fn is_the_solutions(&self) -> bool {
-        self.result.verdict.is_failure() && self.result.verdict != Verdict::Fail
+        self.result.verdict.blames_the_solution()
     }
 
     /// Whether it has the verdict of `other` and, for a crash, the same exit code or signal.
