@@ -3,7 +3,7 @@
 
 use crate::draft::{Compiled, Draft};
 use crate::prune::{Failure, Kept, Pruner, Restored};
-use crate::reference::{Comparison, Compile, Reference, first_error};
+use crate::reference::{Check, Compile, Reference, first_error};
 use crate::rustc::Report;
 use anyhow::Result;
 
@@ -38,11 +38,11 @@ pub fn prune(
         let draft = Draft(pruner.render(&kept));
         let failures = match compile(&draft)? {
             Ok(compiled) => match reference.compare(&compiled.instances)? {
-                Comparison::Same => return Ok(Ok(Reachable { compiled, unchecked: None })),
-                Comparison::Unknown(cause) => {
+                Check::Same => return Ok(Ok(Reachable { compiled, unchecked: None })),
+                Check::Unknown(cause) => {
                     return Ok(Ok(Reachable { compiled, unchecked: Some(cause.clone()) }));
                 }
-                Comparison::Differs(whole) => {
+                Check::Differs(whole) => {
                     let failures = Failure::of_differences(whole, &compiled.instances);
                     first_compiled.get_or_insert(compiled);
                     failures

@@ -17,7 +17,7 @@ const ROUNDS: usize = 8;
 pub type Compile<'a> = &'a dyn Fn(&Draft) -> Result<Result<Compiled, Report>>;
 
 /// How a pruned text stands to the whole one.
-pub enum Comparison<'a> {
+pub enum Check<'a> {
     Same,
     /// From these instances of the whole one.
     Differs(&'a Instances),
@@ -51,16 +51,16 @@ impl<'scope> Reference<'scope> {
         self.whole
     }
 
-    pub fn compare(&self, pruned: &Instances) -> Result<Comparison<'_>> {
+    pub fn compare(&self, pruned: &Instances) -> Result<Check<'_>> {
         let as_it_stands = self.as_it_stands.get_or_init(|| self.started.take()?.join().ok()?);
         if as_it_stands.as_ref() == Some(pruned) {
-            return Ok(Comparison::Same);
+            return Ok(Check::Same);
         }
         // The pruned text may have had fixes for its edition, which the whole one needs too.
         Ok(match self.migrated()? {
-            Ok(whole) if whole == pruned => Comparison::Same,
-            Ok(whole) => Comparison::Differs(whole),
-            Err(cause) => Comparison::Unknown(cause),
+            Ok(whole) if whole == pruned => Check::Same,
+            Ok(whole) => Check::Differs(whole),
+            Err(cause) => Check::Unknown(cause),
         })
     }
 

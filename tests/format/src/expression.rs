@@ -45,7 +45,7 @@ pub enum Summary {
 
 /// A condition, which holds if the left side stands to the right in one of the `allowed` ways.
 #[derive(Clone, Debug)]
-pub struct Comparison {
+pub struct Condition {
     pub sides: [Expression; 2],
     /// For less, equal and greater.
     pub allowed: [bool; 3],
@@ -170,7 +170,7 @@ impl Expression {
     }
 }
 
-impl Comparison {
+impl Condition {
     /// 0, 1 or 2 where the left side is less, equal or greater.
     pub fn order(&self, values: &[Value]) -> Result<usize, Failure> {
         let (left, right) = (self.sides[0].evaluate(values)?, self.sides[1].evaluate(values)?);

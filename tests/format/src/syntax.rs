@@ -1,6 +1,6 @@
 //! A format, as the parser leaves it.
 
-use crate::expression::{Comparison, Expression, Failure, POSITION, Slot, Value};
+use crate::expression::{Condition, Expression, Failure, POSITION, Slot, Value};
 use std::fmt;
 
 /// A description of a problem's input.
@@ -50,7 +50,7 @@ pub struct Repeat {
 #[derive(Debug, Default)]
 pub struct Line {
     pub items: Vec<Item>,
-    pub conditions: Vec<(Comparison, Rule)>,
+    pub conditions: Vec<(Condition, Rule)>,
     /// What holds among the rows of the repetition whose whole body this is.
     pub rows: RowRules,
     pub rule: Rule,

@@ -89,13 +89,13 @@ pub fn from_format(runner: &CaseRunner, format: &Format, plan: Plan, seed: u64) 
 
 /// Whether [`write_seed`] has anything to make inputs with.
 pub fn has_seeds(hooks: &Hooks) -> bool {
-    hooks.generator.is_some() || hooks.validator(Protocol::ContestTools).is_some()
+    hooks.generator.is_some() || hooks.external(Protocol::ContestTools).is_some()
 }
 
 /// Makes the input of a seed the runner's next input.
 pub fn write_seed(runner: &mut CaseRunner, seed: u64) -> Result {
     let hooks = runner.context.hooks;
-    match (hooks.validator(Protocol::ContestTools), &hooks.generator) {
+    match (hooks.external(Protocol::ContestTools), &hooks.generator) {
         (Some(tools), _) => {
             let seeds = runner.launcher.scratch("seeds.txt");
             fs::write(&seeds, format!("{seed}\n"))?;

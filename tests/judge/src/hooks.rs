@@ -37,30 +37,30 @@ pub enum Protocol {
 }
 
 /// An external checker or interactor.
-pub struct Validator {
+pub struct ExternalProgram {
     pub protocol: Protocol,
     pub program: PathBuf,
 }
 
-impl From<External> for Validator {
+impl From<External> for ExternalProgram {
     fn from(external: External) -> Self {
         let (protocol, path) = match external {
             External::Testlib(path) => (Protocol::Testlib, path),
             External::Kattis(path) => (Protocol::Kattis, path),
         };
-        Validator { protocol, program: path.into() }
+        ExternalProgram { protocol, program: path.into() }
     }
 }
 
 pub enum Checker {
     BuiltIn(Comparison),
     Function(Arc<CheckFn>),
-    External(Validator),
+    External(ExternalProgram),
 }
 
 pub enum Interactor {
     Function(Arc<InteractFn>),
-    External(Validator),
+    External(ExternalProgram),
 }
 
 pub enum BruteForce {
@@ -86,7 +86,7 @@ pub struct Hooks {
     pub checker: Option<Checker>,
     pub interactor: Option<Interactor>,
     pub next_passes: Vec<Arc<NextPassFn>>,
-    pub validator_flags: Vec<String>,
+    pub checker_flags: Vec<String>,
     pub brute_force: Option<BruteForce>,
     pub generator: Option<Generator>,
     /// A program that accepts or rejects an input.
@@ -105,7 +105,7 @@ impl Default for Hooks {
             checker: None,
             interactor: None,
             next_passes: Vec::new(),
-            validator_flags: Vec::new(),
+            checker_flags: Vec::new(),
             brute_force: None,
             generator: None,
             input_validator: None,
@@ -119,7 +119,7 @@ impl Default for Hooks {
 
 impl Hooks {
     /// The checker or the interactor, if it is a program with this protocol.
-    pub fn validator(&self, protocol: Protocol) -> Option<&Validator> {
+    pub fn external(&self, protocol: Protocol) -> Option<&ExternalProgram> {
         match (&self.checker, &self.interactor) {
             (Some(Checker::External(it)), _) | (_, Some(Interactor::External(it)))
                 if it.protocol == protocol =>

@@ -52,7 +52,7 @@ pub enum Kind {
 
 impl Kind {
     pub fn of(hooks: &Hooks, settings: &Settings, folder: &Path) -> Result<Self> {
-        if settings.objective.is_some() || hooks.validator(Protocol::ContestTools).is_some() {
+        if settings.objective.is_some() || hooks.external(Protocol::ContestTools).is_some() {
             return Ok(Kind::Heuristic);
         }
         let has_only_a_scorer = hooks.has_scorer

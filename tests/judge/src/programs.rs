@@ -1,6 +1,6 @@
 //! Finds an executable for each program that a job needs. The judge builds none of them itself.
 
-use crate::hooks::{BruteForce, Checker, Generator, Hooks, Interactor, Protocol, Validator};
+use crate::hooks::{BruteForce, Checker, ExternalProgram, Generator, Hooks, Interactor, Protocol};
 use crate::job::{Job, Options};
 use crate::mode::{Kind, Mode};
 use crate::{cases, format_file};
@@ -37,7 +37,7 @@ pub fn resolve(
     let mut resolved = Resolved::default();
     add_own_programs(hooks, job, options, mode, kind, &mut resolved.notes)?;
     hooks.contest_tools = hooks
-        .validator(Protocol::ContestTools)
+        .external(Protocol::ContestTools)
         .map(|tools| ContestTools::read(&job.folder.join(&tools.program)));
     let has_tools = hooks.contest_tools.is_some();
     let mut needed = Vec::new();
@@ -67,12 +67,12 @@ pub fn resolve(
         }
     }
     // A `tester` that a contestant has added to the tools makes no problem interactive.
-    if let Some(Validator { protocol, program }) = hooks.validator(Protocol::ContestTools)
+    if let Some(ExternalProgram { protocol, program }) = hooks.external(Protocol::ContestTools)
         && hooks.contest_tools.is_some_and(|it| {
             it.are_surely_interactive() || (it.tester.is_some() && settings.interactive)
         })
     {
-        let tester = Validator { protocol: *protocol, program: program.clone() };
+        let tester = ExternalProgram { protocol: *protocol, program: program.clone() };
         hooks.interactor = Some(Interactor::External(tester));
     }
     Ok(resolved)
@@ -105,7 +105,7 @@ fn add_own_programs(
     }
 
     let generates = matches!(mode, Mode::Stress { .. } | Mode::Generate(_));
-    let has_tools = hooks.validator(Protocol::ContestTools).is_some();
+    let has_tools = hooks.external(Protocol::ContestTools).is_some();
     let has_seeds = matches!(mode, Mode::Score(_)) || kind.has_seeds();
     if (generates || (has_seeds && !has_tools))
         && let Some(source) =
@@ -121,7 +121,7 @@ fn add_own_programs(
     if generates || matches!(mode, Mode::Shrink) {
         // A file of this name may as well be the spec's validator of outputs.
         let judges_output = |path: &PathBuf| {
-            let validators = [Protocol::Kattis, Protocol::Testlib].map(|it| hooks.validator(it));
+            let validators = [Protocol::Kattis, Protocol::Testlib].map(|it| hooks.external(it));
             validators.into_iter().flatten().any(|it| job.folder.join(&it.program) == *path)
         };
         hooks.input_validator =

@@ -5,7 +5,8 @@ use crate::dialogue::Dialogue;
 use crate::draw::Draw;
 use crate::entry;
 use crate::hooks::{
-    BruteForce, Checker, Computed, External, Generator, Hooks, Interactor, Protocol, Validator,
+    BruteForce, Checker, Computed, External, ExternalProgram, Generator, Hooks, Interactor,
+    Protocol,
 };
 use crate::reader::Reader;
 use crate::verdict::Result;
@@ -63,7 +64,7 @@ impl Spec {
     /// Makes inputs and scores outputs with the official tools of an AtCoder Heuristic Contest,
     /// which `make import` has put in `folder`.
     pub fn contest_tools(mut self, folder: &str) -> Self {
-        let tools = Validator { protocol: Protocol::ContestTools, program: folder.into() };
+        let tools = ExternalProgram { protocol: Protocol::ContestTools, program: folder.into() };
         self.hooks.checker = Some(Checker::External(tools));
         self
     }
@@ -80,13 +81,13 @@ impl Spec {
 
     /// Gives further arguments to a Kattis validator or a testlib checker, such as `"float_tolerance 1e-6"`.
     pub fn validator_flags(mut self, flags: &str) -> Self {
-        self.hooks.validator_flags = flags.split_whitespace().map(String::from).collect();
+        self.hooks.checker_flags = flags.split_whitespace().map(String::from).collect();
         self
     }
 
     /// Judges with a testlib checker or a Kattis output validator.
     pub fn external_checker(mut self, checker: External) -> Self {
-        self.hooks.checker = Some(Checker::External(Validator::from(checker)));
+        self.hooks.checker = Some(Checker::External(ExternalProgram::from(checker)));
         self
     }
 
@@ -102,7 +103,7 @@ impl Spec {
     /// Talks to the solution with a testlib interactor or an interactive Kattis validator. A
     /// checker, if the spec has one too, then judges the testlib interactor's log.
     pub fn external_interactor(mut self, interactor: External) -> Self {
-        self.hooks.interactor = Some(Interactor::External(Validator::from(interactor)));
+        self.hooks.interactor = Some(Interactor::External(ExternalProgram::from(interactor)));
         self
     }
 

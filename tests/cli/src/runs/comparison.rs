@@ -42,7 +42,7 @@ pub struct Change {
 
 /// What some pairs come to.
 #[derive(Serialize)]
-pub struct Comparison {
+pub struct Difference {
     pub seeds: usize,
     pub wins: usize,
     pub losses: usize,
@@ -85,7 +85,7 @@ impl Pair<'_> {
     }
 }
 
-impl Comparison {
+impl Difference {
     pub fn of(pairs: &[Pair], objective: Objective) -> Self {
         let count = |is_it: fn(&Pair) -> bool| pairs.iter().filter(|pair| is_it(pair)).count();
         let new_failures = count(|pair| pair.is_new_failure());
@@ -105,7 +105,7 @@ impl Comparison {
         let positive: Vec<_> = pairs.iter().filter_map(Pair::positive_scores).collect();
         let has_uncounted_losses =
             count(|pair| pair.gain < 0.0 && pair.positive_scores().is_none()) > 0;
-        Comparison {
+        Difference {
             seeds: pairs.len(),
             wins: count(|pair| pair.gain > 0.0),
             losses: count(|pair| pair.gain < 0.0),
@@ -153,7 +153,7 @@ impl Comparison {
 
     /// The lines of the report. `pairs` are those that it was made of.
     pub fn lines(&self, pairs: &[Pair], against: u32) -> Vec<String> {
-        let Comparison { seeds, wins, losses, new_failures, .. } = *self;
+        let Difference { seeds, wins, losses, new_failures, .. } = *self;
         let failures = if new_failures > 0 {
             format!("{}; ", count(new_failures, "new failure"))
         } else {

@@ -1,7 +1,7 @@
 //! Ranks the runs of several combinations of parameters.
 
 use super::Run;
-use super::comparison::{self, Comparison, Verdict, signed};
+use super::comparison::{self, Difference, Verdict, signed};
 use super::report::Report;
 use super::summary::{Best, Summary};
 use crate::plural::count;
@@ -12,7 +12,7 @@ use serde_json::{Value, json};
 
 pub struct Ranking<'a> {
     /// The best first, each with how it compares with that one.
-    rows: Vec<(&'a Run, Summary, Comparison)>,
+    rows: Vec<(&'a Run, Summary, Difference)>,
     objective: Objective,
 }
 
@@ -35,7 +35,7 @@ impl<'a> Ranking<'a> {
         });
         let first = ranked[0].0;
         let compared = |(run, summary)| {
-            (run, summary, Comparison::of(&comparison::pairs(run, first, objective).0, objective))
+            (run, summary, Difference::of(&comparison::pairs(run, first, objective).0, objective))
         };
         Ranking { rows: ranked.into_iter().map(compared).collect(), objective }
     }
@@ -46,7 +46,7 @@ impl<'a> Ranking<'a> {
 
     /// The numbers of the other runs that cannot be told apart from the best.
     fn like_the_best(&self) -> Vec<u32> {
-        let is_like = |comparison: &Comparison| {
+        let is_like = |comparison: &Difference| {
             comparison
                 .main_change()
                 .is_some_and(|(it, _)| matches!(it.verdict, Verdict::Noise | Verdict::Better))
@@ -60,7 +60,7 @@ impl<'a> Ranking<'a> {
 
     pub fn print(&self) {
         let alike = self.like_the_best();
-        let row = |((run, summary, comparison), rank): (&(&Run, Summary, Comparison), usize)| {
+        let row = |((run, summary, comparison), rank): (&(&Run, Summary, Difference), usize)| {
             let [_, mean, relative, _] = summary.shown();
             let verdict = match comparison.main_change() {
                 _ if rank == 1 => {

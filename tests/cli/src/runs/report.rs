@@ -1,6 +1,6 @@
 //! The report on one run: its figures, how it compares with another, and both by groups of seeds.
 
-use super::comparison::{self, Comparison, Pair};
+use super::comparison::{self, Difference, Pair};
 use super::summary::{Best, Summary};
 use super::{Run, chart, grouping, rounded};
 use crate::plural::count;
@@ -26,7 +26,7 @@ struct Against<'a> {
     pairs: Vec<Pair<'a>>,
     /// How many seeds of both runs had other inputs.
     other_inputs: usize,
-    comparison: Comparison,
+    comparison: Difference,
 }
 
 #[derive(Serialize)]
@@ -41,7 +41,7 @@ struct Group {
     value: String,
     seeds: usize,
     mean: Option<f64>,
-    comparison: Option<Comparison>,
+    comparison: Option<Difference>,
 }
 
 impl<'a> Report<'a> {
@@ -50,7 +50,7 @@ impl<'a> Report<'a> {
             let (pairs, other_inputs) = comparison::pairs(run, other, objective);
             Against {
                 run: other,
-                comparison: Comparison::of(&pairs, objective),
+                comparison: Difference::of(&pairs, objective),
                 pairs,
                 other_inputs,
             }
@@ -95,7 +95,7 @@ impl<'a> Report<'a> {
                 value,
                 seeds: seeds.len(),
                 mean,
-                comparison: against.map(|_| Comparison::of(&pairs, self.objective)),
+                comparison: against.map(|_| Difference::of(&pairs, self.objective)),
             }
         };
         let groups = grouping::split(seeds.into_iter().map(|item| (value(item.0), item)).collect())

@@ -2,7 +2,7 @@
 
 use super::plan::{self, Plan, Shape, Span};
 use super::{Generator, Result, Stop, retry, search};
-use crate::expression::{Comparison, Expression, POSITION, Slot, Value};
+use crate::expression::{Condition, Expression, POSITION, Slot, Value};
 use crate::graph::Edge;
 use crate::syntax::{Domain, Field, Line, fields};
 
@@ -14,7 +14,7 @@ impl<'a> Generator<'a> {
     pub(super) fn line(&mut self, line: &'a Line, edge: Option<Edge>) -> Result<Vec<Value>> {
         let mut values = Vec::with_capacity(line.items.len());
         for (index, field) in line.fields().enumerate() {
-            let is_settled_here = |condition: &&Comparison| {
+            let is_settled_here = |condition: &&Condition| {
                 condition.uses(field.slot)
                     && !line.fields().skip(index + 1).any(|it| condition.uses(it.slot))
             };
@@ -60,7 +60,7 @@ impl<'a> Generator<'a> {
     }
 
     /// For each sum that a field is part of, the condition that this row takes only its share.
-    fn shares(&self, field: &Field) -> Vec<Comparison> {
+    fn shares(&self, field: &Field) -> Vec<Condition> {
         let totals = self.format.totals.iter().zip(&self.totals);
         let share = |(total, used): (&crate::syntax::Total, &i128)| {
             let term = total
@@ -69,7 +69,7 @@ impl<'a> Generator<'a> {
                 .then(|| self.with_later_guessed(&total.term, field.slot))?;
             let share =
                 total.limit.evaluate(&self.values).ok()?.saturating_sub(*used) / self.rows_left;
-            Some(Comparison {
+            Some(Condition {
                 sides: [term, Expression::Number(share)],
                 allowed: [true, true, false],
             })
@@ -116,7 +116,7 @@ impl<'a> Generator<'a> {
         if fits { Ok(vertex) } else { Err(retry(&field.rule, "an edge does not fit these ranges")) }
     }
 
-    fn scalar(&mut self, field: &Field, conditions: &[&Comparison]) -> Result<i128> {
+    fn scalar(&mut self, field: &Field, conditions: &[&Condition]) -> Result<i128> {
         let span = self.span(field)?;
         let set = |values: &mut [Value], point| {
             values[field.slot] = Value::Number(field.domain.at(point))
@@ -177,7 +177,7 @@ impl<'a> Generator<'a> {
         &mut self,
         field: &Field,
         length: &Expression,
-        conditions: &[&Comparison],
+        conditions: &[&Condition],
     ) -> Result<Value> {
         let count = self.count(length, &field.rule)?;
         let is_text = matches!(field.domain, Domain::Letters(_));

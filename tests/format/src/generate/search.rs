@@ -1,7 +1,7 @@
 //! Looks for a value that meets some conditions, near one that does not.
 
 use super::plan::Span;
-use crate::expression::{Comparison, Value};
+use crate::expression::{Condition, Value};
 
 /// How far the neighbours of a value are tried one by one, as for `n % 6 == 0`.
 const NEIGHBOURS: i128 = 12;
@@ -9,7 +9,7 @@ const NEIGHBOURS: i128 = 12;
 /// A point of `span` near `wanted` at which all `conditions` hold. `set` puts a point's value into
 /// `values`, which are left at the point that is found.
 pub fn nearest(
-    conditions: &[&Comparison],
+    conditions: &[&Condition],
     values: &mut [Value],
     wanted: i128,
     (low, high): Span,

@@ -2,7 +2,7 @@
 
 use super::names::Name;
 use super::tokens::{Parsed, Text, expect, mistake, name, number, quoted, spaces, symbol};
-use crate::expression::{Comparison, Expression, Operator, Summary};
+use crate::expression::{Condition, Expression, Operator, Summary};
 use winnow::Parser;
 use winnow::combinator::{alt, not, opt, preceded, separated, terminated};
 use winnow::token::one_of;
@@ -135,7 +135,7 @@ pub fn constant(text: &mut Text) -> Parsed<i128> {
 }
 
 /// One comparison for each sign in a chain such as `1 <= l < r`.
-pub fn comparisons(text: &mut Text) -> Parsed<Vec<Comparison>> {
+pub fn comparisons(text: &mut Text) -> Parsed<Vec<Condition>> {
     let sign = || {
         let allowed = alt((
             alt(("<=", "≤")).value([true, true, false]),
@@ -151,7 +151,7 @@ pub fn comparisons(text: &mut Text) -> Parsed<Vec<Comparison>> {
     let mut next = Some(expect(sign(), "one of < <= == != >= >").parse_next(text)?);
     while let Some(allowed) = next {
         let right = expression(text)?;
-        found.push(Comparison { sides: [left, right.clone()], allowed });
+        found.push(Condition { sides: [left, right.clone()], allowed });
         (left, next) = (right, opt(sign()).parse_next(text)?);
     }
     Ok(found)

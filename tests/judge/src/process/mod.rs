@@ -90,7 +90,7 @@ pub enum Ending {
 
 /// A finished run.
 #[derive(Debug, Serialize, Deserialize)]
-pub struct Run {
+pub struct Finished {
     /// How it ended.
     pub ending: Ending,
     /// What it used.
@@ -102,7 +102,7 @@ pub struct Run {
 /// A finished run, with what only the judge asks about.
 #[derive(Serialize, Deserialize)]
 pub(crate) struct DetailedRun {
-    pub run: Run,
+    pub run: Finished,
     pub stderr_bytes: u64,
     /// The largest that its main stack was seen to be.
     pub stack_bytes: u64,
@@ -162,7 +162,7 @@ impl Launcher {
     }
 
     /// Runs a program to its end.
-    pub fn run(&mut self, launch: Launch) -> io::Result<Run> {
+    pub fn run(&mut self, launch: Launch) -> io::Result<Finished> {
         self.start(launch)?;
         self.finish()
     }
@@ -190,7 +190,7 @@ impl Launcher {
     }
 
     /// Runs a program to its end, in an empty folder.
-    pub(crate) fn run_apart(&mut self, launch: Launch) -> io::Result<Run> {
+    pub(crate) fn run_apart(&mut self, launch: Launch) -> io::Result<Finished> {
         self.start_in(launch, self.empty_folder()?)?;
         self.finish()
     }
@@ -201,7 +201,7 @@ impl Launcher {
     }
 
     /// Waits until the program and all of its children are gone.
-    pub fn finish(&mut self) -> io::Result<Run> {
+    pub fn finish(&mut self) -> io::Result<Finished> {
         Ok(self.finish_detailed()?.run)
     }
 

@@ -1,6 +1,6 @@
 //! The process that starts, watches and kills programs for a `Launcher`.
 
-use super::{DetailedRun, Ending, Launch, Request, Run, SpawnOptions, Usage, send, system};
+use super::{DetailedRun, Ending, Finished, Launch, Request, SpawnOptions, Usage, send, system};
 use std::fs::{self, File};
 use std::io::{self, Read, Write};
 use std::path::Path;
@@ -119,7 +119,7 @@ fn supervise(
     // Where orphans cannot be adopted, one may still hold the pipe open.
     let (stderr, stderr_bytes) = stderr.recv_timeout(Duration::from_secs(1)).unwrap_or_default();
     let ending = broken_limit(usage, elapsed).unwrap_or(ending);
-    Ok(DetailedRun { run: Run { ending, usage, stderr }, stderr_bytes, stack_bytes, elapsed })
+    Ok(DetailedRun { run: Finished { ending, usage, stderr }, stderr_bytes, stack_bytes, elapsed })
 }
 
 /// Gives the program's ID, and its stderr once that is closed.

@@ -4,7 +4,7 @@ use super::external::Call;
 use super::state::{CaseRunner, NOWHERE, Step};
 use crate::cases;
 use crate::guard::guarded;
-use crate::hooks::{Checker, Protocol, Validator};
+use crate::hooks::{Checker, ExternalProgram, Protocol};
 use crate::reader::{Reader, Role};
 use crate::verdict::{ReadTo, Rejection, Result, Verdict};
 use std::fs::{self, File};
@@ -43,22 +43,22 @@ pub fn output(runner: &mut CaseRunner) -> Result<Step> {
                 )
             })
         }
-        Checker::External(validator) => {
+        Checker::External(external) => {
             let plain = runner.launcher.scratch("plain-output");
             let copy = BufWriter::new(File::create(&plain)?);
             cases::copy_with_line_feeds(File::open(&files.output)?, copy)?;
             fs::rename(plain, &files.output)?;
-            match has_answer || validator.protocol == Protocol::ContestTools {
-                true => ask(runner, validator, &runner.files.answer.clone()),
-                false => ask_with_no_answer(runner, validator),
+            match has_answer || external.protocol == Protocol::ContestTools {
+                true => ask(runner, external, &runner.files.answer.clone()),
+                false => ask_with_no_answer(runner, external),
             }
         }
     }
 }
 
-fn ask(runner: &mut CaseRunner, validator: &Validator, answer: &Path) -> Result<Step> {
-    let call = Call::new("checker", validator, runner, runner.context.hooks.timeout);
-    let stdin = match validator.protocol {
+fn ask(runner: &mut CaseRunner, external: &ExternalProgram, answer: &Path) -> Result<Step> {
+    let call = Call::new("checker", external, runner, runner.context.hooks.timeout);
+    let stdin = match external.protocol {
         Protocol::Testlib | Protocol::ContestTools => NOWHERE.into(),
         Protocol::Kattis => runner.files.output.clone(),
     };
@@ -72,7 +72,7 @@ fn ask(runner: &mut CaseRunner, validator: &Validator, answer: &Path) -> Result<
 
 /// A program does not say whether it needs the answer. Its verdict counts only if it is the same
 /// for an empty answer, for nonsense, and for the output itself.
-fn ask_with_no_answer(runner: &mut CaseRunner, validator: &Validator) -> Result<Step> {
+fn ask_with_no_answer(runner: &mut CaseRunner, external: &ExternalProgram) -> Result<Step> {
     let [nonsense, earlier_feedback] =
         ["nonsense", "earlier-feedback"].map(|name| runner.launcher.scratch(name));
     fs::write(&nonsense, "-987654321 no answer\n")?;
@@ -80,13 +80,13 @@ fn ask_with_no_answer(runner: &mut CaseRunner, validator: &Validator) -> Result<
     copy_folder(&runner.files.feedback, &earlier_feedback)?;
     let mut results = Vec::new();
     for answer in substitutes {
-        match ask(runner, validator, &answer) {
+        match ask(runner, external, &answer) {
             Err(hang) if hang.is_final => return Err(hang),
             result => results.push(result.map_err(|rejection| rejection.verdict)),
         }
         copy_folder(&earlier_feedback, &runner.files.feedback)?;
     }
-    let result = ask(runner, validator, &runner.files.answer.clone());
+    let result = ask(runner, external, &runner.files.answer.clone());
     let verdict = result.as_ref().map_err(|rejection| &rejection.verdict);
     if results.iter().all(|other| other.as_ref() == verdict) {
         return result;

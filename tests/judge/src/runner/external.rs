@@ -3,8 +3,8 @@
 use super::contest_tools;
 use super::state::{CaseLog, CaseRunner, Step};
 use crate::excerpt;
-use crate::hooks::{Protocol, Validator};
-use crate::process::{Ending, Launch, Limits, Run};
+use crate::hooks::{ExternalProgram, Protocol};
+use crate::process::{Ending, Finished, Launch, Limits};
 use crate::verdict::{Rejection, Result};
 use files::Objective;
 use std::path::{Path, PathBuf};
@@ -14,7 +14,7 @@ use std::{fs, io};
 /// An external program, ready to be called on one pass.
 pub struct Call<'a> {
     role: &'static str,
-    validator: &'a Validator,
+    external: &'a ExternalProgram,
     flags: Vec<PathBuf>,
     input: PathBuf,
     /// For an interactor, its log.
@@ -29,7 +29,7 @@ pub struct Call<'a> {
 impl<'a> Call<'a> {
     pub fn new(
         role: &'static str,
-        validator: &'a Validator,
+        external: &'a ExternalProgram,
         runner: &CaseRunner<'a>,
         time: Duration,
     ) -> Self {
@@ -37,17 +37,13 @@ impl<'a> Call<'a> {
         // After a spec's own passes, the checker gets the case's input.
         let input = if hooks.next_passes.is_empty() { runner.pass_input() } else { &files.input };
         let (output, feedback) = (files.output.clone(), files.feedback.clone());
-        let flags = hooks
-            .validator_flags
-            .iter()
-            .chain(runner.checker_arguments)
-            .map(PathBuf::from)
-            .collect();
+        let flags =
+            hooks.checker_flags.iter().chain(runner.checker_arguments).map(PathBuf::from).collect();
         let objective = runner.context.settings.objective.unwrap_or_default();
         let scorer = hooks.contest_tools.and_then(|tools| tools.scorer).unwrap_or("vis");
         Call {
             role,
-            validator,
+            external,
             flags,
             input: input.into(),
             output,
@@ -60,8 +56,8 @@ impl<'a> Call<'a> {
 
     pub fn launch(&self, answer: &Path, stdin: PathBuf, stdout: PathBuf) -> io::Result<Launch> {
         fs::create_dir_all(&self.feedback)?;
-        let (input, mut program) = (self.input.clone(), self.validator.program.clone());
-        let arguments = match self.validator.protocol {
+        let (input, mut program) = (self.input.clone(), self.external.program.clone());
+        let arguments = match self.external.protocol {
             // A testlib interactor would take a further argument for the file of its report.
             Protocol::Testlib if self.role != "checker" => {
                 vec![input, self.output.clone(), answer.into()]
@@ -81,7 +77,7 @@ impl<'a> Call<'a> {
     }
 
     /// Reads how it ended, and leaves its message in the log.
-    pub fn verdict(&self, run: &Run, stdout: &str, log: &mut CaseLog) -> Result<Step> {
+    pub fn verdict(&self, run: &Finished, stdout: &str, log: &mut CaseLog) -> Result<Step> {
         let text = |name| {
             Some(String::from_utf8_lossy(&fs::read(self.feedback.join(name)).ok()?).into_owned())
         };
@@ -100,7 +96,7 @@ impl<'a> Call<'a> {
         };
         // The exit code of testlib's `_pc(k)` is k, so only its message tells it from the others.
         let partial = run.stderr.lines().find_map(|line| line.strip_prefix("partially correct ("));
-        match (self.validator.protocol, &run.ending) {
+        match (self.external.protocol, &run.ending) {
             (Protocol::Testlib, Ending::Exit(_)) if partial.is_some() => Ok(Step::Done(
                 partial.and_then(|rest| rest.split(')').next()).map(points).transpose()?,
             )),

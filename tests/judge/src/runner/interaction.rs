@@ -6,7 +6,7 @@ use super::state::{CaseRunner, OUTPUT_LIMIT_BYTES, Step};
 use crate::cases::copy_with_line_feeds;
 use crate::dialogue::{Dialogue, Record, Speaker, Transcript};
 use crate::guard::guarded;
-use crate::hooks::{InteractFn, Interactor, Protocol, Validator};
+use crate::hooks::{ExternalProgram, InteractFn, Interactor, Protocol};
 use crate::process::{Ending, Launcher, Limits, SpawnOptions, make_fifo};
 use crate::reader::{Reader, Role};
 use crate::verdict::{Rejection, Result, Verdict};
@@ -39,7 +39,7 @@ pub fn interact<'a>(runner: &mut CaseRunner<'a>, interactor: &'a Interactor) -> 
     let time = runner.limits.wall + runner.context.hooks.timeout;
     let verdict = match interactor {
         Interactor::Function(interact) => with_function(runner, interact, solution, &record, time),
-        Interactor::External(validator) => with_program(runner, validator, solution, &record, time),
+        Interactor::External(external) => with_program(runner, external, solution, &record, time),
     };
     let outlasted_solution = started.elapsed() > runner.limits.wall + GRACE
         || verdict.as_ref().is_err_and(|error| error.is_final);
@@ -161,18 +161,18 @@ fn with_function(
 
 fn with_program<'a>(
     runner: &mut CaseRunner<'a>,
-    validator: &'a Validator,
+    external: &'a ExternalProgram,
     solution: Connection,
     record: &Record,
     time: Duration,
 ) -> Result<Step> {
-    let call = Call::new(ROLE, validator, runner, time);
+    let call = Call::new(ROLE, external, runner, time);
     let mut launcher = runner.second_launcher.take().map_or_else(Launcher::new, Ok)?;
     let Pipes { stdin, stdout } = Pipes::of(&launcher)?;
-    let launch = match validator.protocol {
+    let launch = match external.protocol {
         Protocol::ContestTools => contest_tools::tester(
             runner,
-            &validator.program,
+            &external.program,
             [&stdout, &stdin],
             Limits::within(time),
         ),
@@ -180,7 +180,7 @@ fn with_program<'a>(
     };
     // A tester's score may be anywhere in a long stderr, of which a run keeps only the ends.
     let whole_stderr =
-        (validator.protocol == Protocol::ContestTools).then(|| launcher.scratch("stderr"));
+        (external.protocol == Protocol::ContestTools).then(|| launcher.scratch("stderr"));
     launcher.start_in(
         launch,
         SpawnOptions { stderr: whole_stderr.clone(), ..launcher.empty_folder()? },

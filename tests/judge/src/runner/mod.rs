@@ -108,7 +108,7 @@ fn run_passes(runner: &mut CaseRunner) -> Result<Points> {
 
 /// Elsewhere, no points is how a checker rejects. A Kattis validator gives a verdict as well.
 fn may_score_zero(Context { hooks, kind, .. }: Context) -> bool {
-    kind == Kind::Heuristic || hooks.validator(Protocol::Kattis).is_some()
+    kind == Kind::Heuristic || hooks.external(Protocol::Kattis).is_some()
 }
 
 fn run_one_pass(runner: &mut CaseRunner) -> Result<Step> {

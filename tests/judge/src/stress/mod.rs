@@ -17,7 +17,7 @@ use crate::runner::{CaseRunner, Context};
 use crate::{format_file, generate, input_validator};
 use anyhow::{Context as _, Result, anyhow, bail, ensure};
 use reduce::Reducer;
-use search::{Failure, Findings, STAGES, StressRun};
+use search::{Failure, Findings, STAGES, Search};
 use std::time::{Duration, Instant};
 use std::{io, thread};
 
@@ -57,7 +57,7 @@ pub fn run(
     }
     let started = Instant::now();
     let bar = report::progress(&job.label, planned.into());
-    let search = StressRun { generator, seed, planned, bar };
+    let search = Search { generator, seed, planned, bar };
     let mut findings = search.run(&mut runners, runs.is_none().then(|| started + TIME_BUDGET));
     match findings.failure.take() {
         Some(failure) => report_failure(&mut runners[0], generator, failure, findings.rejected),

@@ -22,7 +22,7 @@ const SEARCH_FOR_SMALLER: Duration = Duration::from_secs(3);
 pub const STAGES: [&str; 3] = ["the generator", "the brute force", "the solution and its check"];
 
 /// The runs of one stress test, which the runners take in order.
-pub struct StressRun<'a> {
+pub struct Search<'a> {
     pub generator: &'a Generator,
     pub seed: u64,
     pub planned: u32,
@@ -63,7 +63,7 @@ pub struct Failure {
 
 /// What decides one input.
 #[derive(Clone, Copy)]
-struct Run {
+struct InputPlan {
     index: u32,
     seed: u64,
     magnitude: Magnitude,
@@ -83,7 +83,7 @@ struct Progress {
     findings: Findings,
 }
 
-impl StressRun<'_> {
+impl Search<'_> {
     /// Every run that has started is finished, so the first failure is the same on any number of cores.
     pub fn run(&self, runners: &mut [CaseRunner], deadline: Option<Instant>) -> Findings {
         let progress = Mutex::new(Progress {
@@ -158,7 +158,11 @@ impl StressRun<'_> {
         }
     }
 
-    fn generate(&self, runner: &mut CaseRunner, run: Run) -> (Result<Vec<u8>>, Option<Drawn>) {
+    fn generate(
+        &self,
+        runner: &mut CaseRunner,
+        run: InputPlan,
+    ) -> (Result<Vec<u8>>, Option<Drawn>) {
         match self.generator {
             Generator::Function(generate) => {
                 let draw = Draw::random(run.seed, run.magnitude);
@@ -177,7 +181,7 @@ impl StressRun<'_> {
         }
     }
 
-    fn next_run(&self, progress: &mut Progress, has_validator: bool) -> Option<Run> {
+    fn next_run(&self, progress: &mut Progress, has_validator: bool) -> Option<InputPlan> {
         loop {
             let index = progress.next;
             let is_late = progress.deadline.is_some_and(|deadline| Instant::now() > deadline);
@@ -190,7 +194,7 @@ impl StressRun<'_> {
             progress.next += 1;
             let magnitude = schedule::magnitude(index % self.planned, self.planned);
             let plan = schedule::small_input(index, magnitude, has_validator);
-            let run = Run { index, seed: progress.seeds.u64(..), magnitude, plan };
+            let run = InputPlan { index, seed: progress.seeds.u64(..), magnitude, plan };
             let size = if matches!(self.generator, Generator::Format(_)) {
                 run.sizes()
             } else {
@@ -241,7 +245,7 @@ impl StressRun<'_> {
     }
 }
 
-impl Run {
+impl InputPlan {
     fn has_large_values(self) -> bool {
         matches!(self.plan, Plan::Small { large_values: true, .. })
     }
@@ -253,7 +257,7 @@ impl Run {
 
 impl Progress {
     /// For an input of a format's that the brute force could not answer.
-    fn leave_out_inputs_like(&mut self, run: Run) {
+    fn leave_out_inputs_like(&mut self, run: InputPlan) {
         let limit = if run.has_large_values() {
             self.allows_large_values = false;
             "large values"
