@@ -22,23 +22,23 @@ NO := 0 n N no No NO false False FALSE off Off OFF
 # For the targets that do not call the command: $(call takes,ROUNDS ONLY) warns of other variables.
 takes = $(foreach name,$(filter-out $1 CARGO% RUST% CHECK_EXAMPLES TOOL,$(UPSOLVE_MAKE_VARIABLES)),$(warning warning: `make $@` does not take $(name)=$(if $1,; it takes $1)))
 
-TOOLS = upsolve upsolve-bundle upsolve-driver upsolve-files upsolve-format upsolve-judge upsolve-workspace
+TOOLS = upsolve upsolve-bundle upsolve-driver upsolve-format upsolve-judge upsolve-judging upsolve-system upsolve-workspace
 SHIPPED = balanced-brackets chef-and-squares fence-painting guess-the-number many-a-plus-b minimum-ties n-queens shortest-tour
 # The examples and the template are the user's to edit or delete, so only CHECK_EXAMPLES=1 checks them.
 EXAMPLES = $(if $(CHECK_EXAMPLES),$(SHIPPED) range-affine-range-sum upsolve-template)
 LINTED = $(addprefix --package=,$(TOOLS) $(EXAMPLES) upsolve-bench upsolve-common upsolve-placeholder upsolve-probes)
-# As in tests/driver/src/build.rs, so that the probes share what has been built for specs.
-JUDGE_PROFILE = --profile=judge --config="profile.judge.inherits='dev'" --config=profile.judge.incremental=false
+TESTED = $(addprefix --package=,$(TOOLS) upsolve-common upsolve-probes)
+SELF_TEST = MAKEFLAGS= sh tests/self-test.sh
 COMMANDS = new listen import list run test debug watch stress shrink gen score runs bundle copy submit build clean
 
-.PHONY: help $(COMMANDS) self-test lint bench portability
+.PHONY: help $(COMMANDS) self-test print-tested lint bench portability
 
 help:
 	@sed -n 's/^## /make /p' Makefile
 
 # The command is built again only when its own sources change, so it is still there to explain a
 # manifest or a lock file that Cargo refuses.
-TOOL_FOLDERS = $(addprefix tests/,bundle cli driver files format judge workspace)
+TOOL_FOLDERS = $(addprefix tests/,bundle cli driver format judge judging system workspace)
 $(TOOL): Cargo.toml $(wildcard $(foreach file,Cargo.toml src/*.rs src/*/*.rs src/*/*/*.rs,$(TOOL_FOLDERS:=/$(file))))
 	@cargo build --profile=tools --package=upsolve --target-dir='$(TARGET)' && touch $(TOOL)
 
@@ -66,11 +66,11 @@ run:
 
 ## test P=name      judge a solution; CASE=text shows cases whole [PROGRAM=path]
 ## test ONLY=text   judge the matching problems and their bundles; CHANGED=1, those that changed
-## test             judge every problem and its bundle, and test the workspace
+## test             judge every problem and its bundle, and test the workspace if it has changed
 test:
 	@$(if $(P)$(CASE)$(PROGRAM)$(ONLY)$(call switch,changed,CHANGED),$(TEST_SOME),$(TEST_ALL))
 TEST_SOME = $(UPSOLVE) test $(call flag,case,CASE) $(call flag,program,PROGRAM) $(call flag,only,ONLY) $(call switch,changed,CHANGED) $(MAYBE_NAMED)
-TEST_ALL = $(TOOL) test; judged=$$?; MAKEFLAGS= $(MAKE) --no-print-directory self-test && exit $$judged
+TEST_ALL = $(TOOL) test; judged=$$?; $(SELF_TEST) $(if $(CHECK_EXAMPLES),,--if-changed) $(TESTED) && exit $$judged
 
 ## debug P=name     open gdb or lldb on a case [CASE=text]
 debug:
@@ -121,9 +121,11 @@ clean:
 
 ## self-test        test the workspace alone
 self-test:
-	@cargo test --quiet --profile=tools $(addprefix --package=,$(TOOLS))$(call takes,)
-	@cargo test --quiet $(JUDGE_PROFILE) --package=upsolve-probes -- --test-threads=6
-	@cargo test --quiet --profile=tools --package=upsolve-common
+	@$(SELF_TEST) $(TESTED)$(call takes,)
+
+# For `.ci/run`: other packages would have Cargo build the dependencies again, with other features.
+print-tested:
+	@echo $(TESTED)
 
 ## lint             check the project's own code; contest code is left alone
 lint:

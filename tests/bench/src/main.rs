@@ -24,7 +24,7 @@ struct Options {
 }
 
 fn main() -> Result<()> {
-    judge::process::serve_if_supervisor();
+    system::serve_if_supervisor();
     let Options { rounds, only } = Options::parse();
     let is_known = |name: &String| WORKLOADS.iter().any(|workload| workload.name == name);
     if let Some(unknown) = only.iter().find(|name| !is_known(name)) {

@@ -2,12 +2,13 @@
 
 use crate::contenders::{COPY_ONLY, Contender};
 use anyhow::{Result, ensure};
-use judge::process::{Ending, Launch, Launcher, Limits, Usage, make_fifo};
 use std::fs::{self, File};
 use std::io::{self, BufWriter, Read, Write};
 use std::path::{Path, PathBuf};
 use std::thread;
 use std::time::Duration;
+use system::unix::make_fifo;
+use system::{Ending, Launch, Launcher, Limits, Usage};
 
 /// How bytes reach a program and leave it.
 #[derive(Clone, Copy, PartialEq)]
@@ -118,13 +119,14 @@ impl Runner {
             Route::Pipe => self.pipes.clone(),
             Route::Disk => [self.input.clone(), self.output.clone()],
         };
-        self.launcher.start(Launch {
-            program: contender.program.clone(),
-            arguments: arguments.iter().map(PathBuf::from).collect(),
-            stdin: stdin.clone(),
-            stdout: stdout.clone(),
-            limits: Limits::within(Duration::from_secs(300)),
-        })?;
+        let launch = Launch::new(
+            &contender.program,
+            &stdin,
+            &stdout,
+            Limits::within(Duration::from_secs(300)),
+        );
+        self.launcher
+            .start(Launch { arguments: arguments.iter().map(PathBuf::from).collect(), ..launch })?;
         let piped = thread::scope(|scope| match route {
             Route::Pipe => {
                 scope.spawn(|| pump(&self.input, &stdin));

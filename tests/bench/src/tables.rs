@@ -3,7 +3,7 @@
 use crate::contenders::{BASELINE, Contender, OURS};
 use crate::race::Timings;
 use crate::workloads::{Solution, Workload};
-use judge::process::Usage;
+use system::Usage;
 
 pub fn input_and_output(title: &str, contenders: &[Contender], rows: &[(&Workload, Timings)]) {
     let headings: Vec<_> =

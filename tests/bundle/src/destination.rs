@@ -7,7 +7,6 @@ use std::collections::{BTreeMap, BTreeSet};
 
 /// Where a bundle is going.
 #[derive(Clone, Debug)]
-#[non_exhaustive]
 pub struct Destination {
     /// The most bytes that it takes.
     pub limit: usize,

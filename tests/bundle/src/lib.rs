@@ -33,8 +33,5 @@ mod syntax;
 pub use destination::{Destination, Offer};
 pub use graph::{Crate, Graph};
 pub use layout::Density;
-pub use pipeline::{Bundle, BundleText, bundle, bundle_for};
+pub use pipeline::{Bundle, bundle, bundle_for};
 pub use rustc::{Rustc, compile};
-
-/// An alias of [`BundleText`].
-pub type Paste = BundleText;

@@ -18,21 +18,13 @@ use std::path::PathBuf;
 use std::thread;
 
 /// One source file that stands for a crate.
-#[derive(Debug)]
-pub struct BundleText {
+pub struct Bundle {
     /// The solution, and below it the library part.
     pub text: String,
     /// What the library part gave up to fit.
     pub density: Density,
     /// What falls short, such as another edition that it does not build in.
     pub warnings: Vec<String>,
-}
-
-/// A [`BundleText`], with what it takes to build it and to tell when it is out of date.
-#[non_exhaustive]
-pub struct Bundle {
-    /// The text to paste, which the bundle also dereferences to.
-    pub paste: BundleText,
     /// How its judge compiles it.
     pub rustc: Rustc,
     /// The crates that it takes from the judge, each with its version.
@@ -43,14 +35,6 @@ pub struct Bundle {
     pub inputs: Vec<PathBuf>,
 }
 
-impl std::ops::Deref for Bundle {
-    type Target = BundleText;
-
-    fn deref(&self) -> &BundleText {
-        &self.paste
-    }
-}
-
 impl Bundle {
     /// Whether the bundle contains this word, in its code or elsewhere.
     pub fn has_word(&self, word: &str) -> bool {
@@ -59,8 +43,8 @@ impl Bundle {
 }
 
 /// Bundles the graph's solution into at most `limit` bytes, for a judge of which no more is known.
-pub fn bundle(graph: &Graph, limit: usize) -> Result<BundleText> {
-    Ok(bundle_for(graph, &Destination::within(limit))?.paste)
+pub fn bundle(graph: &Graph, limit: usize) -> Result<Bundle> {
+    bundle_for(graph, &Destination::within(limit))
 }
 
 /// Bundles the graph's solution for a judge.
@@ -103,7 +87,9 @@ pub fn bundle_for(graph: &Graph, destination: &Destination) -> Result<Bundle> {
     }
 
     Ok(Bundle {
-        paste: BundleText { text, density, warnings },
+        text,
+        density,
+        warnings,
         left_out: flat.left_out.iter().map(|&id| destination.describe_offer(graph, id)).collect(),
         holds_own_library: flat.crates.values().any(|it| it.is_own && crates.contains(&it.id)),
         inputs: inputs(graph, flat),

@@ -3,16 +3,19 @@
 //! All are built first, on every core. They are then judged one at a time, with nothing else
 //! running, so that their times can be trusted.
 
+use crate::built::Built;
 use crate::bundling::{BundleFiles, Written};
 use crate::passes::{self, Passes};
+use crate::programs::Programs;
 use crate::template;
 use anyhow::Result;
 use driver::Stamp;
-use judge::report::{self, print};
-use judge::{Options, Outcome, Settings, Task, Verdict};
+use judging::report::{self, print};
+use judging::{NotRun, Outcome, TestArgs, Verdict};
 use std::sync::Mutex;
 use std::thread;
-use workspace::{Built, Problem, Submission, Workspace, shown};
+use workspace::Settings;
+use workspace::{Problem, ProblemDir, Workspace, shown};
 
 #[derive(Default)]
 struct Summary {
@@ -26,22 +29,22 @@ struct Summary {
 
 pub fn judge(
     workspace: &Workspace,
-    problems: Vec<(Problem, Result<Settings>)>,
+    problems: Vec<(ProblemDir, Result<Settings>)>,
     only_changed: bool,
 ) -> Result<Outcome> {
     let passes = Passes::of(workspace)?;
     let (mut summary, mut chosen) = (Summary::default(), Vec::new());
     for (problem, settings) in problems {
         let stamp = passes.stamp(&problem);
-        match settings {
-            Ok(settings) if template::is_untouched(&problem, &settings) => {
+        match settings.and_then(|settings| Problem::with_settings(&problem, settings)) {
+            Ok(problem) if template::is_untouched(&problem, &problem.settings) => {
                 print(format_args!("{}: still the template", problem.name));
                 summary.untouched += 1;
             }
             Ok(_) if only_changed && stamp.load::<()>().is_some() => summary.unchanged += 1,
-            Ok(_) => chosen.push((problem, stamp)),
+            Ok(problem) => chosen.push((problem, stamp)),
             Err(error) => {
-                report::row(Verdict::Fail, &shown(&problem.folder), &format!("{error:#}"));
+                print(NotRun::new(Verdict::Fail, &shown(&problem.folder), format!("{error:#}")));
                 summary.failed.push((problem.path, "its manifest is broken".into()));
             }
         }
@@ -49,12 +52,15 @@ pub fn judge(
 
     let builds = build_all(&chosen);
     for (number, ((problem, stamp), built)) in (1..).zip(chosen.iter().zip(builds)) {
-        eprintln!("\n[{number}/{}] {}", chosen.len(), problem.name);
+        report::status(format_args!("\n[{number}/{}] {}", chosen.len(), problem.name));
         stamp.remove();
         let judged =
             built.and_then(|built| judge_both(problem, built, stamp)).unwrap_or_else(|error| {
-                report::row(Verdict::Fail, &problem.name, &format!("{error:#}"));
-                (Outcome::Failed, Verdict::Fail.to_string())
+                let as_row =
+                    |error| NotRun::new(Verdict::Fail, &problem.name, format!("{error:#}"));
+                let row = error.downcast().unwrap_or_else(as_row);
+                print(&row);
+                (Outcome::Failed, row.verdict.to_string())
             });
         match judged {
             (Outcome::Passed, _) => summary.passed += 1,
@@ -85,7 +91,11 @@ fn build_all(problems: &[(Problem, Stamp)]) -> Vec<Result<Builds>> {
                     *result = Some(build(problem));
                     bar.inc(1);
                     if bar.is_hidden() {
-                        eprintln!("built {} of {}", bar.position(), problems.len());
+                        report::status(format_args!(
+                            "built {} of {}",
+                            bar.position(),
+                            problems.len()
+                        ));
                     }
                 }
             });
@@ -100,27 +110,24 @@ fn judge_both(
     (built, written): Builds,
     stamp: &Stamp,
 ) -> Result<(Outcome, String)> {
-    let failure = |how: &str| Ok((Outcome::Failed, how.into()));
-    let Some(solution) = Submission::of_crate(problem, &built) else { return failure("CE") };
-    let mut options = Options::default();
-    let Some(as_crate) = solution.judge(Task::Test, options.clone()) else {
-        return failure("FAIL");
-    };
-    if as_crate.outcome != Outcome::Passed {
+    let programs = Programs::new(problem)?;
+    let (solution, judge) = (programs.solution(&built)?, programs.judge(&built)?);
+    let as_crate = judging::test(&judge, &solution, &TestArgs::default())?;
+    if as_crate.print() != Outcome::Passed {
         return Ok((as_crate.outcome, as_crate.verdicts));
     }
 
     let files = BundleFiles::of(problem)?;
-    let report = |error| report::row(Verdict::CompileError, &files.label(), &format!("{error:#}"));
-    let Ok(written) = written.map_err(report) else { return failure("CE as a bundle") };
-    written.warn();
-    options.left_out_is_known = true;
-    let Some(as_bundle) = files.submission(&built).judge(Task::Test, options) else {
-        return failure("FAIL as a bundle");
+    let report =
+        |error| print(NotRun::new(Verdict::CompileError, &files.label(), format!("{error:#}")));
+    let Ok(written) = written.map_err(report) else {
+        return Ok((Outcome::Failed, "CE as a bundle".into()));
     };
-    if as_bundle.outcome == Outcome::Passed {
-        let inputs =
-            [passes::own_files(problem), built.sources, written.inputs, as_bundle.programs];
+    written.warn();
+    let args = TestArgs { left_out_is_known: true, ..TestArgs::default() };
+    let as_bundle = judging::test(&judge, &files.submission(), &args)?;
+    if as_bundle.print() == Outcome::Passed {
+        let inputs = [passes::own_files(problem), programs.sources(), written.inputs];
         stamp.store(&inputs.concat(), &[], ())?;
     }
     Ok((as_bundle.outcome, as_bundle.verdicts + " as a bundle"))

@@ -16,7 +16,7 @@ pub fn copy(file: &Path) -> Result<()> {
     keeper.arg(KEEPER_COMMAND).arg(file).current_dir("/");
     keeper.stdin(Stdio::null()).stdout(Stdio::null()).stderr(Stdio::piped());
     let stderr =
-        judge::process::in_own_group(&mut keeper).spawn()?.stderr.take().expect("stderr is piped");
+        system::unix::in_own_group(&mut keeper).spawn()?.stderr.take().expect("stderr is piped");
     let report = BufReader::new(stderr)
         .lines()
         .next()

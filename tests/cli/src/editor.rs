@@ -1,6 +1,7 @@
 //! Opens new solutions in the user's editor.
 
 use anyhow::{Context, Result};
+use judging::report;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 use std::sync::mpsc::{self, Receiver, Sender};
@@ -40,6 +41,8 @@ fn open(words: &[String], solution: &Path) {
             thread::spawn(move || ended.send(editor.wait()));
             end.recv_timeout(LONGEST_WAIT).ok();
         }
-        Err(error) => eprintln!("warning: cannot run `{}`, which OPEN= names: {error}", words[0]),
+        Err(error) => {
+            report::warn(format_args!("cannot run `{}`, which OPEN= names: {error}", words[0]))
+        }
     }
 }

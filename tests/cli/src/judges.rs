@@ -2,10 +2,10 @@
 
 use crate::url::Url;
 use anyhow::{Context, Result};
-use judge::Settings;
 use serde::Deserialize;
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
+use workspace::Settings;
 
 const TABLE: &str = "tests/judges.toml";
 /// Taken for a judge whose editions are not known: every compiler since 2021 has it.
@@ -63,7 +63,7 @@ impl Judges {
     /// The workspace's table or, in a workspace with none, the one that this command was built with.
     pub fn read(root: &Path) -> Result<Self> {
         let mut judges: BTreeMap<String, Judge> = match root.join(TABLE) {
-            path if path.exists() => driver::read_toml(&path)?,
+            path if path.exists() => workspace::read_toml(&path)?,
             _ => toml::from_str(include_str!("../../judges.toml"))?,
         };
         judges.iter_mut().for_each(|(name, judge)| judge.name.clone_from(name));

@@ -1,16 +1,19 @@
 //! The `upsolve` command, which the Makefile's targets call.
 
 mod batch;
+mod built;
 mod bundling;
 mod clipboard;
 mod commands;
 mod companion;
 mod editor;
+mod errors;
 mod import;
 mod judges;
 mod name;
 mod passes;
 mod plural;
+mod programs;
 mod runs;
 mod samples;
 mod table;
@@ -21,8 +24,7 @@ mod variables;
 use anyhow::Result;
 use clap::{CommandFactory, FromArgMatches, Parser};
 use commands::{Named, build, bundle, debug, list, listen, new, run, stress, submit, test, watch};
-use judge::Outcome;
-use judge::report::print;
+use judging::Outcome;
 use std::path::PathBuf;
 use std::process::ExitCode;
 
@@ -71,27 +73,25 @@ enum Command {
     Clean,
     /// Print a completion script for a shell
     Completions { shell: clap_complete::Shell },
-    /// Build a program for a spec that runs under `cargo test`, and print its path
-    #[command(hide = true)]
-    Compile { source: PathBuf, folder: PathBuf },
     #[command(name = clipboard::KEEPER_COMMAND, hide = true)]
     KeepClipboard { file: PathBuf },
 }
 
 fn main() -> ExitCode {
+    system::serve_if_supervisor();
     let definition = Command::command();
     let matches = definition.clone().get_matches();
     let chosen = matches.subcommand_name().and_then(|name| definition.find_subcommand(name));
     chosen.filter(|command| !command.is_hide_set()).inspect(|it| variables::warn_of_unused(it));
     let command = Command::from_arg_matches(&matches).unwrap_or_else(|error| error.exit());
-    workspace::exit_code(perform(command))
+    ExitCode::from(errors::outcome(perform(command)) as u8)
 }
 
 fn perform(command: Command) -> Result<Outcome> {
     // `make` does not stop its commands when it is killed.
     if std::env::var_os("MAKELEVEL").is_some() && !matches!(command, Command::KeepClipboard { .. })
     {
-        judge::process::die_with_parent();
+        system::unix::die_with_parent();
     }
     match command {
         Command::New(args) => new::run(args)?,
@@ -115,9 +115,6 @@ fn perform(command: Command) -> Result<Outcome> {
         Command::Completions { shell } => {
             let (mut command, mut stdout) = (Command::command(), std::io::stdout());
             clap_complete::generate(shell, &mut command, "upsolve", &mut stdout);
-        }
-        Command::Compile { source, folder } => {
-            print(driver::executable(&source, &folder)?.display())
         }
         Command::KeepClipboard { file } => clipboard::keep(&file)?,
     }

@@ -1,12 +1,13 @@
 //! Remembers what each problem consisted of when it last passed.
 
 use anyhow::Result;
-use driver::{Names, Stamp};
-use judge::Outcome;
+use driver::Stamp;
+use judging::Outcome;
 use serde::Deserialize;
 use std::collections::{BTreeSet, HashMap};
 use std::path::{Path, PathBuf};
-use workspace::{Problem, Workspace};
+use workspace::Names;
+use workspace::{ProblemDir, Workspace};
 
 #[derive(Deserialize)]
 struct LockFile {
@@ -33,14 +34,15 @@ impl Passes {
         // This brings the lock file up to date with the manifests.
         let target = driver::resolved_packages(&workspace.root)?.target_directory.into();
         let mut packages: HashMap<_, Vec<_>> = HashMap::new();
-        for package in driver::read_toml::<LockFile>(&workspace.root.join("Cargo.lock"))?.package {
+        for package in workspace::read_toml::<LockFile>(&workspace.root.join("Cargo.lock"))?.package
+        {
             packages.entry(package.name.clone()).or_default().push(package);
         }
         Ok(Passes { target, packages })
     }
 
     /// Take it before the problem is built. It is void once a version below the problem changes.
-    pub fn stamp(&self, problem: &Problem) -> Stamp {
+    pub fn stamp(&self, problem: &ProblemDir) -> Stamp {
         let mut pending = Vec::from_iter(Names::read(&problem.folder).map(|names| names.package));
         let mut below = BTreeSet::new();
         while let Some(entry) = pending.pop() {
@@ -61,13 +63,13 @@ impl Passes {
     }
 }
 
-fn record_path(target: &Path, problem: &Problem) -> PathBuf {
+fn record_path(target: &Path, problem: &ProblemDir) -> PathBuf {
     target.join(format!("passes/{:016x}.json", driver::hash(&problem.folder)))
 }
 
 /// Notes the outcome of judging only the crate or only the bundle. Such a pass shows in a list,
 /// and spares the problem no later run.
-pub fn record(problem: &Problem, outcome: Outcome) -> Result<()> {
+pub fn record(problem: &ProblemDir, outcome: Outcome) -> Result<()> {
     let path = record_path(&driver::target_folder(&problem.folder)?, problem);
     let stamp = Stamp::new(path.clone(), "judged in part");
     match (outcome, std::fs::File::open(path)) {
@@ -79,7 +81,7 @@ pub fn record(problem: &Problem, outcome: Outcome) -> Result<()> {
 }
 
 /// What a list says of the last time that a problem was judged.
-pub fn status(target: &Path, problem: &Problem) -> &'static str {
+pub fn status(target: &Path, problem: &ProblemDir) -> &'static str {
     let modified = |path: PathBuf| path.metadata().and_then(|file| file.modified()).ok();
     match modified(record_path(target, problem)) {
         None => "",
@@ -89,7 +91,7 @@ pub fn status(target: &Path, problem: &Problem) -> &'static str {
 }
 
 /// The files that a verdict depends on besides those that a build reads.
-pub fn own_files(problem: &Problem) -> Vec<PathBuf> {
+pub fn own_files(problem: &ProblemDir) -> Vec<PathBuf> {
     let shared = ["Cargo.toml", "tests/judges.toml", "rust-toolchain.toml"]
         .map(|file| problem.root.join(file));
     [driver::files_in(&problem.folder, &["runs", "target"]), shared.into()].concat()

@@ -17,8 +17,8 @@ pub fn add(folder: &Path, samples: &[Sample]) -> Result<usize> {
     let fresh: Vec<_> =
         samples.iter().filter(|(input, _)| stored(folder, input).is_none()).collect();
     for ((input, answer), number) in fresh.iter().zip((1..).filter(|number| !is_taken(number))) {
-        driver::write_whole(&path(number, "ans"), answer.as_bytes())?;
-        driver::write_whole(&path(number, "in"), input.as_bytes())?;
+        workspace::write_whole(&path(number, "ans"), answer.as_bytes())?;
+        workspace::write_whole(&path(number, "in"), input.as_bytes())?;
     }
     Ok(fresh.len())
 }

@@ -1,7 +1,7 @@
 //! Rows of text in aligned columns.
 
 use console::{Alignment, measure_text_width, pad_str};
-use judge::report::print;
+use judging::report::print;
 
 /// Prints rows with their columns aligned.
 pub fn print_table<const N: usize>(rows: &[[String; N]]) {

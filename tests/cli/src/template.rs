@@ -4,12 +4,12 @@ use crate::judges::Judge;
 use crate::samples::{self, Sample};
 use crate::{name, runs};
 use anyhow::{Context, Result, bail, ensure};
-use judge::Settings;
 use std::fs;
 use std::path::{Path, PathBuf};
 use toml_edit::{ArrayOfTables, DocumentMut, Item, Table, Value, value};
 use walkdir::{DirEntry, WalkDir};
-use workspace::{Problem, Workspace, shown};
+use workspace::Settings;
+use workspace::{ProblemDir, Workspace, shown};
 
 pub const TEMPLATE: &str = "tests/template";
 
@@ -66,14 +66,14 @@ impl Contents {
 pub fn instantiate(
     workspace: &Workspace,
     path: &str,
-    original: Option<&Problem>,
+    original: Option<&ProblemDir>,
     contents: &Contents,
-) -> Result<Problem> {
+) -> Result<ProblemDir> {
     name::check_path(path)?;
     if let Some(existing) = conflict(workspace, path) {
         bail!("{} exists already", shown(&existing));
     }
-    let problem = Problem::at(&workspace.root, path);
+    let problem = ProblemDir::at(&workspace.root, path);
     let outer =
         workspace.problems().into_iter().find(|outer| problem.folder.starts_with(&outer.folder));
     if let Some(outer) = outer {
@@ -82,9 +82,9 @@ pub fn instantiate(
     let source = original.map_or(workspace.root.join(TEMPLATE), |original| original.folder.clone());
     let source_name = source.strip_prefix(&workspace.root).unwrap_or(&source).display();
     // A half-made folder under `problems/` would break every Cargo command.
-    judge::process::defer_interrupts(|| {
+    system::unix::defer_interrupts(|| {
         let stage = tempfile::Builder::new().prefix(".new-").tempdir_in(&workspace.root)?;
-        let draft = Problem { folder: stage.path().join("draft"), ..problem.clone() };
+        let draft = ProblemDir { folder: stage.path().join("draft"), ..problem.clone() };
         copy_tree(&source, &draft.folder).with_context(|| format!("cannot copy {source_name}"))?;
         let from_root = source.strip_prefix(&workspace.root)?;
         fill(&draft, from_root, original.is_some(), contents)
@@ -98,7 +98,7 @@ pub fn instantiate(
 /// What already has this path or this package's name, in any letter case, as macOS would see it.
 /// An empty folder is no conflict.
 pub fn conflict(workspace: &Workspace, path: &str) -> Option<PathBuf> {
-    let wanted = Problem::at(&workspace.root, path);
+    let wanted = ProblemDir::at(&workspace.root, path);
     let siblings = fs::read_dir(wanted.folder.with_file_name("")).into_iter().flatten().flatten();
     let mut namesakes = siblings
         .filter(|entry| {
@@ -112,7 +112,7 @@ pub fn conflict(workspace: &Workspace, path: &str) -> Option<PathBuf> {
         |folder: &Path| fs::read_dir(folder).is_ok_and(|mut entries| entries.next().is_none());
     namesakes.find(|folder| !is_empty(folder)).or_else(|| {
         let has_name = |folder: &PathBuf| {
-            driver::Names::read(folder)
+            workspace::Names::read(folder)
                 .is_ok_and(|names| names.binary.eq_ignore_ascii_case(&wanted.name))
         };
         workspace.problems().into_iter().map(|problem| problem.folder).find(has_name)
@@ -120,10 +120,10 @@ pub fn conflict(workspace: &Workspace, path: &str) -> Option<PathBuf> {
 }
 
 /// Whether a solution is still as it was created, or as the template is now.
-pub fn is_untouched(problem: &Problem, settings: &Settings) -> bool {
+pub fn is_untouched(problem: &ProblemDir, settings: &Settings) -> bool {
     let Ok(solution) = fs::read(problem.solution()) else { return false };
     settings.template_checksum == Some(checksum(&solution))
-        || fs::read(problem.root.join(TEMPLATE).join(driver::SOLUTION))
+        || fs::read(problem.root.join(TEMPLATE).join(workspace::SOLUTION))
             .is_ok_and(|template| template == solution)
 }
 
@@ -155,7 +155,7 @@ fn copy_tree(from: &Path, to: &Path) -> Result<()> {
 }
 
 /// `source` is the original's path from the workspace's root.
-fn fill(draft: &Problem, source: &Path, is_copy: bool, contents: &Contents) -> Result<()> {
+fn fill(draft: &ProblemDir, source: &Path, is_copy: bool, contents: &Contents) -> Result<()> {
     let original = fs::read_to_string(draft.solution())?;
     let mut original = original.trim_start_matches('\u{FEFF}').to_owned();
     if contents.is_numbered {
@@ -166,7 +166,7 @@ fn fill(draft: &Problem, source: &Path, is_copy: bool, contents: &Contents) -> R
     let solution = contents.header.clone() + &with_files(&original, contents);
     fs::write(draft.solution(), &solution)?;
 
-    let old_binary = driver::Names::read(&draft.folder)?.binary;
+    let old_binary = workspace::Names::read(&draft.folder)?.binary;
     let mut manifest: DocumentMut = fs::read_to_string(draft.manifest())?.parse()?;
     ensure!(manifest["package"].is_table_like(), "its manifest has no [package]");
     rename(&mut manifest, &old_binary, &draft.name);
@@ -194,12 +194,12 @@ fn fill(draft: &Problem, source: &Path, is_copy: bool, contents: &Contents) -> R
 }
 
 /// Sets keys of `[package.metadata.judge]`, and leaves the rest of the manifest as it is.
-pub fn set_metadata(problem: &Problem, settings: &[(&str, Value)]) -> Result<()> {
+pub fn set_metadata(problem: &ProblemDir, settings: &[(&str, Value)]) -> Result<()> {
     let mut manifest: DocumentMut = fs::read_to_string(problem.manifest())?.parse()?;
     for (key, setting) in settings {
         manifest["package"]["metadata"]["judge"][key] = value(setting.clone());
     }
-    Ok(driver::write_whole(&problem.manifest(), manifest.to_string().as_bytes())?)
+    Ok(workspace::write_whole(&problem.manifest(), manifest.to_string().as_bytes())?)
 }
 
 /// Has the solution run on the problem's named files, if it has any.
@@ -226,7 +226,7 @@ fn rename(manifest: &mut DocumentMut, old_binary: &str, binary: &str) {
         .unwrap_or_default();
     binaries.retain(|table| table.get("name").and_then(Item::as_str) != Some(old_binary));
     if package != binary {
-        binaries.push(Table::from_iter([("name", binary), ("path", driver::SOLUTION)]));
+        binaries.push(Table::from_iter([("name", binary), ("path", workspace::SOLUTION)]));
     }
     if !binaries.is_empty() {
         manifest["bin"] = ArrayOfTables::into(binaries);

@@ -1,5 +1,7 @@
 //! Warns of variables on make's command line that the command does not take.
 
+use judging::report;
+
 /// Where the Makefile lists the names of those variables.
 const GIVEN: &str = "UPSOLVE_MAKE_VARIABLES";
 /// Make passes these on to the programs that read them.
@@ -32,10 +34,10 @@ pub fn warn_of_unused(command: &clap::Command) {
         }
         let likeness = |own: &str| strsim::jaro_winkler(own, &name.to_uppercase());
         let nearest = taken.iter().max_by(|left, right| likeness(left).total_cmp(&likeness(right)));
-        eprintln!(
-            "warning: `make {}` does not take {name}={}",
+        report::warn(format_args!(
+            "`make {}` does not take {name}={}",
             command.get_name(),
             nearest.map_or(String::new(), |own| format!("; the nearest is {own}="))
-        );
+        ));
     }
 }

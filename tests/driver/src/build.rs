@@ -6,20 +6,14 @@ use crate::stamp::{Stamp, fingerprint, hash, lock};
 use anyhow::{Context, Result, bail, ensure};
 use cargo_metadata::diagnostic::{Diagnostic, DiagnosticLevel};
 use cargo_metadata::{Artifact, BuildScript, Message, Metadata, PackageId, Target};
-use files::{Names, SOLUTION};
 use std::collections::BTreeSet;
 use std::fs;
 use std::path::{Path, PathBuf};
-use std::process::Command;
 use std::time::SystemTime;
+use workspace::{Names, SOLUTION};
 
 /// The settings of `dev` in a folder of their own, since an editor's `cargo check` locks that of `dev`.
-/// Incremental builds would keep 9 MB for each problem, to save 0.06 to 0.2 s.
-pub const JUDGE_PROFILE: [&str; 3] = [
-    "--profile=judge",
-    "--config=profile.judge.inherits='dev'",
-    "--config=profile.judge.incremental=false",
-];
+pub const JUDGE_PROFILE: [&str; 2] = ["--profile=judge", "--config=profile.judge.inherits='dev'"];
 
 /// The most errors worth reading at once.
 const SHOWN_ERRORS: usize = 3;
@@ -103,11 +97,6 @@ impl Build {
         }
         if !build.succeeded && build.errors(|_| true).is_none() {
             bail!(CargoError::of(&output));
-        }
-        // Two thirds of a spec are symbols and the standard library's debug information, and no
-        // profile can strip a package's test without its binary.
-        for spec in build.artifacts.iter().filter(|built| built.target.is_test() && !built.fresh) {
-            Command::new("strip").args(&spec.executable).output().ok();
         }
         Ok(build)
     }

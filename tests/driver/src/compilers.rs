@@ -7,12 +7,11 @@ use crate::stamp::Stamp;
 use anyhow::{Context, Result, anyhow, ensure};
 use cargo_metadata::DependencyKind;
 use cargo_metadata::diagnostic::Diagnostic;
-use files::Language;
+use std::env;
 use std::io::ErrorKind;
-use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Output};
-use std::{env, fs};
+use workspace::Language;
 
 /// The most lines of a C or C++ compiler's errors worth reading at once.
 const SHOWN_LINES: usize = 20;
@@ -74,8 +73,8 @@ pub fn python(source: &Path, executable: &Path) -> Result<Vec<PathBuf>> {
 /// Writes a script that runs `command` with its own arguments.
 pub fn write_launcher(executable: &Path, command: &[&str]) -> Result<()> {
     let line = shlex::try_join(command.iter().copied())?;
-    files::write_whole(executable, format!("#!/bin/sh\nexec {line} \"$@\"\n").as_bytes())?;
-    Ok(fs::set_permissions(executable, fs::Permissions::from_mode(0o755))?)
+    workspace::write_whole(executable, format!("#!/bin/sh\nexec {line} \"$@\"\n").as_bytes())?;
+    Ok(system::unix::make_executable(executable)?)
 }
 
 /// Runs a compiler that lists the files it read beside its output, unless neither those nor the

@@ -6,12 +6,11 @@ use crate::compilers::{c_family, output, python, write_launcher};
 use crate::sources::files_in;
 use crate::stamp::Stamp;
 use anyhow::{Result, bail, ensure};
-use files::{Language, STORED_SRC};
 use std::ffi::OsStr;
 use std::fs;
-use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
 use std::process::Command;
+use workspace::{Language, STORED_SRC};
 
 /// Builds a copy of `folder` beside `executable`, unless it is built already. Gives its files.
 pub fn build(folder: &Path, executable: &Path) -> Result<Vec<PathBuf>> {
@@ -34,10 +33,10 @@ fn copy_files(from: &Path, files: &[PathBuf], to: &Path) -> Result<Vec<PathBuf>>
     for file in files {
         let copy = to.join(file.strip_prefix(from)?.iter().map(real_name).collect::<PathBuf>());
         let bytes = fs::read(file)?;
-        files::write_whole(&copy, &bytes)?;
+        workspace::write_whole(&copy, &bytes)?;
         // A zip from Windows has no permissions.
         if bytes.starts_with(b"#!") {
-            fs::set_permissions(&copy, fs::Permissions::from_mode(0o755))?;
+            system::unix::make_executable(&copy)?;
         }
         copies.push(copy);
     }
@@ -47,14 +46,14 @@ fn copy_files(from: &Path, files: &[PathBuf], to: &Path) -> Result<Vec<PathBuf>>
 fn build_copy(folder: &Path, files: &[PathBuf], executable: &Path) -> Result<()> {
     let [build, run] = ["build", "run"].map(|name| folder.join(name));
     if build.is_file() {
-        files::check_script(&build)?;
+        workspace::check_script(&build)?;
         let built = output(Command::new(&build).current_dir(folder), "the folder")?;
         let stderr = String::from_utf8_lossy(&built.stderr);
         ensure!(built.status.success(), "its `build` script failed:\n{stderr}");
         ensure!(run.is_file(), "its `build` script left no `run`");
     }
     if run.is_file() {
-        files::check_script(&run)?;
+        workspace::check_script(&run)?;
         return write_launcher(executable, &[&run.to_string_lossy()]);
     }
     if folder.join("Cargo.toml").is_file() {
@@ -89,5 +88,5 @@ fn build_package(folder: &Path, executables: &Path) -> Result<()> {
     let built = output(cargo(folder).args(arguments).env("RUSTFLAGS", "--allow=warnings"), "Rust")?;
     let stderr = String::from_utf8_lossy(&built.stderr);
     ensure!(built.status.success(), "it does not compile:\n{stderr}");
-    Ok(std::os::unix::fs::symlink(folder.join("target/release"), executables)?)
+    Ok(system::unix::symlink(folder.join("target/release"), executables)?)
 }

@@ -12,10 +12,6 @@ mod stamp;
 pub use build::{Build, JUDGE_PROFILE, first_errors};
 pub use cargo::{CargoError, cargo, resolved_packages, rustc, target_folder, workspace_packages};
 pub use clean::clean;
-pub use files::{
-    BrokenToml, Language, Names, SOLUTION, STORED_SRC, draft_in, is_python_2, read_toml,
-    write_whole,
-};
 pub use program::{Program, executable};
 pub use sources::files_in;
 pub use stamp::{Stamp, hash, lock};

@@ -5,8 +5,8 @@ use crate::compilers::{c_family, python, rust};
 use crate::folder;
 use crate::stamp::{hash, lock};
 use anyhow::Result;
-use files::Language;
 use std::path::{self, Path, PathBuf};
+use workspace::Language;
 
 /// A program that can be run.
 pub struct Program {
@@ -30,7 +30,7 @@ impl Program {
         let source = path::absolute(source)?;
         let language = Language::of(&source);
         if language.is_none() && !source.is_dir() {
-            files::check_script(&source)?;
+            workspace::check_script(&source)?;
             return Ok(Program { executable: source.clone(), sources: vec![source] });
         }
         let home =

@@ -5,9 +5,9 @@ use serde::{Deserialize, Serialize};
 use std::fs::{self, File};
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::io::{self, Read};
-use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
-use std::time::{Duration, SystemTime};
+use std::time::SystemTime;
+use system::unix::last_change;
 
 /// A file that keeps a result while its recipe and the contents of its files stay the same.
 pub struct Stamp {
@@ -49,7 +49,7 @@ impl Stamp {
             self.remove();
             return Ok(());
         }
-        files::write_whole(&self.path, &serde_json::to_vec(&record)?)
+        workspace::write_whole(&self.path, &serde_json::to_vec(&record)?)
     }
 
     /// Forgets the stored result.
@@ -77,12 +77,6 @@ pub fn hash(value: impl Hash) -> u64 {
     let mut hasher = DefaultHasher::new();
     value.hash(&mut hasher);
     hasher.finish()
-}
-
-/// Unlike a modification time, this moves on when an older file is copied or renamed into place.
-fn last_change(path: &Path) -> Option<SystemTime> {
-    let file = path.metadata().ok()?;
-    Some(SystemTime::UNIX_EPOCH + Duration::new(file.ctime() as u64, file.ctime_nsec() as u32))
 }
 
 /// A hash of a file's content, or of the visible names in a folder. A missing file has one too.

@@ -1,7 +1,8 @@
 //! The built-in ways to compare an output with an answer.
 
-use crate::excerpt::quoted;
+use crate::helper::wire::wire;
 use crate::reader::{Reader, Role};
+use crate::text::quoted;
 use crate::verdict::{Position, ReadTo, Rejection, Result};
 use std::path::Path;
 
@@ -24,7 +25,7 @@ pub enum Compare {
 /// ```
 /// judge::Comparison::tokens().ignore_ascii_case().absolute_error(1e-4);
 /// ```
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 #[must_use]
 pub struct Comparison {
     unit: Unit,
@@ -34,19 +35,23 @@ pub struct Comparison {
 }
 
 /// The pieces that are compared one by one.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 enum Unit {
     Token,
     Line,
     TokenOrWhitespace,
 }
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 enum Case {
     Exact,
     AnyAscii,
     Any,
 }
+
+wire!(struct Comparison { unit, case, absolute_error, relative_error });
+wire!(enum Unit { 0 Token, 1 Line, 2 TokenOrWhitespace });
+wire!(enum Case { 0 Exact, 1 AnyAscii, 2 Any });
 
 impl From<Compare> for Comparison {
     fn from(how: Compare) -> Self {
@@ -87,12 +92,13 @@ impl Comparison {
         Comparison { relative_error: Some(error), ..self }
     }
 
-    pub(crate) fn has_tolerance(self) -> bool {
+    /// Whether numbers may differ.
+    pub fn has_tolerance(self) -> bool {
         self.absolute_error.or(self.relative_error).is_some()
     }
 
     /// Refuses a tolerance under which wrong numbers would pass, or none would.
-    pub(crate) fn validate(self) -> Result {
+    pub fn validate(self) -> Result {
         let relative = self.relative_error.filter(|error| !(0.0..1.0).contains(error));
         let absolute = self.absolute_error.filter(|error| !(0.0..f64::INFINITY).contains(error));
         relative.or(absolute).map_or(Ok(()), |error| {
@@ -102,7 +108,8 @@ impl Comparison {
         })
     }
 
-    pub(crate) fn check(self, output: &Path, answer: &Path) -> Result {
+    /// Compares two files.
+    pub fn check(self, output: &Path, answer: &Path) -> Result {
         let mut found = Reader::open(Role::Output, output)?;
         let mut expected = Reader::open(Role::Answer, answer)?;
         loop {
@@ -179,107 +186,4 @@ fn code_points(expected: &[u8], found: &[u8]) -> Option<String> {
     let (expected, found) = pairs.find(|(expected, found)| expected != found)?;
     (!expected.is_ascii() || !found.is_ascii())
         .then(|| format!(" (U+{:04X} against U+{:04X})", expected as u32, found as u32))
-}
-
-#[cfg(test)]
-mod tests {
-    use super::Compare::*;
-    use super::Comparison;
-    use crate::excerpt::{around, section};
-
-    fn reason(how: impl Into<Comparison>, output: &str, answer: &str) -> Option<String> {
-        let folder = tempfile::tempdir().unwrap();
-        let paths = ["output", "answer"].map(|name| folder.path().join(name));
-        std::fs::write(&paths[0], output).unwrap();
-        std::fs::write(&paths[1], answer).unwrap();
-        let rejection = how.into().check(&paths[0], &paths[1]).err()?;
-        let output = section("output", &around(&paths[0], rejection.read_to.output?).unwrap());
-        let answer = section("answer", &around(&paths[1], rejection.read_to.answer?).unwrap());
-        Some([rejection.reason, output, answer].join("\n"))
-    }
-
-    #[test]
-    fn each_option_changes_only_its_own_rule() {
-        let tokens = Comparison::tokens();
-        for (how, answer, accepted, rejected) in [
-            (tokens.ignore_ascii_case(), "Yes да", "yES да", "Yes ДА"),
-            (tokens.exact_whitespace(), "1 2\n", "1 2\n", "1 2"),
-            (tokens.exact_whitespace(), " 1 2", " 1 2", "1 2"),
-            (tokens.exact_whitespace().absolute_error(0.5), "1 2", "1.5 2", "1  2"),
-            (tokens.absolute_error(2.0), "1000", "1002", "1003"),
-            (tokens.relative_error(0.01), "1000 0", "1010 0.0", "1000 1e-20"),
-        ] {
-            assert_eq!(reason(how, accepted, answer), None, "{how:?}");
-            assert!(reason(how, rejected, answer).is_some(), "{how:?}");
-        }
-    }
-
-    #[test]
-    fn each_comparison_forgives_only_what_it_should() {
-        for (how, output, answer, accepted) in [
-            (Tokens, "\n1\t2 \r\n", "1\n2", true),
-            (Tokens, "", "\n", true),
-            (Tokens, "1", "1 2", false),
-            (Tokens, "1 2", "1", false),
-            (Tokens, "01", "1", false),
-            (Tokens, "yes", "YES", false),
-            (Lines, "a b \r\nc\n\n", "a b\nc", true),
-            (Lines, "\na\n", "a\n", false),
-            (Lines, " a\n", "a\n", false),
-            (Lines, "a\nb\n", "a b\n", false),
-            (Lines, "a\n\n\nb", "a\n", false),
-            (AnyCase, "Yes ДА", "YES да", true),
-            (AnyCase, "yes", "no", false),
-            (Floats(1e-6), "0.0000009 x", "0 x", true),
-            (Floats(1e-6), "1000000900", "1e9", true),
-            (Floats(0.1), "0.4", "0.3", true),
-            (Floats(1e-6), "0.0000011", "0", false),
-            (Floats(1e-6), "1000001100", "1e9", false),
-            (Floats(1e-6), "NaN", "1", false),
-            (Floats(1e-6), "inf", "1e308", false),
-            (Floats(1e-6), "1", "inf", false),
-            (Floats(1e-6), "", "0", false),
-        ] {
-            assert_eq!(
-                reason(how, output, answer).is_none(),
-                accepted,
-                "{how:?} {output:?} {answer:?}"
-            );
-        }
-    }
-
-    #[test]
-    fn a_difference_is_shown_with_its_line_and_neighbours() {
-        let expected = "line 3: expected \"5\", found \"6\"\n\
-                        output:\n      2 | 2\n  >   3 | 4 6\n      4 | 7\n\
-                        answer:\n      2 | 2\n  >   3 | 4 5";
-        assert_eq!(reason(Tokens, "1\n2\n4 6\n7\n8\n", "1\n2\n4 5\n").unwrap(), expected);
-    }
-
-    #[test]
-    fn what_cannot_be_seen_shows_in_a_difference() {
-        for (output, shown) in [
-            ("C\u{200B}", r#"found "C\u{200b}""#),
-            ("\u{FEFF}C", r#"found "\u{feff}C""#),
-            ("C\u{FE0F}", r#"found "C\u{fe0f}""#),
-            ("C\u{AD}", r#"found "C\u{ad}""#),
-            ("C\u{3164}", r#"found "C\u{3164}""#),
-            ("\u{421}", "(U+0043 against U+0421)"),
-        ] {
-            let reason = reason(Tokens, output, "C").unwrap();
-            assert!(reason.contains(shown), "{reason}");
-        }
-    }
-
-    #[test]
-    fn a_difference_deep_in_a_long_line_is_in_view() {
-        let line = |middle| format!("{0}{middle}{0}", "7 ".repeat(50_000));
-        for how in [Tokens, Lines] {
-            let reason = reason(how, &line("bad "), &line("good ")).unwrap();
-            assert!(
-                reason.contains("7 bad 7") && reason.contains("7 good 7") && reason.len() < 500,
-                "{reason}"
-            );
-        }
-    }
 }

@@ -1,5 +1,6 @@
 //! The randomness that a generator uses, recorded as a list of choices.
 
+use crate::helper::wire::wire;
 use std::ops::{Range, RangeInclusive};
 
 /// How many of the latest integers are candidates for the length of a list.
@@ -25,12 +26,15 @@ pub struct Draw {
 /// How far an integer strays from its simplest value: by up to `least`, or by the width of its range
 /// to the power of `growth` if that is more.
 #[derive(Clone, Copy)]
-pub(crate) struct Magnitude {
+pub struct Magnitude {
+    /// For the narrowest ranges.
     pub least: u128,
+    /// From 0 to 1.
     pub growth: f64,
 }
 
 impl Magnitude {
+    /// Over the whole range.
     pub const WHOLE: Magnitude = Magnitude { least: 2, growth: 1.0 };
 }
 
@@ -59,50 +63,61 @@ enum Source {
 }
 
 /// Where the elements of a list lie among the choices.
-pub(crate) struct List {
+pub struct List {
     /// The index of a choice that seems to have set the length.
     pub length: usize,
+    /// How many lists it is within.
     pub depth: usize,
     /// Where each element starts, and then where the last one ends.
     pub bounds: Vec<usize>,
 }
 
-/// An input, and how it was made.
-pub(crate) struct Drawn {
-    pub text: String,
-    pub choices: Vec<u128>,
+/// Where a [`Draw`] takes its choices from.
+pub enum Randomness {
+    /// New ones.
+    Seeded { seed: u64, reach: Magnitude },
+    /// These, and then zeros.
+    Replay(Vec<u128>),
+}
+
+/// How an input was made.
+pub struct Choices {
+    /// In the order that they were drawn.
+    pub values: Vec<u128>,
+    /// The lists among them.
     pub lists: Vec<List>,
-    /// The greatest magnitude among its integers.
+    /// The greatest magnitude among the input's integers.
     pub largest: u128,
 }
+
+wire!(struct Magnitude { least, growth });
+wire!(struct List { length, depth, bounds });
+wire!(enum Randomness { 0 Seeded { seed, reach }, 1 Replay(choices) });
+wire!(struct Choices { values, lists, largest });
 
 impl Draw {
     /// A source for a fixed case: the same values for the same seed, over their whole ranges.
     pub fn seeded(seed: u64) -> Self {
-        Self::random(seed, Magnitude::WHOLE)
+        Self::new(Randomness::Seeded { seed, reach: Magnitude::WHOLE })
     }
 
-    pub(crate) fn random(seed: u64, reach: Magnitude) -> Self {
-        Self::new(Source::Random { rng: fastrand::Rng::with_seed(seed), reach })
+    /// A source as the judge makes one.
+    pub fn new(randomness: Randomness) -> Self {
+        let source = match randomness {
+            Randomness::Seeded { seed, reach } => {
+                Source::Random { rng: fastrand::Rng::with_seed(seed), reach }
+            }
+            Randomness::Replay(choices) => Source::Replay(choices),
+        };
+        let (choices, lists, integers) = Default::default();
+        Draw { source, choices, lists, integers, depth: 0, largest: 0 }
     }
 
-    pub(crate) fn replay(choices: Vec<u128>) -> Self {
-        Self::new(Source::Replay(choices))
-    }
-
-    fn new(source: Source) -> Self {
-        Draw {
-            source,
-            choices: Vec::new(),
-            lists: Vec::new(),
-            integers: Vec::new(),
-            depth: 0,
-            largest: 0,
-        }
-    }
-
-    pub(crate) fn finish(self, text: String) -> Drawn {
-        Drawn { text, choices: self.choices, lists: self.lists, largest: self.largest }
+    /// What has been drawn. That can be millions of numbers, so they are given only if wanted.
+    pub fn finish(self, wants_choices: bool) -> Choices {
+        let (values, lists) =
+            if wants_choices { (self.choices, self.lists) } else { Default::default() };
+        Choices { values, lists, largest: self.largest }
     }
 
     /// An integer in `range`. It is near zero in the early runs, and shrinks towards zero.
@@ -229,7 +244,7 @@ impl Draw {
 
 #[cfg(test)]
 mod tests {
-    use super::{Draw, Magnitude};
+    use super::{Draw, Magnitude, Randomness};
     use std::collections::BTreeSet;
 
     fn runs() -> impl Iterator<Item = Draw> {
@@ -238,7 +253,8 @@ mod tests {
 
     #[test]
     fn integers_start_small_and_reach_both_ends() {
-        let early = |seed| Draw::random(seed, Magnitude { least: 2, growth: 0.0 });
+        let reach = Magnitude { least: 2, growth: 0.0 };
+        let early = |seed| Draw::new(Randomness::Seeded { seed, reach });
         assert!((0..99).all(|seed| early(seed).int(1..=1_000_000) <= 3));
         assert!(BTreeSet::from_iter(runs().map(|mut draw| draw.int(0..3))).into_iter().eq(0..3));
         for (low, high) in [(-3, 5), (-9, -2), (7, 7), (i128::MIN, i128::MAX)] {

@@ -1,6 +1,6 @@
 //! Tokens and lines for checkers, with each mistake blamed on whoever wrote the text.
 
-use crate::excerpt::quoted;
+use crate::text::quoted;
 use crate::verdict::{Position, Rejection, Result, Verdict};
 use std::any::type_name;
 use std::fmt::Debug;
@@ -70,8 +70,14 @@ impl<T: FromStr, const N: usize> Tuple for [T; N] {
     }
 }
 
-pub(crate) fn is_whitespace(byte: u8) -> bool {
+/// Whether a byte separates tokens.
+pub fn is_whitespace(byte: u8) -> bool {
     matches!(byte, 9..=13 | b' ')
+}
+
+/// The tokens of a text.
+pub fn tokens(text: &[u8]) -> impl Iterator<Item = &[u8]> {
+    text.split(|&byte| is_whitespace(byte)).filter(|token| !token.is_empty())
 }
 
 impl Reader {

@@ -1,5 +1,6 @@
 //! The verdict of one case.
 
+use crate::helper::wire::wire;
 use std::fmt::{self, Display};
 use std::io::ErrorKind;
 
@@ -27,12 +28,13 @@ pub enum Verdict {
 }
 
 impl Verdict {
-    pub(crate) fn is_failure(self) -> bool {
+    /// Whether it fails a run.
+    pub fn is_failure(self) -> bool {
         !matches!(self, Verdict::Accepted | Verdict::NotJudged)
     }
 
     /// Whether it is a failure, and by no fault of the spec.
-    pub(crate) fn blames_the_solution(self) -> bool {
+    pub fn blames_the_solution(self) -> bool {
         self.is_failure() && self != Verdict::Fail
     }
 }
@@ -59,29 +61,45 @@ pub type Result<T = ()> = std::result::Result<T, Rejection>;
 /// A verdict other than AC, with its reason.
 #[derive(Debug)]
 pub struct Rejection {
-    pub(crate) verdict: Verdict,
-    pub(crate) reason: String,
+    /// Never AC.
+    pub verdict: Verdict,
+    /// What a report says.
+    pub reason: String,
     /// Whether later cases would only waste time in the same way.
-    pub(crate) is_final: bool,
+    pub is_final: bool,
     /// Whether a program or function of the spec's ran out of time.
-    pub(crate) is_hang: bool,
-    pub(crate) read_to: Box<ReadTo>,
+    pub is_hang: bool,
+    /// Where a checker had got to.
+    pub read_to: Box<ReadTo>,
 }
 
 /// Where a token or line starts.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Position {
+pub struct Position {
+    /// From 1.
     pub line: u64,
+    /// In bytes.
     pub offset: u64,
 }
 
 /// The last thing that a checker read of each file before it rejected, if it read any.
 #[derive(Clone, Copy, Debug, Default)]
-pub(crate) struct ReadTo {
+pub struct ReadTo {
+    /// In the input.
     pub input: Option<Position>,
+    /// In the output.
     pub output: Option<Position>,
+    /// In the answer.
     pub answer: Option<Position>,
 }
+
+wire!(enum Verdict {
+    0 Accepted, 1 WrongAnswer, 2 TimeLimit, 3 MemoryLimit, 4 RuntimeError, 5 OutputLimit,
+    6 CompileError, 7 Fail, 8 NotJudged
+});
+wire!(struct Rejection { verdict, reason, is_final, is_hang, read_to });
+wire!(struct Position { line, offset });
+wire!(struct ReadTo { input, output, answer });
 
 impl Rejection {
     /// The solution is wrong: WA.
@@ -94,7 +112,8 @@ impl Rejection {
         Self::new(Verdict::Fail, reason)
     }
 
-    pub(crate) fn new(verdict: Verdict, reason: impl Display) -> Self {
+    /// Any verdict. An exceeded limit is final.
+    pub fn new(verdict: Verdict, reason: impl Display) -> Self {
         use Verdict::{MemoryLimit, OutputLimit, TimeLimit};
         Rejection {
             verdict,
@@ -109,11 +128,13 @@ impl Rejection {
         Rejection { read_to: Box::new(read_to), ..self }
     }
 
-    pub(crate) fn no_answer() -> Self {
+    /// For an output that there is nothing to hold to.
+    pub fn no_answer() -> Self {
         Self::new(Verdict::NotJudged, "this input has no answer")
     }
 
-    pub(crate) fn hang(role: &str, timeout: std::time::Duration) -> Self {
+    /// For a function or a program of the spec's that ran out of time.
+    pub fn hang(role: &str, timeout: std::time::Duration) -> Self {
         Rejection {
             is_hang: true,
             ..Self::fatal(format!("the {role} did not finish within {timeout:?}"))
@@ -121,10 +142,18 @@ impl Rejection {
     }
 
     /// A FAIL that every later case would repeat.
-    pub(crate) fn fatal(reason: impl Display) -> Self {
+    pub fn fatal(reason: impl Display) -> Self {
         Rejection { is_final: true, ..Self::fail(reason) }
     }
 }
+
+impl Display for Rejection {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        formatter.write_str(&self.reason)
+    }
+}
+
+impl std::error::Error for Rejection {}
 
 impl From<std::io::Error> for Rejection {
     fn from(error: std::io::Error) -> Self {

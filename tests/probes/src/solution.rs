@@ -78,7 +78,7 @@ fn double_all(fault: &str, has_seen_13: &mut bool, input: &mut Input, out: &mut 
 }
 
 fn depth(levels: u32) -> u32 {
-    let frame = black_box([levels; 16]);
+    let frame = black_box([levels; 4]);
     if levels == 0 { 0 } else { depth(levels - 1) + 1 + black_box(frame)[0] - levels }
 }
 

@@ -52,6 +52,17 @@ fn add(spec: Spec, part: &str) -> Spec {
         "contest-tools" => spec.contest_tools("tools"),
         "never-run" => spec,
         "exiting-checker" => spec.checker(|_, _, _| std::process::exit(0)),
+        "printing-checker" => spec.checker(|input, output, answer| {
+            println!("a word from the checker");
+            check(input, output, answer)
+        }),
+        "recursing-checker" => spec.checker(|_, _, _| Err(judge::Rejection::wrong(recurse(0)))),
+        "spinning-brute" => spec.brute_force(|_| {
+            std::fs::write("pid", std::process::id().to_string())?;
+            loop {
+                std::hint::spin_loop();
+            }
+        }),
         "loose-floats" => spec.compare(Compare::Floats(1e6)),
         "flags" => spec.validator_flags("float_tolerance 1e-6"),
         "scorer" => spec.scorer(|_, output, _| output.read()),
@@ -91,6 +102,10 @@ fn add(spec: Spec, part: &str) -> Spec {
         }),
         other => panic!("no part {other}"),
     }
+}
+
+fn recurse(depth: u64) -> u64 {
+    if depth == u64::MAX { 0 } else { std::hint::black_box([recurse(depth + 1); 64])[0] }
 }
 
 fn hang() -> ! {

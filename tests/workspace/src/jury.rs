@@ -1,7 +1,7 @@
 //! The statement and the solutions that an import keeps beside a problem.
 
-use crate::problem::Problem;
-use driver::Language;
+use crate::Language;
+use crate::problem::ProblemDir;
 use std::fs;
 use std::path::PathBuf;
 
@@ -14,7 +14,7 @@ pub const ACCEPTED: &str = "solutions/accepted";
 const LANGUAGES: [Language; 4] = [Language::Cpp, Language::Rust, Language::C, Language::Python];
 
 /// An accepted solution of the latest revision that can be built here.
-pub(crate) fn accepted_solution(problem: &Problem) -> Option<PathBuf> {
+pub fn accepted_solution(problem: &ProblemDir) -> Option<PathBuf> {
     let revisions = [JURY.into()].into_iter().chain((2..).map(|number| format!("{JURY}-{number}")));
     let latest = revisions
         .map(|name| problem.folder.join(name))
@@ -22,7 +22,7 @@ pub(crate) fn accepted_solution(problem: &Problem) -> Option<PathBuf> {
         .last()?;
     let paths = fs::read_dir(latest.join(ACCEPTED)).ok()?.flatten().map(|entry| entry.path());
     let ranked =
-        paths.filter(|path| path.is_file() && !driver::is_python_2(path)).filter_map(|path| {
+        paths.filter(|path| path.is_file() && !crate::is_python_2(path)).filter_map(|path| {
             Some((
                 LANGUAGES
                     .iter()

@@ -1,15 +1,23 @@
-//! Finds a workspace's problems, and hands jobs to their specs.
+//! Finds a workspace's problems, and reads and writes their files.
 
-mod built;
-mod judging;
+pub mod cases;
+mod contest_tools;
+mod groups;
 pub mod jury;
+mod language;
 mod lookup;
+mod manifest;
+pub mod named_file;
 mod problem;
 mod root;
-mod submission;
+mod settings;
+mod write;
 
-pub use built::Built;
-pub use judging::{Request, exit_code, locate};
-pub use problem::{Problem, shown};
+pub use contest_tools::{ContestTools, STORED_SRC, Tester};
+pub use groups::{Aggregation, CasePoints, Group, GroupsFile};
+pub use language::{Language, check_script, is_python_2};
+pub use manifest::{BrokenToml, Names, SOLUTION, read_toml};
+pub use problem::{Problem, ProblemDir, shown};
 pub use root::Workspace;
-pub use submission::{Submission, judge};
+pub use settings::{Objective, Settings};
+pub use write::{draft_in, write_whole};

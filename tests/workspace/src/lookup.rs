@@ -1,13 +1,13 @@
 //! Which problem a name means.
 
-use crate::problem::Problem;
+use crate::problem::ProblemDir;
 use anyhow::{Result, bail};
 
 /// The one problem that `name` can mean. The first rule that any problem meets decides.
-pub fn find(problems: Vec<Problem>, name: &str) -> Result<Problem> {
+pub fn find(problems: Vec<ProblemDir>, name: &str) -> Result<ProblemDir> {
     let wanted = words(name);
-    let spellings = |problem: &Problem| [words(&problem.path), words(&problem.name)];
-    let rules: [&dyn Fn(&Problem) -> bool; 6] = [
+    let spellings = |problem: &ProblemDir| [words(&problem.path), words(&problem.name)];
+    let rules: [&dyn Fn(&ProblemDir) -> bool; 6] = [
         &|problem| problem.path == name,
         &|problem| problem.name == name || problem.folder.ends_with(name),
         &|problem| spellings(problem).contains(&wanted),
@@ -29,7 +29,7 @@ pub fn find(problems: Vec<Problem>, name: &str) -> Result<Problem> {
         }
     }
     let lower = name.to_lowercase();
-    let distance = |problem: &&Problem| {
+    let distance = |problem: &&ProblemDir| {
         let known = problem.path.to_lowercase();
         (!known.contains(&lower), strsim::damerau_levenshtein(&known, &lower))
     };
@@ -49,13 +49,13 @@ fn words(name: &str) -> Vec<String> {
 
 #[cfg(test)]
 mod tests {
-    use crate::Problem;
+    use crate::ProblemDir;
 
     #[test]
     fn a_name_finds_the_one_problem_that_it_can_mean() {
         let paths = ["a", "abc1/a", "abc1/b", "abc2/b", "cf-118c", "cf-1118c", "cf-7d1", "cf-7d2"];
         let find = |name| {
-            let problems = paths.map(|path| Problem::at("/nowhere".as_ref(), path));
+            let problems = paths.map(|path| ProblemDir::at("/nowhere".as_ref(), path));
             super::find(problems.into(), name)
                 .map_or_else(|error| error.to_string(), |found| found.path)
         };

@@ -1,9 +1,8 @@
 //! The workspace around the current folder, and its problems.
 
 use crate::lookup;
-use crate::problem::{Problem, shown};
+use crate::problem::{ProblemDir, shown};
 use anyhow::{Context, Result};
-use driver::{BrokenToml, CargoError};
 use std::env;
 use std::path::{Path, PathBuf};
 use walkdir::WalkDir;
@@ -28,13 +27,13 @@ impl Workspace {
     }
 
     /// All problems, by path.
-    pub fn problems(&self) -> Vec<Problem> {
+    pub fn problems(&self) -> Vec<ProblemDir> {
         let packages = self.packages().into_iter();
         packages.filter(|package| is_problem(&package.folder)).collect()
     }
 
     /// The problem that `name` means, or else that of the current folder.
-    pub fn problem(&self, name: Option<&str>) -> Result<Problem> {
+    pub fn problem(&self, name: Option<&str>) -> Result<ProblemDir> {
         let Some(name) = name else {
             return self.current_problem().with_context(|| {
                 let here = env::current_dir().unwrap_or_default();
@@ -56,12 +55,12 @@ impl Workspace {
     }
 
     /// The problem whose folder the current one is in.
-    pub fn current_problem(&self) -> Option<Problem> {
+    pub fn current_problem(&self) -> Option<ProblemDir> {
         self.problem_with(".".as_ref())
     }
 
     /// The problem whose folder contains a file.
-    pub fn problem_with(&self, file: &Path) -> Option<Problem> {
+    pub fn problem_with(&self, file: &Path) -> Option<ProblemDir> {
         // The file itself may be a link to elsewhere, or not saved yet.
         let folder = if file.is_dir() {
             file.into()
@@ -69,7 +68,7 @@ impl Workspace {
             std::path::absolute(file).ok()?.parent()?.to_owned()
         };
         let folder = folder.canonicalize().ok().filter(|_| file.exists() || file.is_absolute())?;
-        let contains = |problem: &Problem| {
+        let contains = |problem: &ProblemDir| {
             problem.folder.canonicalize().is_ok_and(|own| folder.starts_with(own))
         };
         self.problems().into_iter().find(contains)
@@ -83,11 +82,11 @@ impl Workspace {
                 "Cargo.lock is damaged: `git checkout HEAD -- Cargo.lock` restores it, and the next build adds your problems again".into(),
             );
         }
-        let tools: Vec<_> = self.problems().iter().filter_map(unpacked_tools).collect();
+        let tools: Vec<_> = self.problems().iter().filter_map(ProblemDir::unpacked_tools).collect();
         if (has("/tools/") || has("`tools`")) && !tools.is_empty() {
             return Some(tools.join("\n"));
         }
-        let is_named = |package: &Problem| {
+        let is_named = |package: &ProblemDir| {
             ["Cargo.toml", "src/.."]
                 .iter()
                 .any(|end| has(&format!("problems/{}/{end}", package.path)))
@@ -103,22 +102,14 @@ impl Workspace {
         }
     }
 
-    /// What to do about an error, if it is Cargo's or that of a problem's manifest.
-    pub(crate) fn advice_on(&self, error: &anyhow::Error) -> Option<String> {
-        if let Some(BrokenToml(path)) = error.downcast_ref() {
-            let package = self.packages().into_iter().find(|it| it.manifest() == *path)?;
-            return Some(manifest_advice(&shown(&package.folder)));
-        }
-        self.advice(&error.downcast_ref::<CargoError>()?.stderr)
-    }
-
-    /// Warns if a problem has a contest's tools as they were downloaded.
-    pub fn warn_of_unpacked_tools(problem: &Problem) {
-        unpacked_tools(problem).inspect(|advice| eprintln!("warning: {advice}"));
+    /// What to do about a file that is no TOML, if it is a problem's manifest.
+    pub fn advice_on_file(&self, path: &Path) -> Option<String> {
+        let package = self.packages().into_iter().find(|it| it.manifest() == path)?;
+        Some(manifest_advice(&shown(&package.folder)))
     }
 
     /// The folders that Cargo takes for members, which are those with a `src`.
-    fn packages(&self) -> Vec<Problem> {
+    fn packages(&self) -> Vec<ProblemDir> {
         let top = self.root.join("problems");
         let mut walk =
             WalkDir::new(&top).min_depth(1).follow_links(true).sort_by_file_name().into_iter();
@@ -129,7 +120,7 @@ impl Workspace {
                 && (entry.path().join("src").is_dir() || is_problem(entry.path()))
                 && let Ok(path) = entry.path().strip_prefix(&top)
             {
-                packages.push(Problem::at(&self.root, &path.to_string_lossy()));
+                packages.push(ProblemDir::at(&self.root, &path.to_string_lossy()));
                 walk.skip_current_dir();
             }
         }
@@ -143,15 +134,8 @@ fn manifest_advice(folders: &str) -> String {
     )
 }
 
-fn unpacked_tools(problem: &Problem) -> Option<String> {
-    let (tools, path) = (problem.folder.join("tools"), &problem.path);
-    (tools.join("Cargo.toml").is_file() && tools.join("src/bin/gen.rs").is_file()).then(|| format!(
-        "Cargo takes problems/{path}/tools for a member of the workspace: remove it, once `make import FROM=problems/{path}/tools P={path}` has stored a copy"
-    ))
-}
-
 /// A library of the user's may stand among the problems, and has neither a solution nor a spec.
 fn is_problem(folder: &Path) -> bool {
     let has = |name: &str| folder.join(name).is_file();
-    has("Cargo.toml") && (has(driver::SOLUTION) || has("spec.rs"))
+    has("Cargo.toml") && (has(crate::SOLUTION) || has("spec.rs"))
 }

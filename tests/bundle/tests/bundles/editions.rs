@@ -74,7 +74,11 @@ fn main() { let mut list = vec![7]; for at in shelf::indices(&list) { list.push(
 --- shelf/src/lib.rs
 pub fn indices(list: &[usize]) -> impl Iterator<Item = usize> { 0..list.len() }"#;
     let old = Fixture::new(files).editions("2021", "2021").bundle(50_000).unwrap();
-    assert!(!old.text.contains("use<") && old.warnings[0].contains("but not as 2024"), "{old:?}");
+    assert!(
+        !old.text.contains("use<") && old.warnings[0].contains("but not as 2024"),
+        "{:?}",
+        old.warnings
+    );
     let fixture = Fixture::new(files).editions("2024", "2021");
     assert_eq!(fixture.run(&fixture.bundle_for_own_edition().text, "2024"), "[7, 0]");
 }
@@ -112,7 +116,7 @@ fn the_solution_is_never_fixed_and_its_line_is_named() {
         .editions("2024", "2024")
         .bundle_as("2021");
     assert_eq!(bundle.text, solution);
-    let [if_let, boxed] = &bundle.warnings[..] else { panic!("{bundle:?}") };
+    let [if_let, boxed] = &bundle.warnings[..] else { panic!("{:?}", bundle.warnings) };
     assert!(if_let.contains("`if let` are dropped at app/src/main.rs:3"), "{if_let}");
     assert!(boxed.contains("`into_iter` gives at app/src/main.rs:4"), "{boxed}");
 }

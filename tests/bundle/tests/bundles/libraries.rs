@@ -103,7 +103,7 @@ fn a_notice_travels_whole_and_the_users_own_crates_name_their_repository() {
     let mut destination = bundle::Destination::within(50_000);
     destination.repository = Some("https://example.org/mine\nfn main() {}".into());
     let graph = bundle::Graph::of(&fixture.root.join("app")).unwrap();
-    let bundle = bundle::bundle_for(&graph, &destination).unwrap().paste.text;
+    let bundle = bundle::bundle_for(&graph, &destination).unwrap().text;
     assert_eq!(bundle.matches("// Credit is due.\n").count(), 200);
     assert!(
         bundle.contains("// Last words.\n// Published at https://example.org/mine\n"),

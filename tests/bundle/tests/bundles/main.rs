@@ -12,7 +12,7 @@ mod refusals;
 mod text;
 mod unpruned;
 
-use bundle::{BundleText, Destination, Graph};
+use bundle::{Bundle, Destination, Graph};
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::Command;
@@ -76,13 +76,13 @@ impl Fixture {
         fs::write(path, text).unwrap();
     }
 
-    fn bundle(&self, limit: usize) -> anyhow::Result<BundleText> {
+    fn bundle(&self, limit: usize) -> anyhow::Result<Bundle> {
         bundle::bundle(&Graph::of(&self.root.join("app"))?, limit)
     }
 
     #[track_caller]
     fn refusal(&self, limit: usize) -> String {
-        format!("{:#}", self.bundle(limit).expect_err("a refusal"))
+        format!("{:#}", self.bundle(limit).err().expect("a refusal"))
     }
 
     /// Checks that the crate and its bundle print `expected`, with no warnings, and gives the bundle.
@@ -115,14 +115,14 @@ impl Fixture {
     }
 
     /// The bundle for a judge that has only the solution's edition.
-    fn bundle_for_own_edition(&self) -> BundleText {
+    fn bundle_for_own_edition(&self) -> Bundle {
         self.bundle_as(&Graph::of(&self.root.join("app")).unwrap().solution().edition)
     }
 
-    fn bundle_as(&self, edition: &str) -> BundleText {
+    fn bundle_as(&self, edition: &str) -> Bundle {
         let mut destination = Destination::within(50_000);
         destination.editions = vec![edition.into()];
-        bundle::bundle_for(&Graph::of(&self.root.join("app")).unwrap(), &destination).unwrap().paste
+        bundle::bundle_for(&Graph::of(&self.root.join("app")).unwrap(), &destination).unwrap()
     }
 
     /// A solution on `common` and itertools.

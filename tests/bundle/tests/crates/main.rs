@@ -25,7 +25,7 @@ fn package(name: &str, edition: &str, dependencies: &str, solution: &str) -> Pat
         (".cargo/config.toml", "build.target-dir = '../target'"),
     ];
     for (path, text) in files {
-        driver::write_whole(&folder.join(path), text.as_bytes()).unwrap();
+        workspace::write_whole(&folder.join(path), text.as_bytes()).unwrap();
     }
     fs::copy(repository().join("Cargo.lock"), folder.join("Cargo.lock")).unwrap();
     folder

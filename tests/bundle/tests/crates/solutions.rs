@@ -119,8 +119,8 @@ fn build_bundle(folder: &Path, destination: &Destination) -> (String, String) {
     let started = Instant::now();
     let bundle =
         bundle::bundle_for(&graph, destination).unwrap_or_else(|error| panic!("{name}: {error:#}"));
-    bundle.rustc.compile(&bundle.paste.text, &folder.join("bundle")).unwrap();
-    let bundle::BundleText { text, density, warnings } = bundle.paste;
+    bundle.rustc.compile(&bundle.text, &folder.join("bundle")).unwrap();
+    let bundle::Bundle { text, density, warnings, .. } = bundle;
     println!(
         "{name}: {} bytes, {density:?}, in {:.1?} {}",
         text.len(),

@@ -2,18 +2,21 @@
 
 mod verify;
 
+use crate::built::Built;
 use crate::judges::{Judge, Judges};
 use anyhow::Result;
 use bundle::{Density, Destination, Graph};
 use driver::Stamp;
 use indicatif::HumanCount;
-use judge::{Origin, Settings};
+use judging::report;
+use judging::{Origin, Submission};
 use serde::{Deserialize, Serialize};
 use std::fs::{self, File};
 use std::path::{Path, PathBuf};
 use std::{env, thread};
 use verify::Verifier;
-use workspace::{Built, Problem, Submission};
+use workspace::Problem;
+use workspace::Settings;
 
 /// Where a problem's bundle and its executable go. No two commands work on one bundle at once.
 pub struct BundleFiles<'a> {
@@ -37,7 +40,7 @@ pub struct Written {
 
 impl Written {
     pub fn warn(&self) {
-        self.warnings.iter().for_each(|warning| eprintln!("warning: {warning}"));
+        self.warnings.iter().for_each(report::warn);
     }
 }
 
@@ -64,10 +67,10 @@ impl<'a> BundleFiles<'a> {
     }
 
     fn write_if_stale(&self, graph: &Graph, judge_rustc: Option<&Path>) -> Result<Written> {
-        let settings = Settings::read(&self.problem.folder)?;
+        let settings = &self.problem.settings;
         let judges = Judges::read(&self.problem.root)?;
-        let judge = judges.of(&settings)?;
-        let destination = destination(self.problem, &settings, judge)?;
+        let judge = judges.of(settings)?;
+        let destination = destination(self.problem, settings, judge)?;
         let verifier = Verifier::plan(judge, judge_rustc, graph.rustc(), &self.problem.root)?;
         let recipe = (format!("{destination:?} {verifier:?}"), graph);
         let stamp = Stamp::new(self.executable.with_added_extension("json"), recipe);
@@ -79,7 +82,7 @@ impl<'a> BundleFiles<'a> {
         let bundle = bundle::bundle_for(graph, &destination)?;
         let (mut warnings, notes) =
             verifier.build(&bundle, &self.shown_source(), &self.executable)?;
-        driver::write_whole(&self.source, bundle.text.as_bytes())?;
+        workspace::write_whole(&self.source, bundle.text.as_bytes())?;
 
         warnings.extend_from_slice(&bundle.warnings);
         if let Some(judge) = judge.filter(|judge| judge.asks_for_repository)
@@ -115,13 +118,8 @@ impl<'a> BundleFiles<'a> {
         fs::remove_file(&self.source).ok();
     }
 
-    /// The bundle's executable, to be judged by the spec in `built`.
-    pub fn submission<'b>(&self, built: &'b Built) -> Submission<'b>
-    where
-        'a: 'b,
-    {
-        let (problem, label, program) = (self.problem, self.label(), self.executable.clone());
-        Submission { problem, built, label, program, origin: Origin::Bundle }
+    pub fn submission(&self) -> Submission {
+        Submission::new(self.label(), self.executable.clone(), Origin::Bundle)
     }
 }
 
@@ -133,7 +131,7 @@ fn destination(
     let limit = settings.source_limit_bytes.or(judge.and_then(|judge| judge.source_limit_bytes));
     let mut destination =
         Destination::within(limit.unwrap_or(Settings::DEFAULT_SOURCE_LIMIT_BYTES));
-    let manifest: toml::Value = driver::read_toml(&problem.root.join("Cargo.toml"))?;
+    let manifest: toml::Value = workspace::read_toml(&problem.root.join("Cargo.toml"))?;
     let keys = ["workspace", "package", "repository"];
     let repository = keys.iter().try_fold(&manifest, |table, key| table.get(key));
     destination.repository =

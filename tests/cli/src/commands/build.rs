@@ -1,9 +1,10 @@
 //! Builds solutions for release, and none of the other binaries beside them.
 
 use anyhow::Result;
-use driver::{Build, Names};
-use judge::{Outcome, Verdict, report};
+use driver::Build;
+use judging::{NotRun, Outcome, Verdict, report};
 use std::collections::HashMap;
+use workspace::Names;
 use workspace::Workspace;
 
 pub fn run(name: Option<String>) -> Result<Outcome> {
@@ -16,14 +17,18 @@ pub fn run(name: Option<String>) -> Result<Outcome> {
     let bar = report::progress("building", problems.len() as u64);
     for problem in bar.wrap_iter(problems.iter()) {
         if let Err(errors) = Build::run(&problem.folder, &["--release"])?.solution() {
-            bar.suspend(|| report::row(Verdict::CompileError, &problem.name, &errors));
+            bar.suspend(|| {
+                report::print(NotRun::new(Verdict::CompileError, &problem.name, errors))
+            });
             outcome = Outcome::Failed;
         }
         let binary = Names::read(&problem.folder)?.binary;
         if let Some(earlier) = owners.insert(binary.clone(), &problem.path) {
             let path = &problem.path;
             bar.suspend(|| {
-                eprintln!("warning: the binary `{binary}` of {path} replaces that of {earlier}")
+                report::warn(format_args!(
+                    "the binary `{binary}` of {path} replaces that of {earlier}"
+                ))
             });
         }
     }

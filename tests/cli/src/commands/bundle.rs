@@ -2,10 +2,11 @@
 
 use super::{JudgeRustc, Named};
 use crate::bundling::{BundleFiles, Written};
-use crate::{clipboard, passes};
+use crate::programs::Programs;
+use crate::{clipboard, errors, passes};
 use anyhow::{Context, Result, bail};
-use judge::report::{self, print};
-use judge::{Options, Outcome, Task};
+use judging::report::{self, print};
+use judging::{Outcome, TestArgs};
 use std::path::Path;
 use workspace::{Problem, shown};
 
@@ -21,12 +22,12 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> Result<()> {
-    write_and_judge(&args.named.find()?, &args, "FORCE=1 (--force) takes it all the same").map(drop)
+    write_and_judge(&args.named.load()?, &args, "FORCE=1 (--force) takes it all the same").map(drop)
 }
 
 pub fn copy(args: Args) -> Result<()> {
     let refusal = "the clipboard is as it was; FORCE=1 (--force) copies it all the same";
-    let problem = args.named.find()?;
+    let problem = args.named.load()?;
     put_on_clipboard(&write_and_judge(&problem, &args, refusal)?.files.source)
 }
 
@@ -53,15 +54,17 @@ pub fn write_and_judge<'a>(problem: &'a Problem, args: &Args, refusal: &str) -> 
     drop(spinner);
     let (written, built) = (written?, built?);
 
-    let result = files.submission(&built).judge(Task::Test, Options::default());
-    let outcome = result.map_or(Outcome::Failed, |result| result.outcome);
+    let programs = Programs::new(problem)?;
+    let test =
+        |judge| Ok(judging::test(&judge, &files.submission(), &TestArgs::default())?.print());
+    let outcome = errors::outcome(programs.judge(&built).and_then(test));
     passes::record(problem, outcome)?;
     written.warn();
     written.notes.iter().for_each(print);
     print(format_args!("{}: {}", shown(&files.source), written.size));
     match outcome {
         Outcome::Failed if args.force => {
-            eprintln!("warning: the bundle did not pass; going on, as FORCE=1 asks")
+            report::warn("the bundle did not pass; going on, as FORCE=1 asks")
         }
         Outcome::Failed => bail!("the bundle did not pass: {refusal}"),
         Outcome::Passed | Outcome::NothingToJudge => {}

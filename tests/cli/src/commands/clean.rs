@@ -2,9 +2,8 @@
 
 use anyhow::{Context, Result};
 use indicatif::HumanBytes;
-use judge::report::print;
+use judging::report::print;
 use std::collections::HashMap;
-use std::os::unix::fs::MetadataExt;
 use std::path::Path;
 use walkdir::WalkDir;
 use workspace::{Workspace, shown};
@@ -23,5 +22,9 @@ pub fn run() -> Result<()> {
 /// A file with several links counts once.
 fn size(folder: &Path) -> u64 {
     let files = WalkDir::new(folder).into_iter().flatten().flat_map(|entry| entry.metadata());
-    files.map(|file| (file.ino(), file.len())).collect::<HashMap<_, _>>().values().sum()
+    files
+        .map(|file| (system::unix::file_id(&file), file.len()))
+        .collect::<HashMap<_, _>>()
+        .values()
+        .sum()
 }

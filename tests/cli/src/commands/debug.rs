@@ -2,14 +2,15 @@
 
 use super::Named;
 use super::run::build_solution;
+use crate::built::Built;
+use crate::programs::Programs;
 use anyhow::{Context, Result, bail};
-use judge::{Options, Outcome, Settings, Task};
+use judging::Outcome;
+use judging::report;
 use std::fs;
 use std::io::ErrorKind;
-use std::os::unix::process::CommandExt;
 use std::path::Path;
 use std::process::Command;
-use workspace::Request;
 
 /// With nothing optimised, every line and variable is there.
 const DEBUGGER_PROFILE: [&str; 4] = [
@@ -30,8 +31,8 @@ pub struct Args {
 
 /// The debugger stops at the start of `solve`, and at a panic.
 pub fn run(Args { named, case }: Args) -> Result<Outcome> {
-    let problem = &named.find()?;
-    let settings = Settings::read(&problem.folder)?;
+    let problem = &named.load()?;
+    let settings = &problem.settings;
     let program = build_solution(problem, &DEBUGGER_PROFILE)?;
     let folder = program.with_file_name("cases").join(&problem.name);
     fs::remove_dir_all(&folder).ok();
@@ -39,12 +40,12 @@ pub fn run(Args { named, case }: Args) -> Result<Outcome> {
 
     let mut redirection = None;
     if settings.interactive {
-        eprintln!("this problem is interactive, so type the judge's replies yourself");
+        report::status("this problem is interactive, so type the judge's replies yourself");
     } else {
-        let mut options = Options::default();
         let name = settings.input_file.as_deref().unwrap_or("case.in");
-        (options.case, options.export_to) = (case, Some(folder.join(name)));
-        match Request::default().perform(problem, Task::Test, options)? {
+        let programs = Programs::new(problem)?;
+        let judge = programs.judge(&Built::of(problem)?)?;
+        match judging::write_case(&judge, case.as_deref(), &folder.join(name))?.print() {
             Outcome::Passed => {}
             outcome => return Ok(outcome),
         }
@@ -71,9 +72,9 @@ pub fn run(Args { named, case }: Args) -> Result<Outcome> {
         // Rust's wrapper shows vectors and strings as such.
         for name in [&format!("rust-{name}"), *name] {
             let mut debugger = Command::new(name);
-            judge::process::with_stack(&mut debugger, settings.memory_limit_bytes());
+            system::unix::with_stack(&mut debugger, settings.memory_limit_bytes());
             debugger.arg(opening).args(steps.iter().flat_map(|step| [*flag, step]));
-            let error = debugger.arg(&program).current_dir(&folder).exec();
+            let error = system::unix::replace_process(debugger.arg(&program).current_dir(&folder));
             if error.kind() != ErrorKind::NotFound {
                 return Err(error).with_context(|| format!("cannot run {name}"));
             }

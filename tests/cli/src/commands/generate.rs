@@ -1,11 +1,11 @@
 //! Prints one input from a problem's generator.
 
 use super::Named;
+use crate::built::Built;
+use crate::programs::{Programs, locate_any};
 use anyhow::Result;
-use judge::{Generating, Outcome, Shape};
-use std::io;
+use judging::{GenerateArgs, Outcome, Shape, report};
 use std::path::PathBuf;
-use workspace::Request;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -23,15 +23,14 @@ pub struct Args {
 }
 
 pub fn run(Args { named, seed, shape, generator }: Args) -> Result<Outcome> {
-    let mut stdout = judge::process::divert_stdout()?;
-    let mut file = tempfile::NamedTempFile::new()?;
-    let shape = shape.map(|shape| shape.to_string());
-    let generating = Generating { seed, shape, file: std::path::absolute(file.path())? };
-    let outcome =
-        Request { generator, ..Request::default() }.generate(&named.find()?, generating)?;
-    match io::copy(&mut file, &mut stdout) {
-        // As after `| head`.
-        Err(error) if error.kind() != io::ErrorKind::BrokenPipe => Err(error.into()),
-        _ => Ok(outcome),
+    report::reserve_stdout();
+    let problem = named.load()?;
+    let args = GenerateArgs { seed, shape, generator: locate_any(&problem, &generator)? };
+    let programs = Programs::new(&problem)?;
+    let generated = judging::generate(&programs.judge(&Built::of(&problem)?)?, &args)?;
+    if seed.is_none() {
+        report::status(format_args!("SEED={} makes this input again", generated.seed));
     }
+    report::print_data(&generated.input)?;
+    Ok(Outcome::Passed)
 }

@@ -3,10 +3,10 @@
 use crate::import::{Installed, Source, left_out_warning};
 use crate::plural::count;
 use anyhow::{Context, Result, ensure};
-use judge::Outcome;
-use judge::process::{defer_interrupts, is_interrupted};
-use judge::report::print;
+use judging::Outcome;
+use judging::report::{self, print};
 use std::path::{Path, PathBuf};
+use system::unix::{defer_interrupts, is_interrupted};
 use workspace::{Workspace, shown};
 
 #[derive(clap::Args)]
@@ -30,7 +30,10 @@ pub fn run(Args { from, problem }: Args) -> Result<Outcome> {
 
 fn import(workspace: &Workspace, from: &Path, name: Option<&str>) -> Result<Outcome> {
     let source = Source::open(workspace, from)?;
-    source.left_out.iter().for_each(|folder| eprintln!("warning: {}", left_out_warning(folder)));
+    source
+        .left_out
+        .iter()
+        .for_each(|folder| report::warn(format_args!("{}", left_out_warning(folder))));
     if !source.is_contest() {
         report(&source.import(name)?);
         return Ok(Outcome::Passed);
@@ -38,11 +41,11 @@ fn import(workspace: &Workspace, from: &Path, name: Option<&str>) -> Result<Outc
     let (members, mut failed) = (source.members(name)?, Vec::new());
     for (member, number) in members.iter().zip(1..) {
         ensure!(!is_interrupted(), "interrupted");
-        eprintln!("[{number}/{}] {}", members.len(), member.label);
+        report::status(format_args!("[{number}/{}] {}", members.len(), member.label));
         match source.import_member(member) {
             Ok(installed) => report(&installed),
             Err(error) => {
-                eprintln!("error: {error:#}");
+                report::status(format_args!("error: {error:#}"));
                 failed.push((&member.label, error));
             }
         }
@@ -69,8 +72,8 @@ fn report(installed: &Installed) {
     let note = if installed.has_changed { "" } else { "; nothing changed" };
     print(format_args!("{}  {}{note}", shown(&problem.solution()), parts.join(", ")));
     installed.notes.iter().for_each(print);
-    installed.warnings.iter().for_each(|warning| eprintln!("warning: {warning}"));
-    Workspace::warn_of_unpacked_tools(problem);
+    installed.warnings.iter().for_each(report::warn);
+    problem.unpacked_tools().inspect(|advice| report::warn(advice));
     if !calls_to_add.is_empty() {
         let spec = shown(&problem.folder.join("spec.rs"));
         print(format_args!("{spec} is yours, so it is unchanged. Add this before `.run()`:"));

@@ -3,8 +3,8 @@
 use crate::passes;
 use crate::table::print_table;
 use anyhow::{Result, ensure};
-use judge::Settings;
-use workspace::{Problem, Workspace};
+use workspace::Settings;
+use workspace::{ProblemDir, Workspace};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -17,7 +17,7 @@ pub fn run(args: Args) -> Result<()> {
     let workspace = Workspace::find()?;
     // Cargo cannot say where it builds while a manifest is broken, and that is worth listing too.
     let target = driver::target_folder(&workspace.root).ok();
-    let row = |(problem, settings): (Problem, Result<Settings>)| {
+    let row = |(problem, settings): (ProblemDir, Result<Settings>)| {
         let status = target.as_ref().map_or("", |target| passes::status(target, &problem));
         let (title, judge, url) = match settings {
             Ok(Settings { title, judge, url, .. }) => (title, judge.unwrap_or_default(), url),
@@ -32,10 +32,10 @@ pub fn run(args: Args) -> Result<()> {
 
 impl Args {
     /// It is an error if there is a text and nothing matches it.
-    pub fn matching(&self, workspace: &Workspace) -> Result<Vec<(Problem, Result<Settings>)>> {
+    pub fn matching(&self, workspace: &Workspace) -> Result<Vec<(ProblemDir, Result<Settings>)>> {
         let text = self.only.as_deref().unwrap_or_default();
         let matches = |field: &String| field.to_lowercase().contains(&text.to_lowercase());
-        let with_settings = |problem: Problem| {
+        let with_settings = |problem: ProblemDir| {
             let settings = Settings::read(&problem.folder);
             let is_described =
                 settings.as_ref().is_ok_and(|it| matches(&it.title) || matches(&it.url));

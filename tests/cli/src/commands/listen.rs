@@ -9,10 +9,10 @@ use crate::judges::Judges;
 use crate::url::Url;
 use crate::{editor, samples, template};
 use anyhow::Result;
-use judge::Settings;
-use judge::report::print;
+use judging::report::{self, print};
 use std::path::PathBuf;
-use workspace::{Problem, Workspace, shown};
+use workspace::Settings;
+use workspace::{ProblemDir, Workspace, shown};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -26,17 +26,16 @@ pub struct Args {
 /// Imports what arrives, one problem at a time, until it is interrupted.
 pub fn run(Args { port: Port { port }, open }: Args) -> Result<()> {
     let workspace = &Workspace::find()?;
-    let editor =
-        judge::process::defer_interrupts(|| open.as_deref().map(editor::start).transpose())?;
+    let editor = system::unix::defer_interrupts(|| open.as_deref().map(editor::start).transpose())?;
     // The server's threads leave Ctrl-C to this one, which finishes a folder before it goes.
-    let deliveries = judge::process::defer_interrupts(|| server::start(&workspace.root, port))?;
-    eprintln!(
+    let deliveries = system::unix::defer_interrupts(|| server::start(&workspace.root, port))?;
+    report::status(format_args!(
         "listening on port {port}; click Competitive Companion on a problem or a contest; Ctrl-C stops"
-    );
+    ));
     for server::Delivery { payload, imported } in deliveries {
         let result = import(workspace, &payload);
         if let Err(error) = &result {
-            eprintln!("error: cannot import {}: {error:#}", payload.title());
+            report::status(format_args!("error: cannot import {}: {error:#}", payload.title()));
         }
         imported.send(result.is_ok()).ok();
         if let Some(editor) = &editor {
@@ -51,7 +50,7 @@ fn import(workspace: &Workspace, payload: &Payload) -> Result<Option<PathBuf>> {
     let (url, title) = (payload.url(), payload.title());
     let contents = payload.contents(Judges::read(&workspace.root)?.at(&Url::parse(&url)));
     let identity = address::identity(&url, &title);
-    let if_same = |problem: Problem| {
+    let if_same = |problem: ProblemDir| {
         let known = Settings::read(&problem.folder).ok()?;
         (address::identity(&known.url, &known.title) == identity).then_some((problem, known))
     };
@@ -85,7 +84,7 @@ fn import(workspace: &Workspace, payload: &Payload) -> Result<Option<PathBuf>> {
         }
     };
     print(format_args!("{}  {title} ({news})", shown(&problem.solution())));
-    warnings.iter().for_each(|warning| eprintln!("warning: {}: {warning}", problem.name));
+    warnings.iter().for_each(|warning| report::warn(format_args!("{}: {warning}", problem.name)));
     Ok(is_new.then(|| problem.solution()))
 }
 

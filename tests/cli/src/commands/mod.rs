@@ -19,10 +19,10 @@ pub mod test;
 pub mod watch;
 
 use anyhow::Result;
+use judging::report;
 use std::ffi::OsString;
-use std::io::Write;
 use std::path::Path;
-use workspace::{Problem, Workspace};
+use workspace::{Problem, ProblemDir, Workspace};
 
 #[derive(clap::Args)]
 pub struct Named {
@@ -59,11 +59,18 @@ pub struct Reporting {
 }
 
 impl Reporting {
-    /// Under `--json`, sends all else to stderr from here on, and gives what prints the result.
-    fn json_printer(&self) -> Result<impl Fn(serde_json::Value) + use<>> {
-        let stdout = self.json.then(judge::process::divert_stdout).transpose()?;
-        // Nobody may be reading, as after `| head`.
-        Ok(move |result| stdout.iter().for_each(|mut stdout| drop(writeln!(stdout, "{result}"))))
+    /// Under `--json`, keeps stdout for the result.
+    fn begin(&self) {
+        if self.json {
+            report::reserve_stdout();
+        }
+    }
+
+    fn print_json(&self, result: impl FnOnce() -> serde_json::Value) -> Result<()> {
+        if self.json {
+            report::print_data(format!("{}\n", result()).as_bytes())?;
+        }
+        Ok(())
     }
 }
 
@@ -74,7 +81,11 @@ impl JudgeRustc {
 }
 
 impl Named {
-    pub fn find(&self) -> Result<Problem> {
+    pub fn load(&self) -> Result<Problem> {
+        Problem::load(&self.find()?)
+    }
+
+    pub fn find(&self) -> Result<ProblemDir> {
         Workspace::find()?.problem(self.problem.as_deref())
     }
 }

@@ -3,7 +3,7 @@
 use crate::judges::Judges;
 use crate::template::{self, Contents};
 use anyhow::Result;
-use judge::report::print;
+use judging::report::print;
 use workspace::{Workspace, shown};
 
 #[derive(clap::Args)]

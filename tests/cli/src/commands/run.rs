@@ -2,22 +2,22 @@
 
 use anyhow::{Context, Result, bail};
 use driver::Build;
-use judge::{Outcome, Settings, report};
+use judging::{Outcome, report};
 use std::fs::File;
 use std::io;
-use std::os::unix::process::CommandExt;
 use std::path::PathBuf;
 use std::process::{self, Command};
-use workspace::Problem;
+use workspace::ProblemDir;
+use workspace::Settings;
 
 /// Named files are filled from stdin, and printed.
-pub fn run(problem: &Problem) -> Result<Outcome> {
+pub fn run(problem: &ProblemDir) -> Result<Outcome> {
     let settings = Settings::read(&problem.folder)?;
     let mut solution = Command::new(build_solution(problem, &[])?);
-    judge::process::with_stack(&mut solution, settings.memory_limit_bytes());
+    system::unix::with_stack(&mut solution, settings.memory_limit_bytes());
     let Settings { input_file, output_file, .. } = settings;
     if input_file.is_none() && output_file.is_none() {
-        return Err(solution.exec().into());
+        return Err(system::unix::replace_process(&mut solution).into());
     }
     let folder = tempfile::tempdir()?;
     if let Some(name) = input_file {
@@ -35,7 +35,7 @@ pub fn run(problem: &Problem) -> Result<Outcome> {
     process::exit(status.code().with_context(|| format!("the solution ended with {status}"))?)
 }
 
-pub fn build_solution(problem: &Problem, arguments: &[&str]) -> Result<PathBuf> {
+pub fn build_solution(problem: &ProblemDir, arguments: &[&str]) -> Result<PathBuf> {
     let _spinner = report::spinner(format!("building {}", problem.name));
     match Build::run(&problem.folder, arguments)?.solution() {
         Ok(built) => Ok(built.executable.clone().unwrap_or_default().into()),

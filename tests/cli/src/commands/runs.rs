@@ -7,8 +7,8 @@ use crate::runs::summary::{Best, Summary};
 use crate::runs::{Run, seed};
 use crate::table::print_table;
 use anyhow::{Context, Result, ensure};
-use judge::Settings;
-use judge::report::print;
+use judging::report::print;
+use workspace::Settings;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -25,16 +25,17 @@ pub struct Args {
 }
 
 pub fn run(Args { named, run, seeds, reporting }: Args) -> Result<()> {
-    let (print_json, problem) = (reporting.json_printer()?, named.find()?);
+    reporting.begin();
+    let problem = named.find()?;
     let (mut runs, objective) =
         (Run::all(&problem)?, Settings::read(&problem.folder)?.objective.unwrap_or_default());
     let no_runs = format!("no runs yet: `make score P={}` makes one", problem.path);
     if run.is_none() && seeds.is_none() && reporting.against.is_none() && reporting.by.is_none() {
         let best = Best::of(&runs, objective);
         match reporting.json {
-            true => print_json(
-                runs.iter().map(|run| Report::new(run, None, &best, objective).to_json()).collect(),
-            ),
+            true => reporting.print_json(|| {
+                runs.iter().map(|run| Report::new(run, None, &best, objective).to_json()).collect()
+            })?,
             false if runs.is_empty() => print(no_runs),
             false => list(&runs, &best),
         }
@@ -58,8 +59,7 @@ pub fn run(Args { named, run, seeds, reporting }: Args) -> Result<()> {
     let mut report = Report::new(chosen, against, &Best::of(&runs, objective), objective);
     reporting.by.as_ref().map(|name| report.group_by(name)).transpose()?;
     report.print();
-    print_json(report.to_json());
-    Ok(())
+    reporting.print_json(|| report.to_json())
 }
 
 fn list(runs: &[Run], best: &Best) {

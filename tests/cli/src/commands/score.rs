@@ -2,7 +2,9 @@
 
 use super::{JudgeRustc, Named, Reporting};
 use crate::bundling::BundleFiles;
+use crate::errors;
 use crate::plural::count;
+use crate::programs::{Programs, locate};
 use crate::runs::parameters::{self, Combinations};
 use crate::runs::ranking::Ranking;
 use crate::runs::report::Report;
@@ -10,14 +12,13 @@ use crate::runs::seeds::{self, Seeds};
 use crate::runs::summary::Best;
 use crate::runs::{Record, Run, seed};
 use anyhow::Result;
-use driver::Language;
-use judge::report::{self, print};
-use judge::{Options, Outcome, Scoring, Settings, Task};
+use judging::report::{self, print};
+use judging::{Judge, Outcome, ScoreArgs, Submission};
 use std::collections::BTreeSet;
-use std::ffi::OsStr;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::{fs, thread};
-use workspace::{Problem, Request, Submission, Workspace};
+use workspace::Language;
+use workspace::Problem;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -45,14 +46,14 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> Result<Outcome> {
-    let (print_json, problem) = (args.reporting.json_printer()?, args.named.find()?);
-    let objective = Settings::read(&problem.folder)?.objective.unwrap_or_default();
+    args.reporting.begin();
+    let problem = args.named.load()?;
+    let objective = problem.settings.objective.unwrap_or_default();
     let mut runs = Run::all(&problem)?;
     args.reporting.against.map(|number| Run::find(&runs, number, &problem)).transpose()?;
     let earlier = runs.len();
-    let outcome = with_submission(&problem, &args, |submission, source| {
-        score_all(&submission, source, &args, &mut runs)
-    })?;
+    let programs = Programs::new(&problem)?;
+    let outcome = score_all(&Scorer::prepare(&problem, &programs, &args)?, &args, &mut runs)?;
     let (before, new) = runs.split_at(earlier);
     if new.is_empty() {
         return Ok(Outcome::Failed);
@@ -70,31 +71,25 @@ pub fn run(args: Args) -> Result<Outcome> {
     if args.params.0.len() > 1 {
         print("");
         ranking.print();
-        print_json(ranking.to_json(&best));
+        args.reporting.print_json(|| ranking.to_json(&best))?;
     } else {
-        print_json(report.to_json());
+        args.reporting.print_json(|| report.to_json())?;
     }
     grouped.map(|_| outcome)
 }
 
 /// Adds a run for each combination of parameters, unless the spec cannot score.
-fn score_all(
-    submission: &Submission,
-    source: &Path,
-    args: &Args,
-    runs: &mut Vec<Run>,
-) -> Result<Outcome> {
-    let (combinations, sources) =
-        (&args.params.0, Run::sources(submission.problem, source, submission.origin)?);
+fn score_all(scorer: &Scorer, args: &Args, runs: &mut Vec<Run>) -> Result<Outcome> {
+    let (combinations, sources) = (&args.params.0, &scorer.sources);
     let is_mentioned = |name: &str| {
         sources
             .iter()
             .any(|(_, bytes)| bytes.windows(name.len()).any(|part| part == name.as_bytes()))
     };
     for name in combinations[0].keys().filter(|name| !is_mentioned(name)) {
-        eprintln!(
-            "warning: the solution does not mention {name}, so it may not read that parameter"
-        );
+        report::warn(format_args!(
+            "the solution does not mention {name}, so it may not read that parameter"
+        ));
     }
     if !combinations[0].is_empty() {
         print(format_args!(
@@ -113,10 +108,14 @@ fn score_all(
             ..Record::default()
         };
         if combinations.len() > 1 {
-            eprintln!("[{number}/{}] {}", combinations.len(), record.parameters());
+            report::status(format_args!(
+                "[{number}/{}] {}",
+                combinations.len(),
+                record.parameters()
+            ));
         }
-        let mut run = Run::start(submission.problem, &sources, record)?;
-        if score(submission, &mut run, args) != Outcome::Passed {
+        let mut run = Run::start(scorer.problem, sources, record)?;
+        if scorer.score(&mut run, args) != Outcome::Passed {
             outcome = Outcome::Failed;
         }
         let Some(run) = run.finish()? else { return Ok(Outcome::Failed) };
@@ -129,68 +128,58 @@ fn score_all(
     Ok(outcome)
 }
 
-/// Hands `work` the program that is named or else the bundle, since that is what the judge will
-/// build, with its source. Both are copies, so that they can be edited and built while seeds run.
-fn with_submission(
-    problem: &Problem,
-    args: &Args,
-    work: impl FnOnce(Submission, &Path) -> Result<Outcome>,
-) -> Result<Outcome> {
-    let target = driver::target_folder(&problem.folder)?;
-    fs::create_dir_all(&target)?;
-    let scratch = tempfile::tempdir_in(target)?;
-    let copy = |file: &Path, name: &OsStr| {
-        let copy = scratch.path().join(name);
-        fs::copy(file, &copy).map(|_| copy)
-    };
-    if let Some(named) = &args.program {
-        let source = workspace::locate(problem, named)?;
-        let request = Request { program: Some(named.clone()), ..Request::default() };
-        return request.with_submission(problem, |mut submission| {
-            // A script may need the files beside it.
-            if submission.program != source {
-                submission.program = copy(&submission.program, "program".as_ref())?;
-            }
-            work(submission, &source)
-        });
+/// What all runs of one command share. Files can be edited and built while those go on.
+struct Scorer<'a> {
+    problem: &'a Problem,
+    programs: &'a Programs<'a>,
+    judge: Judge<'a>,
+    submission: Submission,
+    /// What each run keeps of the program.
+    sources: Vec<(PathBuf, Vec<u8>)>,
+}
+
+impl<'a> Scorer<'a> {
+    /// Builds the program that is named or else the bundle, since that is what the judge will build.
+    fn prepare(problem: &'a Problem, programs: &'a Programs, args: &Args) -> Result<Self> {
+        if let Some(named) = &args.program {
+            let (judge, submission) = programs.prepare(Some(named))?;
+            let sources = Run::sources(problem, &locate(problem, named)?, submission.origin)?;
+            return Ok(Scorer { problem, programs, judge, submission, sources });
+        }
+        let files = BundleFiles::of(problem)?;
+        let spinner = report::spinner(format!("building {}", problem.name));
+        let (built, written) = files.build(args.compiler.path());
+        drop(spinner);
+        written?.warn();
+        let (label, program) = (problem.name.clone(), programs.keep(&files.executable)?);
+        let submission = Submission { label, program, ..files.submission() };
+        let sources = Run::sources(problem, &files.source, submission.origin)?;
+        Ok(Scorer { problem, programs, judge: programs.judge(&built?)?, submission, sources })
     }
-    Workspace::warn_of_unpacked_tools(problem);
-    let files = BundleFiles::of(problem)?;
-    let spinner = report::spinner(format!("building {}", problem.name));
-    let (built, written) = files.build(args.compiler.path());
-    drop(spinner);
-    let (written, built) = (written?, built?);
-    written.warn();
-    let program = copy(&files.executable, problem.name.as_ref())?;
-    let submission =
-        Submission { program, label: problem.name.clone(), ..files.submission(&built) };
-    let source = copy(&files.source, "bundle.rs".as_ref())?;
-    drop(files);
-    work(submission, &source)
+
+    fn score(&self, run: &mut Run, args: &Args) -> Outcome {
+        let cores = || thread::available_parallelism().map_or(1, usize::from);
+        let (seeds, jobs) = (args.seeds.0.clone(), args.jobs.map_or_else(cores, usize::from));
+        let variables = run.record.parameters.clone().into_iter().collect();
+        let submission = Submission { variables, ..self.submission.clone() };
+        let seeds = ScoreArgs { seeds, jobs, folder: run.folder.clone() };
+        let outcome =
+            errors::outcome(judging::score(&self.judge, &submission, &seeds).map(|it| it.print()));
+
+        let sources = self.programs.sources();
+        let tools = sources.iter().find(|path| path.join("Cargo.toml").is_file());
+        run.record.tools =
+            tools.map(|it| it.strip_prefix(&self.problem.folder).unwrap_or(it).into());
+        run.record.scorer_checksum = Some(scorer_checksum(self.problem, &sources));
+        outcome
+    }
 }
 
-fn score(submission: &Submission, run: &mut Run, args: &Args) -> Outcome {
-    let cores = || thread::available_parallelism().map_or(1, usize::from);
-    let (seeds, jobs) = (args.seeds.0.clone(), args.jobs.map_or_else(cores, usize::from));
-    let mut options = Options::default();
-    options.variables = run.record.parameters.clone().into_iter().collect();
-    options.scoring = Some(Scoring { seeds, jobs, folder: run.folder.clone() });
-    let Some(result) = submission.judge(Task::Test, options) else { return Outcome::Failed };
-
-    let own = |path: &PathBuf| Some(path.strip_prefix(&submission.problem.folder).ok()?.to_owned());
-    let tools = result.programs.iter().find(|path| path.join("Cargo.toml").is_file());
-    run.record.tools = tools.map(|tools| own(tools).unwrap_or(tools.clone()));
-    run.record.scorer_checksum = Some(scorer_checksum(submission, &result.programs));
-    result.outcome
-}
-
-/// Of the problem's sources that the spec and its `programs` are made of. A generator program is left
+/// Of the problem's sources that the spec and its programs are made of. A generator program is left
 /// out, since the inputs show what it did.
-fn scorer_checksum(submission: &Submission, programs: &[PathBuf]) -> String {
-    let folder = &submission.problem.folder;
-    let all = [folder.join("spec.rs")]
-        .into_iter()
-        .chain(submission.built.sources.iter().chain(programs).cloned());
+fn scorer_checksum(problem: &Problem, sources: &[PathBuf]) -> String {
+    let folder = &problem.folder;
+    let all = [folder.join("spec.rs")].into_iter().chain(sources.iter().cloned());
     let is_code = |path: &PathBuf| {
         Language::by_extension(path).is_some()
             || path.extension().is_none_or(|end| end == "h" || end == "sh")

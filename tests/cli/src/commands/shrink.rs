@@ -1,10 +1,10 @@
 //! Saves a smaller form of a failing case.
 
 use super::Named;
+use crate::programs::{Programs, locate_any};
 use anyhow::Result;
-use judge::Outcome;
+use judging::{Outcome, ShrinkArgs};
 use std::path::PathBuf;
-use workspace::Request;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -22,5 +22,9 @@ pub struct Args {
 }
 
 pub fn run(Args { named, case, brute, program }: Args) -> Result<Outcome> {
-    Request { program, brute_force: brute, generator: None }.shrink(&named.find()?, case)
+    let problem = named.load()?;
+    let args = ShrinkArgs { case, brute_force: locate_any(&problem, &brute)? };
+    let programs = Programs::new(&problem)?;
+    let (judge, submission) = programs.prepare(program.as_deref())?;
+    Ok(judging::shrink(&judge, &submission, &args)?.print())
 }

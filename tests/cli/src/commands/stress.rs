@@ -1,10 +1,10 @@
 //! Searches for an input that a solution fails.
 
 use super::Named;
+use crate::programs::{Programs, locate_any, make_command};
 use anyhow::Result;
-use judge::{Options, Outcome};
+use judging::{Outcome, StressArgs};
 use std::path::PathBuf;
-use workspace::Request;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -33,12 +33,17 @@ pub struct Args {
 pub fn run(
     Args { named, program, brute, generator, seed, runs, largest }: Args,
 ) -> Result<Outcome> {
-    let mut options = Options::default();
-    options.skips_largest = !largest;
-    Request { program, brute_force: brute, generator }.stress_with(
-        &named.find()?,
+    let problem = named.load()?;
+    let variables = [("PROGRAM", &program), ("BRUTE", &brute), ("GEN", &generator)];
+    let args = StressArgs {
         seed,
         runs,
-        options,
-    )
+        skips_largest: !largest,
+        brute_force: locate_any(&problem, &brute)?,
+        generator: locate_any(&problem, &generator)?,
+        command: make_command("stress", &problem, &variables)?,
+    };
+    let programs = Programs::new(&problem)?;
+    let (judge, submission) = programs.prepare(program.as_deref())?;
+    Ok(judging::stress(&judge, &submission, &args)?.print())
 }

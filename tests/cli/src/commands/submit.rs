@@ -6,13 +6,13 @@ use crate::companion::{address, server};
 use crate::judges::{Judge, Judges, SubmitWith};
 use crate::url::Url;
 use anyhow::{Context, Result, bail, ensure};
-use judge::report::print;
-use judge::{Outcome, Settings};
+use judging::Outcome;
+use judging::report::{self, print};
 use std::path::Path;
 use std::process::Command;
 use std::time::{Duration, Instant};
 use std::{env, fs, thread};
-use workspace::{Problem, shown};
+use workspace::{ProblemDir, shown};
 
 /// The extension polls every 3 s.
 const OFFER_TIME: Duration = Duration::from_secs(30);
@@ -27,9 +27,9 @@ pub struct Args {
 }
 
 pub fn run(Args { bundling, port: Port { port } }: Args) -> Result<()> {
-    let problem = &bundling.named.find()?;
-    let (settings, judges) = (Settings::read(&problem.folder)?, Judges::read(&problem.root)?);
-    let (judge, url) = (judges.of(&settings)?, &settings.url);
+    let problem = &bundling.named.load()?;
+    let (settings, judges) = (&problem.settings, Judges::read(&problem.root)?);
+    let (judge, url) = (judges.of(settings)?, &settings.url);
     let refusal = "nothing is submitted; FORCE=1 (--force) submits it all the same";
     let bundle::Judged { files, written, outcome } =
         bundle::write_and_judge(problem, &bundling, refusal)?;
@@ -42,7 +42,7 @@ pub fn run(Args { bundling, port: Port { port } }: Args) -> Result<()> {
     ));
     let Some(submit_with) = judge.and_then(|judge| judge.submit_with.as_ref()) else {
         if let Err(error) = bundle::put_on_clipboard(&files.source) {
-            eprintln!("warning: {error:#}");
+            report::warn(format_args!("{error:#}"));
         }
         return open(&page?);
     };
@@ -69,7 +69,7 @@ pub fn run(Args { bundling, port: Port { port } }: Args) -> Result<()> {
 }
 
 /// The judge's submit page, or else the problem's own.
-fn submit_page(problem: &Problem, url: &str, judge: Option<&Judge>) -> Result<String> {
+fn submit_page(problem: &ProblemDir, url: &str, judge: Option<&Judge>) -> Result<String> {
     let (parsed, manifest) = (Url::parse(url), shown(&problem.manifest()));
     ensure!(!url.is_empty(), "there is no page to submit at: {manifest} has no `url`");
     ensure!(
@@ -111,7 +111,7 @@ fn run_command(words: &[String], values: [&str; 3]) -> Result<()> {
 
 /// Serves the offer, unless `make listen` has the port and does so.
 fn wait_for_extension(offer: &Offer, root: &Path, port: u16) -> Result<()> {
-    eprintln!("waiting for cph-submit on port {port}");
+    report::status(format_args!("waiting for cph-submit on port {port}"));
     let (deadline, mut is_serving) = (Instant::now() + OFFER_TIME, false);
     while !offer.is_collected() {
         if Instant::now() > deadline && offer.withdraw() {

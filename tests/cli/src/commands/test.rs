@@ -1,11 +1,12 @@
 //! Judges one problem, or many as crates and as bundles.
 
 use super::{Named, list};
+use crate::programs::{Programs, make_command};
 use crate::{batch, passes};
 use anyhow::Result;
-use judge::Outcome;
+use judging::{Outcome, TestArgs};
 use std::path::PathBuf;
-use workspace::{Problem, Request, Workspace};
+use workspace::{Problem, Workspace, jury};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -36,16 +37,33 @@ pub fn run(Args { named, program, case, filter, changed }: Args) -> Result<Outco
     if selects_many || (is_at_top && !selects_one) {
         return batch::judge(&workspace, filter.matching(&workspace)?, changed);
     }
-    let problem = named.find()?;
-    match (program, case) {
-        (None, None) => judge_solution(&problem),
-        (program, case) => Request { program, ..Request::default() }.test(&problem, case),
-    }
+    judge_one(&named.load()?, &program, case)
 }
 
-/// Judges the solution on every case, and records whether it passed.
-pub fn judge_solution(problem: &Problem) -> Result<Outcome> {
-    let outcome = Request::default().test(problem, None)?;
-    passes::record(problem, outcome)?;
-    Ok(outcome)
+/// Judges the solution, or a `program` in its place. A run of the solution on every case is recorded.
+pub fn judge_one(
+    problem: &Problem,
+    program: &Option<PathBuf>,
+    case: Option<String>,
+) -> Result<Outcome> {
+    let is_recorded = program.is_none() && case.is_none();
+    let reference = jury::accepted_solution(problem).filter(|_| !problem.settings.interactive);
+    let shrink_command =
+        || make_command("shrink", problem, &[("PROGRAM", program), ("BRUTE", &reference)]).ok();
+    let args = TestArgs {
+        case,
+        keep_in: driver::target_folder(&problem.folder)?.join("cases").join(&problem.name),
+        test_command: Some(make_command("test", problem, &[("PROGRAM", program)])?),
+        shrink_command: reference.is_some().then(shrink_command).flatten(),
+        left_out_is_known: false,
+    };
+    let programs = Programs::new(problem)?;
+    let judged = programs
+        .prepare(program.as_deref())
+        .and_then(|(judge, submission)| judging::test(&judge, &submission, &args));
+    let outcome = judged.map(|summary| summary.print());
+    if is_recorded {
+        passes::record(problem, *outcome.as_ref().unwrap_or(&Outcome::Failed))?;
+    }
+    outcome
 }

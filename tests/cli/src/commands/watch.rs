@@ -2,19 +2,20 @@
 
 use anyhow::{Context, Result};
 use console::Term;
+use judging::report;
 use notify::{Event, RecursiveMode, Watcher};
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 use std::sync::mpsc;
 use std::time::Duration;
-use workspace::{Problem, exit_code};
+use workspace::{Problem, ProblemDir};
 
 /// One save is a burst of events, which is over after this much quiet.
 const QUIET: Duration = Duration::from_millis(50);
 /// The sources that may lie loose in a problem's folder. Anything else there may be a spec's output.
 const LOOSE_SOURCES: [&str; 8] = ["rs", "toml", "cpp", "cc", "c", "h", "hpp", "py"];
 
-pub fn run(problem: &Problem) -> Result<()> {
+pub fn run(problem: &ProblemDir) -> Result<()> {
     let (sender, changes) = mpsc::channel();
     let mut watcher = notify::recommended_watcher(move |event: notify::Result<Event>| {
         let paths =
@@ -35,11 +36,12 @@ pub fn run(problem: &Problem) -> Result<()> {
         if Term::stdout().is_term() {
             Term::stdout().clear_screen()?;
         }
-        let outcome = super::test::judge_solution(problem);
+        let outcome =
+            Problem::load(problem).and_then(|it| super::test::judge_one(&it, &None, None));
         // A manifest that could not be read may have hidden a dependency.
-        manifest_changed = outcome.is_err();
-        exit_code(outcome);
-        eprintln!("watching {}; Ctrl-C stops", problem.name);
+        manifest_changed = outcome.as_ref().is_err_and(|error| !error.is::<judging::NotRun>());
+        crate::errors::outcome(outcome);
+        report::status(format_args!("watching {}; Ctrl-C stops", problem.name));
 
         let first = changes.iter().find(|path| is_source(path, &own, &folders));
         let burst = std::iter::from_fn(|| changes.recv_timeout(QUIET).ok());
@@ -50,7 +52,7 @@ pub fn run(problem: &Problem) -> Result<()> {
 }
 
 /// The folders of the packages that come from a path, at any distance below the problem.
-fn path_dependencies(problem: &Problem) -> Result<BTreeSet<PathBuf>> {
+fn path_dependencies(problem: &ProblemDir) -> Result<BTreeSet<PathBuf>> {
     let metadata = driver::resolved_packages(&problem.folder)?;
     let resolve = metadata.resolve.as_ref().context("Cargo resolved nothing")?;
     let (mut pending, mut folders) = (Vec::from_iter(&resolve.root), BTreeSet::new());

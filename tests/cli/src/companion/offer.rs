@@ -48,7 +48,7 @@ impl Offer {
         let reply = json!({
             "empty": false, "problemName": problem_name(url)?, "url": url, "sourceCode": source, "languageId": language,
         });
-        let draft = driver::draft_in(&path.with_file_name(""), reply.to_string().as_bytes())?;
+        let draft = workspace::draft_in(&path.with_file_name(""), reply.to_string().as_bytes())?;
         draft.as_file().lock()?;
         Ok(Offer { _lock: draft.persist(&path)?, path })
     }

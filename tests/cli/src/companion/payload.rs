@@ -2,8 +2,8 @@
 
 use crate::judges::Judge;
 use crate::template::Contents;
-use judge::Settings;
 use serde::Deserialize;
+use workspace::Settings;
 
 /// Titles, URLs and file names are cut to this many characters.
 const LONGEST_LINE: usize = 500;

@@ -3,6 +3,7 @@
 use super::offer;
 use super::payload::Payload;
 use anyhow::{Context, Result};
+use judging::report;
 use oxhttp::Server;
 use oxhttp::model::header::{CONNECTION, HOST, ORIGIN};
 use oxhttp::model::{Body, HeaderValue, Method, Request, Response, StatusCode};
@@ -63,7 +64,7 @@ fn respond(
         _ => read_payload(request, body).and_then(|payload| deliver(payload, deliveries)),
     };
     let (status, text) = reply.unwrap_or_else(|(status, reason)| {
-        eprintln!("refused a request: {reason}");
+        report::status(format_args!("refused a request: {reason}"));
         (status, reason)
     });
     Response::builder().status(status).body(text.into()).expect("the response is valid")

@@ -2,8 +2,8 @@
 
 use super::package::{Package, Program};
 use anyhow::{Result, bail, ensure};
-use files::ContestTools;
 use std::path::Path;
+use workspace::ContestTools;
 
 /// What running the tools leaves behind, and files that would have a compiler downloaded.
 const LEFT_OUT: [&str; 8] =

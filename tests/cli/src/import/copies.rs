@@ -1,12 +1,12 @@
 //! Copies a package's files into a problem's folder, and never over another file.
 
 use anyhow::{Context, Result, ensure};
-use judge::process::is_interrupted;
 use std::collections::BTreeMap;
 use std::ffi::OsStr;
 use std::fs::{self, File};
 use std::io::{self, BufRead, BufReader};
 use std::path::{Path, PathBuf};
+use system::unix::is_interrupted;
 
 /// The files to copy: each one's source, by its path in the problem's folder.
 #[derive(Default)]
@@ -48,7 +48,7 @@ impl Copies {
 
     /// The slow part, which changes nothing but `stage`.
     pub fn copy_to(&self, stage: &Path) -> Result<()> {
-        let progress = judge::report::progress("copying", self.0.len() as u64);
+        let progress = judging::report::progress("copying", self.0.len() as u64);
         for (path, source) in progress.wrap_iter(self.0.iter()) {
             ensure!(!is_interrupted(), "interrupted");
             let copy = stage.join(path);
@@ -80,7 +80,7 @@ impl Copies {
 
 fn stored_path(path: &Path) -> PathBuf {
     path.iter()
-        .map(|name| if name == "src" { OsStr::new(driver::STORED_SRC) } else { name })
+        .map(|name| if name == "src" { OsStr::new(workspace::STORED_SRC) } else { name })
         .collect()
 }
 

@@ -8,7 +8,7 @@ use std::path::{Path, PathBuf};
 
 pub fn read(top: &Path) -> Result<Package> {
     let mut package = Package::at(top);
-    let listing = judge::cases::find(&unwrapped(top)?)?;
+    let listing = workspace::cases::find(&unwrapped(top)?)?;
     let is_shown = |name: &str| !Path::new(name).iter().any(is_hidden);
     for (reason, mut names) in listing.left_out {
         names.retain(|name| is_shown(name));

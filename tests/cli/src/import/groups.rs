@@ -2,8 +2,8 @@
 
 use super::package::Case;
 use anyhow::Result;
-use files::{Aggregation, CasePoints, Group, GroupsFile};
 use std::collections::HashSet;
+use workspace::{Aggregation, CasePoints, Group, GroupsFile};
 
 const HEADER: &str = "# The subtasks of this problem. docs/judging.md explains each key.\n";
 

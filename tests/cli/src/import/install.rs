@@ -8,12 +8,12 @@ use crate::judges::Judges;
 use crate::name;
 use crate::template::{self, Contents};
 use anyhow::{Result, bail, ensure};
-use files::GroupsFile;
-use judge::Settings;
 use std::fs;
 use std::path::{Path, PathBuf};
+use workspace::GroupsFile;
+use workspace::Settings;
 use workspace::jury::JURY;
-use workspace::{Problem, Workspace, shown};
+use workspace::{ProblemDir, Workspace, shown};
 
 const SECRET_IS_IGNORED: &str = "/secret/\n";
 /// Settings that would break a solution which is already written.
@@ -21,7 +21,7 @@ const FOR_NEW_PROBLEMS: [&str; 2] = ["input-file", "output-file"];
 
 /// What an import did.
 pub struct Installed {
-    pub problem: Problem,
+    pub problem: ProblemDir,
     pub has_changed: bool,
     pub cases: usize,
     pub samples: usize,
@@ -94,11 +94,11 @@ fn destination(
     workspace: &Workspace,
     package: &Package,
     name: Option<&str>,
-) -> Result<(Problem, bool)> {
+) -> Result<(ProblemDir, bool)> {
     let path = name.map_or_else(|| name::slug(&package.name), String::from);
     ensure!(!path.is_empty(), "it has no name of its own; name the problem with P=");
     let path = path.trim_start_matches("./").trim_start_matches("problems/").trim_end_matches('/');
-    let is_named = |problem: &Problem| problem.path == path || problem.name == path;
+    let is_named = |problem: &ProblemDir| problem.path == path || problem.name == path;
     let by_file = || workspace.problem_with(name?.as_ref());
     if let Some(problem) = workspace.problems().into_iter().find(is_named).or_else(by_file) {
         return Ok((problem, true));
@@ -106,7 +106,7 @@ fn destination(
     if let Err(error) = name::check_path(path) {
         bail!("{error}; name the problem with P=");
     }
-    Ok((Problem::at(&workspace.root, path), false))
+    Ok((ProblemDir::at(&workspace.root, path), false))
 }
 
 struct Plan {
@@ -179,7 +179,7 @@ fn update_spec(calls: &[String], has_rules: bool, installed: &mut Installed) -> 
             installed.calls_to_add = missing;
         }
         Change::Rewrite { text, checksum } => {
-            driver::write_whole(&problem.folder.join("spec.rs"), text.as_bytes())?;
+            workspace::write_whole(&problem.folder.join("spec.rs"), text.as_bytes())?;
             template::set_metadata(problem, &[("spec-checksum", checksum.into())])?;
             installed.has_changed = true;
         }
@@ -213,7 +213,7 @@ fn add_groups(
     };
     installed.has_changed |= !path.exists();
     undo.made.extend((!path.exists()).then(|| path.clone()));
-    Ok(driver::write_whole(&path, text.unwrap_or_default().as_bytes())?)
+    Ok(workspace::write_whole(&path, text.unwrap_or_default().as_bytes())?)
 }
 
 /// Takes the package's settings where the manifest still has a new problem's, and warns of the rest.
@@ -267,7 +267,7 @@ impl Drop for Undo {
             fs::remove_dir_all(path).or_else(|_| fs::remove_file(path)).ok();
         }
         for (path, bytes) in &self.saved {
-            driver::write_whole(path, bytes).ok();
+            workspace::write_whole(path, bytes).ok();
         }
     }
 }

@@ -2,14 +2,14 @@
 
 use super::archive::is_hidden;
 use anyhow::{Context, Result, ensure};
-use driver::{Language, is_python_2};
 use encoding_rs_io::DecodeReaderBytes;
-use files::GroupsFile;
 use std::collections::BTreeSet;
 use std::fs::{self, File};
 use std::io;
 use std::path::{Path, PathBuf};
 use toml_edit::Value;
+use workspace::GroupsFile;
+use workspace::{Language, is_python_2};
 
 /// How many names a warning lists.
 const LISTED_NAMES: usize = 5;

@@ -3,7 +3,7 @@
 use crate::template::{TEMPLATE, checksum};
 use std::fs;
 use std::path::Path;
-use workspace::Problem;
+use workspace::ProblemDir;
 
 /// The calls that decide how an output is judged.
 const JUDGING_CALLS: [&str; 8] = [
@@ -31,7 +31,7 @@ pub enum Change {
 
 /// `written` is the checksum of what the last import wrote. A package that `has_rules` replaces those.
 pub fn change(
-    problem: &Problem,
+    problem: &ProblemDir,
     calls: &[String],
     has_rules: bool,
     written: Option<&str>,

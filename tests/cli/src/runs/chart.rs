@@ -3,9 +3,9 @@
 use super::comparison::{Pair, signed};
 use super::grouping::as_number;
 use super::rounded;
-use judge::Objective;
 use svg::Document;
 use svg::node::element::{Circle, Line, Rectangle, Text, Title};
+use workspace::Objective;
 
 const WIDTH: f64 = 800.0;
 const HEIGHT: f64 = 480.0;

@@ -3,9 +3,9 @@
 use super::interval::Estimate;
 use super::{Run, rounded};
 use crate::plural::count;
-use judge::Objective;
-use judge::scores::SeedResult;
+use judging::scores::SeedResult;
 use serde::Serialize;
+use workspace::Objective;
 
 const LISTED_LOSSES: usize = 5;
 

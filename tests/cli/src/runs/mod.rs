@@ -14,7 +14,7 @@ pub mod summary;
 
 pub use run::{FOLDER, Record, Run};
 
-use judge::Objective;
+use workspace::Objective;
 
 /// The factor that makes the better of two scores the greater.
 fn sign(objective: Objective) -> f64 {

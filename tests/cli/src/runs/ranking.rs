@@ -6,9 +6,9 @@ use super::report::Report;
 use super::summary::{Best, Summary};
 use crate::plural::count;
 use crate::table::print_table;
-use judge::Objective;
-use judge::report::print;
+use judging::report::print;
 use serde_json::{Value, json};
+use workspace::Objective;
 
 pub struct Ranking<'a> {
     /// The best first, each with how it compares with that one.

@@ -6,11 +6,11 @@ use super::{Run, chart, grouping, rounded};
 use crate::plural::count;
 use crate::table::print_table;
 use anyhow::{Result, bail};
-use judge::Objective;
-use judge::report::print;
+use judging::report::{self, print};
 use serde::Serialize;
 use serde_json::{Value, json};
 use std::path::PathBuf;
+use workspace::Objective;
 use workspace::shown;
 
 pub struct Report<'a> {
@@ -114,7 +114,7 @@ impl<'a> Report<'a> {
                 crate::name::slug(name),
                 against.run.number
             ));
-            driver::write_whole(
+            workspace::write_whole(
                 &path,
                 chart::draw(&title, name, &points, unit, self.objective).as_bytes(),
             )
@@ -162,7 +162,7 @@ impl<'a> Report<'a> {
         let scope = if failed > 0 { " of the valid seeds" } else { "" };
         print(format_args!("total {total}, mean {mean}{scope} ({direction} is better)"));
         print(format_args!("relative to each seed's best: {relative}\nslowest: {slowest}"));
-        self.warnings().iter().for_each(|warning| eprintln!("warning: {warning}"));
+        self.warnings().iter().for_each(report::warn);
         if let Some(Against { run: other, pairs, comparison, other_inputs }) = &self.against {
             if pairs.is_empty() {
                 print(format_args!(
@@ -188,7 +188,7 @@ impl<'a> Report<'a> {
 
     pub fn to_json(&self) -> Value {
         let Run { number, folder, record, table } = self.run;
-        let result = |(seed, result): (&u64, &judge::scores::SeedResult)| {
+        let result = |(seed, result): (&u64, &judging::scores::SeedResult)| {
             let data = table.details.get(seed).map(|details| &details.data);
             json!({ "seed": seed, "verdict": result.verdict, "score": result.score, "ms": result.milliseconds, "data": data })
         };

@@ -2,15 +2,15 @@
 
 use anyhow::{Context, Result};
 use chrono::{DateTime, Local};
-use judge::Origin;
-use judge::scores::ScoreTable;
+use judging::Origin;
+use judging::scores::ScoreTable;
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
 use std::fs;
 use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
-use workspace::Problem;
+use workspace::ProblemDir;
 
 pub const FOLDER: &str = "runs";
 const RECORD_FILE: &str = "run.toml";
@@ -39,7 +39,7 @@ pub struct Record {
 
 impl Run {
     /// The problem's runs that have any scores, oldest first.
-    pub fn all(problem: &Problem) -> Result<Vec<Self>> {
+    pub fn all(problem: &ProblemDir) -> Result<Vec<Self>> {
         let mut runs = Vec::new();
         for (number, folder) in folders(problem) {
             let run = Run::read(number, folder).context("fix or remove this run")?;
@@ -50,13 +50,13 @@ impl Run {
 
     fn read(number: u32, folder: PathBuf) -> Result<Self> {
         let record = match folder.join(RECORD_FILE) {
-            file if file.exists() => driver::read_toml(&file)?,
+            file if file.exists() => workspace::read_toml(&file)?,
             _ => Record { date: date(folder.metadata()?.modified()?), ..Record::default() },
         };
         Ok(Run { number, table: ScoreTable::read(&folder)?, folder, record })
     }
 
-    pub fn find<'a>(runs: &'a [Run], number: u32, problem: &Problem) -> Result<&'a Run> {
+    pub fn find<'a>(runs: &'a [Run], number: u32, problem: &ProblemDir) -> Result<&'a Run> {
         let run = runs.iter().find(|run| run.number == number);
         run.with_context(|| {
             format!("there is no run {number}; `make runs P={}` lists them", problem.path)
@@ -73,14 +73,14 @@ impl Run {
 
     /// Takes the next number, and keeps the `sources` under it.
     pub fn start(
-        problem: &Problem,
+        problem: &ProblemDir,
         sources: &[(PathBuf, Vec<u8>)],
         record: Record,
     ) -> Result<Self> {
         let (runs, ignore_file) =
             (problem.folder.join(FOLDER), problem.folder.join(FOLDER).join(".gitignore"));
         if ignore_file.symlink_metadata().is_err() {
-            driver::write_whole(&ignore_file, b"*\n")?;
+            workspace::write_whole(&ignore_file, b"*\n")?;
         }
         let mut number = folders(problem).last().map_or(1, |(last, _)| last + 1);
         // Of two runs that start together, only one can create the folder.
@@ -97,7 +97,7 @@ impl Run {
         };
         sources
             .iter()
-            .try_for_each(|(path, bytes)| driver::write_whole(&run.folder.join(path), bytes))?;
+            .try_for_each(|(path, bytes)| workspace::write_whole(&run.folder.join(path), bytes))?;
         run.write_record()?;
         Ok(run)
     }
@@ -105,12 +105,13 @@ impl Run {
     /// What [`start`](Self::start) keeps of the program built from `source`: each file's path in the
     /// run's folder, and its contents.
     pub fn sources(
-        problem: &Problem,
+        problem: &ProblemDir,
         source: &Path,
         origin: Origin,
     ) -> Result<Vec<(PathBuf, Vec<u8>)>> {
-        let mut kept =
-            vec![(source.file_name().context("a program has no name")?.into(), fs::read(source)?)];
+        let name =
+            if origin == Origin::Bundle { Some("bundle.rs".as_ref()) } else { source.file_name() };
+        let mut kept = vec![(name.context("a program has no name")?.into(), fs::read(source)?)];
         let own = problem.folder.join("src");
         for file in driver::files_in(&own, &[])
             .iter()
@@ -136,7 +137,7 @@ impl Run {
     }
 
     fn write_record(&self) -> Result<()> {
-        Ok(driver::write_whole(
+        Ok(workspace::write_whole(
             &self.folder.join(RECORD_FILE),
             toml::to_string(&self.record)?.as_bytes(),
         )?)
@@ -179,7 +180,7 @@ fn date(time: SystemTime) -> String {
     DateTime::<Local>::from(time).format("%Y-%m-%d %H:%M").to_string()
 }
 
-fn folders(problem: &Problem) -> Vec<(u32, PathBuf)> {
+fn folders(problem: &ProblemDir) -> Vec<(u32, PathBuf)> {
     let entries = fs::read_dir(problem.folder.join(FOLDER)).into_iter().flatten().flatten();
     let numbered =
         |entry: fs::DirEntry| Some((entry.file_name().to_str()?.parse().ok()?, entry.path()));

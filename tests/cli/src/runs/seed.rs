@@ -2,20 +2,20 @@
 
 use super::{Run, rounded};
 use anyhow::{Context, Result, ensure};
-use files::ContestTools;
-use judge::report::{self, print};
-use judge::scores;
+use judging::report::{self, print};
+use judging::scores;
 use std::fs::{self, File};
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
-use workspace::{Problem, shown};
+use workspace::ContestTools;
+use workspace::{ProblemDir, shown};
 
 /// Where an import puts the official tools, for a run that does not say.
 const USUAL_TOOLS: &str = "contest-tools";
 /// Older contests draw the second.
 const PICTURES: [&str; 2] = ["vis.html", "out.svg"];
 
-pub fn show(problem: &Problem, run: &Run, seed: u64) -> Result<()> {
+pub fn show(problem: &ProblemDir, run: &Run, seed: u64) -> Result<()> {
     let result = run
         .table
         .scores
@@ -45,7 +45,7 @@ pub fn show(problem: &Problem, run: &Run, seed: u64) -> Result<()> {
     if output.is_file() && ContestTools::read(&tools).scorer == Some("vis") {
         match draw(problem, &tools, run, seed, input, &output) {
             Ok(picture) => print(format_args!("picture: {}", shown(&picture))),
-            Err(error) => eprintln!("warning: there is no picture: {error:#}"),
+            Err(error) => report::warn(format_args!("there is no picture: {error:#}")),
         }
     }
     Ok(())
@@ -53,7 +53,7 @@ pub fn show(problem: &Problem, run: &Run, seed: u64) -> Result<()> {
 
 /// Has the official tools draw the saved output. An input that was not saved is generated again.
 fn draw(
-    problem: &Problem,
+    problem: &ProblemDir,
     tools: &Path,
     run: &Run,
     seed: u64,

@@ -1,9 +1,9 @@
 //! The figures of one run.
 
 use super::{Run, rounded};
-use judge::Objective;
 use serde::Serialize;
 use std::collections::BTreeMap;
+use workspace::Objective;
 
 /// The best valid scores in some runs.
 pub struct Best<'a> {

@@ -4,8 +4,6 @@ use crate::{DOUBLE, Sandbox, WRONG, finish};
 use std::fs::{self, File};
 use std::io::Write;
 use std::os::unix::fs::symlink;
-use zip::ZipWriter;
-use zip::write::SimpleFileOptions;
 
 const TESTLIB_CHECKER: &str = "#include \"testlib.h\"\n#include <fstream>\n\
     int main(int, char **argv) { int found; std::ifstream(argv[2]) >> found; return found != ANSWER; }";
@@ -33,16 +31,21 @@ impl Sandbox {
 
     /// A text that starts with `->` is a symbolic link.
     pub fn zip(&self, name: &str, files: &[(impl AsRef<str>, &str)]) {
-        let mut zip = ZipWriter::new(File::create(self.root.join(name)).unwrap());
-        let options = SimpleFileOptions::default();
+        let mut zip = rawzip::ZipArchiveWriter::new(File::create(self.root.join(name)).unwrap());
         for (path, text) in files {
-            match text.strip_prefix("->") {
-                Some(target) => zip.add_symlink(path.as_ref(), target, options).unwrap(),
-                None => {
-                    zip.start_file(path.as_ref(), options).unwrap();
-                    zip.write_all(text.as_bytes()).unwrap();
-                }
-            }
+            let (mode, text) =
+                text.strip_prefix("->").map_or((0o100644, *text), |it| (0o120777, it));
+            let entry = zip
+                .new_file(rawzip::path::EntryPath::verbatim(path.as_ref().as_bytes()))
+                .unix_permissions(mode);
+            let (mut entry, config) =
+                entry.compression_method(rawzip::CompressionMethod::DEFLATE).start().unwrap();
+            let mut writer =
+                config.wrap(flate2::write::DeflateEncoder::new(&mut entry, Default::default()));
+            writer.write_all(text.as_bytes()).unwrap();
+            let (encoder, descriptor) = writer.finish().unwrap();
+            encoder.finish().unwrap();
+            entry.finish(descriptor).unwrap();
         }
         zip.finish().unwrap();
     }
@@ -71,7 +74,7 @@ fn a_kattis_package_becomes_a_problem_that_outlives_it() {
         .passes()
         .shows("problems/two-times/src/main.rs  2 tests (1 sample)")
         .lacks("warning");
-    let settings = judge::Settings::read(&sandbox.root.join("problems/two-times")).unwrap();
+    let settings = workspace::Settings::read(&sandbox.root.join("problems/two-times")).unwrap();
     assert_eq!(settings.title, "Say \"2\"\\");
     assert_eq!((settings.time_limit_ms.get(), settings.memory_limit_mb.get()), (1100, 64));
     assert_eq!(sandbox.read("problems/two-times/cases/official/.gitignore"), "/secret/\n");
@@ -264,7 +267,7 @@ fn a_polygon_package_brings_its_checker_and_needs_its_tests() {
     sandbox.upsolve(&["import", "--from=full"]).fails().shows("lacks its generated tests");
     sandbox.package("full", &[("tests/02", "21"), ("tests/02.a", "")]);
     sandbox.upsolve(&["import", "--from=full"]).passes().shows("(1 sample), 1 group");
-    let settings = judge::Settings::read(&sandbox.root.join("problems/twice")).unwrap();
+    let settings = workspace::Settings::read(&sandbox.root.join("problems/twice")).unwrap();
     assert_eq!((&*settings.title, settings.memory_limit_mb.get()), ("Два & два", 128));
     fs::remove_dir_all(sandbox.root.join("full")).unwrap();
     sandbox.accepts_only_doubling("twice", "2 AC");

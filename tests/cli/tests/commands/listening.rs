@@ -1,8 +1,8 @@
 use crate::{Running, Sandbox};
-use judge::Settings;
 use serde_json::{Value, json};
 use std::io::{Read, Write};
 use std::net::{Ipv4Addr, TcpListener, TcpStream};
+use workspace::Settings;
 
 pub struct Listener {
     pub sandbox: Sandbox,

@@ -127,13 +127,6 @@ impl Sandbox {
         }
     }
 
-    /// Copies an example: the repository's own if those are checked, and else that of a release.
-    fn copy_example(&self, name: &str) {
-        let folder =
-            if checks_examples() { "problems" } else { "tests/cli/tests/format-3/problems" };
-        self.copy(&format!("{folder}/{name}"), &format!("problems/{name}"));
-    }
-
     /// Cargo, in the profile that has the judge built already.
     fn cargo(&self, arguments: &[&str]) -> Command {
         self.program("cargo", &[arguments, &driver::JUDGE_PROFILE].concat())
@@ -203,6 +196,7 @@ impl Sandbox {
         }
         command.args(arguments).current_dir(&self.root);
         command.env("CARGO_TARGET_DIR", &self.target).env("CARGO_NET_OFFLINE", "true");
+        command.env("UPSOLVE", env!("CARGO_BIN_EXE_upsolve"));
         command
     }
 

@@ -50,7 +50,8 @@ fn a_truncated_lock_file_gets_the_command_that_restores_it() {
 
 #[test]
 fn no_profile_override_can_match_a_problem() {
-    let manifest: toml::Value = driver::read_toml(&crate::repository().join("Cargo.toml")).unwrap();
+    let manifest: toml::Value =
+        workspace::read_toml(&crate::repository().join("Cargo.toml")).unwrap();
     let overrides = manifest["profile"]["dev"].get("package").and_then(toml::Value::as_table);
     // A problem's version is 0.1.0.
     let has_version =

@@ -1,4 +1,4 @@
-//! What earlier releases stored and offered.
+//! What earlier releases stored.
 
 use crate::Sandbox;
 
@@ -22,6 +22,8 @@ fn problem_folders_of_format_2_are_judged_whole() {
     let sandbox = Sandbox::new();
     sandbox.copy("tests/cli/tests/format-2/problems", "problems");
     sandbox.write("tests/judges.toml", include_str!("../format-2/judges.toml"));
+    // The one step of the changelog.
+    sandbox.edit("problems/cses-9001/spec.rs", ".patience(", ".timeout(");
     let report = sandbox.upsolve(&["test"]).passes().lacks("left out");
     report.shows("cses-9001 (bundle): 2 AC").shows("round1-2b (bundle): 1 AC");
     sandbox.script("wrong", "echo 42 | tee double.out");
@@ -58,48 +60,33 @@ fn problem_folders_of_format_3_are_judged_whole() {
         .shows("runs/1/out/0002.txt");
 }
 
+/// The folders and the table of judges are as commit b9e43cb wrote them: an import with subtasks and
+/// a format, a case from a stress test, and a saved run with its parameters, inputs and data.
 #[test]
-#[ignore = "builds the command again; .ci/run runs it"]
+fn problem_folders_of_format_4_are_judged_whole() {
+    let sandbox = Sandbox::new();
+    sandbox.copy("tests/cli/tests/format-4/problems", "problems");
+    sandbox.write("tests/judges.toml", include_str!("../format-4/judges.toml"));
+    sandbox
+        .upsolve(&["test", "graded"])
+        .passes()
+        .shows("graded: 3 AC, 1 within limits, 100 of 100 points");
+    assert_eq!(sandbox.upsolve(&["gen", "graded", "--shape=highest"]).stdout, "1000\n");
+
+    sandbox
+        .upsolve(&["runs", "tuned-4", "--run=1", "--by=n"])
+        .passes()
+        .shows("first try")
+        .shows("K=5")
+        .shows("total 64");
+    let report = sandbox.upsolve(&["score", "tuned-4", "--seeds=0-1"]).passes();
+    report.shows("against run 1, on 2 seeds: 2 wins, 0 losses, 0 ties").lacks("warning");
+}
+
+#[test]
 fn cargo_test_builds_a_specs_checker() {
     let sandbox = Sandbox::new();
     sandbox.copy("tests/cli/tests/format-2/problems/round1", "problems/round1");
-    // Not in the judge's profile, where building the checker may replace the running spec.
-    let mut test = sandbox.program("cargo", &["test", "-p", "round1-2b"]);
-    crate::finish(&mut test).passes().shows("1 AC");
-}
-
-#[test]
-fn former_names_mean_the_present_ones() {
-    use judge::process::{Ending, outlast_interrupts, serve_if_warden};
-    let limit = |ending| match ending {
-        Ending::Busy => "cpu",
-        Ending::Idle => "wall",
-        Ending::Flood => "output",
-        Ending::Exit(_) | Ending::Signal(_) | Ending::Memory => "",
-    };
-    let endings = [Ending::CpuLimit, Ending::WallLimit, Ending::OutputLimit];
-    assert_eq!(outlast_interrupts(|| endings.map(limit)), ["cpu", "wall", "output"]);
-    assert!(judge::Origin::Paste == judge::Origin::Bundle);
-    let _ = (serve_if_warden, |answer: judge::Answer| answer.programs);
-}
-
-/// These are built and matched field by field in programs of others, so they may gain none.
-#[test]
-fn the_public_types_keep_their_fields() {
-    use judge::{Job, Metadata, Task};
-    let task = Task::Stress { seed: None, runs: None, command: String::new() };
-    let job = Job { folder: "/".into(), label: String::new(), program: "/a".into(), task };
-    assert_eq!(job.command("/spec".as_ref()).unwrap().get_program(), "/spec");
-    let Metadata {
-        title: _,
-        url: _,
-        time_limit_ms: _,
-        memory_limit_mb: _,
-        source_limit_bytes,
-        interactive: _,
-        template_checksum: _,
-    } = Metadata::default();
-    assert_eq!(source_limit_bytes, 50_000);
-    let _ = |bundle::Graph { crates }| bundle::Graph { crates };
-    let _ = |bundle::Paste { text, density, warnings }| bundle::Paste { text, density, warnings };
+    sandbox.edit("problems/round1/2b/Cargo.toml", "round1-2b", "tested-by-cargo");
+    crate::finish(&mut sandbox.cargo(&["test", "-p", "tested-by-cargo"])).passes().shows("1 AC");
 }

@@ -230,7 +230,7 @@ fn an_interrupted_run_keeps_its_seeds_and_another_runs_beside_it() {
     sandbox.add_scored("stopped", "time-limit-ms = 60000\nobjective = 'max'");
     sandbox.solve("stopped", "{ if n == 12 { std::thread::park() } n - 10 }");
     let mut command = sandbox.command(&["score", "stopped", "--jobs=1"]);
-    judge::process::in_own_group(&mut command);
+    system::unix::in_own_group(&mut command);
     let first = Running::start(command);
     assert!(appears(
         &sandbox.root.join("problems/stopped/runs/1/scores.csv"),

@@ -7,7 +7,9 @@ use std::process::Command;
 impl Sandbox {
     fn with_examples(names: &[&str]) -> Self {
         let sandbox = Sandbox::new();
-        names.iter().for_each(|name| sandbox.copy_example(name));
+        names.iter().for_each(|name| {
+            sandbox.copy(&format!("problems/{name}"), &format!("problems/{name}"))
+        });
         sandbox
     }
 
@@ -49,6 +51,7 @@ impl Planted {
 }
 
 #[test]
+#[ignore = "the examples are the user's to edit; .ci/run runs it"]
 fn make_run_prints_the_answer_alone() {
     let sandbox = Sandbox::with_examples(&["n-queens", "fence-painting"]);
     let make = |arguments: &[&str], input| sandbox.make_on(arguments, input);
@@ -64,6 +67,7 @@ fn make_run_prints_the_answer_alone() {
 }
 
 #[test]
+#[ignore = "the examples are the user's to edit; .ci/run runs it"]
 fn input_past_a_limit_is_refused() {
     for (problem, input, expected) in [
         ("chef-and-squares", "1 10001", "a value in 1..=9999"),
@@ -82,6 +86,7 @@ fn input_past_a_limit_is_refused() {
 }
 
 #[test]
+#[ignore = "the examples are the user's to edit; .ci/run runs it"]
 fn minimum_ties_faults_are_explained_and_shrink_all_the_way() {
     let planted = Planted::new("minimum-ties");
     let table = |result: &str| {
@@ -100,6 +105,7 @@ fn minimum_ties_faults_are_explained_and_shrink_all_the_way() {
 }
 
 #[test]
+#[ignore = "the examples are the user's to edit; .ci/run runs it"]
 fn chef_and_squares_faults_are_explained() {
     let planted = Planted::new("chef-and-squares");
     let square = |cell: &str| {
@@ -119,6 +125,7 @@ fn chef_and_squares_faults_are_explained() {
 }
 
 #[test]
+#[ignore = "the examples are the user's to edit; .ci/run runs it"]
 fn a_brackets_program_that_only_counts_is_shown_four_characters_at_most() {
     let planted = Planted::new("balanced-brackets");
     let counting = r#"awk '{ print gsub(/\(/, "") == gsub(/\)/, "") && gsub(/\[/, "") == gsub(/\]/, "") && gsub(/\{/, "") == gsub(/\}/, "") ? "true" : "false" }'"#;
@@ -129,6 +136,7 @@ fn a_brackets_program_that_only_counts_is_shown_four_characters_at_most() {
 }
 
 #[test]
+#[ignore = "the examples are the user's to edit; .ci/run runs it"]
 fn a_guesser_that_counts_upwards_fails_at_eleven() {
     let guesser =
         "n=1; while echo $n && read reply && [ $reply != correct ]; do n=$((n + 1)); done";
@@ -136,6 +144,7 @@ fn a_guesser_that_counts_upwards_fails_at_eleven() {
 }
 
 #[test]
+#[ignore = "the examples are the user's to edit; .ci/run runs it"]
 fn make_test_shows_the_case_that_is_asked_for() {
     Sandbox::with_examples(&["fence-painting"])
         .make_on(&["test", "P=fence", "CASE=sample"], "")

@@ -34,7 +34,7 @@ fn an_input_with_no_answer_goes_to_the_checker_or_the_brute_force() {
         problem(spec).test("echo 7").sums_up("1 WA");
     }
     for spec in ["", "answer-checker"] {
-        problem(spec).test("echo 7").sums_up("1 not judged").shows("no answer");
+        problem(spec).test("echo 7").sums_up("1 not judged").snapshot();
     }
     problem("").test("exit 1").sums_up("1 RE");
 }
@@ -42,37 +42,20 @@ fn an_input_with_no_answer_goes_to_the_checker_or_the_brute_force() {
 #[test]
 fn long_runs_fold_and_few_failures_are_explained() {
     let report = Problem::new("checker twenty-cases").test(DOUBLE).sums_up("21 AC");
-    assert_eq!(report.shows("AC   n=1 … n=20 (20 cases)").text.lines().count(), 3);
-    Problem::new("checker twenty-cases")
-        .test("echo 42")
-        .sums_up("1 AC, 20 WA")
-        .shows("WA   n=4 … n=20");
+    assert_eq!(report.snapshot().text.lines().count(), 3);
+    Problem::new("checker twenty-cases").test("echo 42").sums_up("1 AC, 20 WA").snapshot();
 }
 
 #[test]
 fn nothing_to_judge_is_not_a_pass() {
-    assert_eq!(Problem::empty("").test(DOUBLE).shows("no cases").code, 3);
-    assert_eq!(
-        Problem::new("")
-            .limits("interactive = true")
-            .test(DOUBLE)
-            .shows("needs an interactor")
-            .code,
-        3
-    );
+    assert_eq!(Problem::empty("").test(DOUBLE).snapshot().code, 3);
+    assert_eq!(Problem::new("").limits("interactive = true").test(DOUBLE).snapshot().code, 3);
 }
 
 #[test]
 fn a_mistyped_limit_is_refused() {
-    assert_eq!(
-        Problem::new("")
-            .limits("time-limit = 1")
-            .test(DOUBLE)
-            .shows("unknown field `time-limit`")
-            .code,
-        1
-    );
-    assert_eq!(Problem::new("").limits("time-limit-ms = 0").test(DOUBLE).shows("nonzero").code, 1);
+    assert_eq!(Problem::new("").limits("time-limit = 1").test(DOUBLE).snapshot().code, 1);
+    assert_eq!(Problem::new("").limits("time-limit-ms = 0").test(DOUBLE).snapshot().code, 1);
 }
 
 #[test]
@@ -95,17 +78,11 @@ fn every_visible_file_is_judged_or_named() {
         problem = problem.file(&format!("cases/{other}"), "x");
     }
     std::os::unix::fs::symlink("me@host.1", problem.path("cases/.#1.in")).unwrap();
-    judge::process::make_fifo(&problem.path("cases/8.in")).unwrap();
-    let report = problem
-        .test(DOUBLE)
-        .sums_up("7 AC")
-        .shows("not a file: cases/8.in\n")
-        .shows("an answer with no input of its own: cases/9.ans\n");
-    report
-        .shows("an input or an answer: cases/4.in~, cases/notes.md\n")
-        .shows("no cases: cases/data/invalid_input\n");
+    system::unix::make_fifo(&problem.path("cases/8.in")).unwrap();
+    let report = problem.test(DOUBLE).sums_up("7 AC").snapshot();
+    report.snapshot();
     problem.test("echo 99").sums_up("7 WA");
 
     std::os::unix::fs::symlink("gone", problem.path("cases/6.in")).unwrap();
-    problem.test(DOUBLE).sums_up("7 AC, 1 FAIL").shows("cannot read");
+    problem.test(DOUBLE).sums_up("7 AC, 1 FAIL").snapshot();
 }

@@ -20,23 +20,15 @@ fn a_function_gives_its_reason_and_malformed_output_is_wrong() {
 
 #[test]
 fn faults_of_the_spec_are_not_blamed_on_the_solution() {
-    Problem::new("panicking-checker")
-        .test(DOUBLE)
-        .sums_up("1 FAIL")
-        .shows("src/spec.rs:")
-        .shows("a slip");
+    Problem::new("panicking-checker").test(DOUBLE).sums_up("1 FAIL").snapshot();
     Problem::new("answer-checker")
         .file("cases/1.ans", "x")
         .test(DOUBLE)
         .sums_up("1 FAIL")
-        .shows("of the answer");
-    Problem::new("checker")
-        .file("cases/1.in", "")
-        .test("echo 0")
-        .sums_up("1 FAIL")
-        .shows("of the input");
+        .snapshot();
+    Problem::new("checker").file("cases/1.in", "").test("echo 0").sums_up("1 FAIL").snapshot();
     let hanging = Problem::empty("hanging-brute short-timeout twenty-cases").test(DOUBLE);
-    hanging.sums_up("1 FAIL, 19 skipped").shows("the brute force did not finish");
+    hanging.sums_up("1 FAIL, 19 skipped").snapshot();
 }
 
 #[test]
@@ -44,19 +36,19 @@ fn a_testlib_checker_is_heard() {
     let checker =
         r#"[ "$(cat "$1") $(cat "$2")" = "21 $(cat "$3")" ] || { echo off by one >&2; exit 1; }"#;
     with_external("testlib-checker", checker, DOUBLE).sums_up("1 AC");
-    with_external("testlib-checker", checker, "echo 41").sums_up("1 WA").shows("off by one");
+    with_external("testlib-checker", checker, "echo 41").sums_up("1 WA").snapshot();
     with_external("testlib-checker", "exit 2", DOUBLE).sums_up("1 WA");
     with_external("testlib-checker", "exit 3", DOUBLE).sums_up("1 FAIL");
     with_external("testlib-checker short-timeout", "sleep 1000", DOUBLE).sums_up("1 FAIL");
-    Problem::new("testlib-checker").test(DOUBLE).sums_up("1 FAIL").shows("cannot run");
+    Problem::new("testlib-checker").test(DOUBLE).sums_up("1 FAIL").snapshot();
 }
 
 #[test]
 fn a_kattis_validator_is_heard() {
     let validator = r#"[ "$(cat)" = "$(cat "$2")" ] && exit 42; echo off by one > "$3judgemessage.txt"; exit 43"#;
     with_external("kattis-checker", validator, DOUBLE).sums_up("1 AC");
-    with_external("kattis-checker", validator, "echo 41").sums_up("1 WA").shows("off by one");
-    with_external("kattis-checker", "exit 0", DOUBLE).sums_up("1 FAIL").shows("exit code 0");
+    with_external("kattis-checker", validator, "echo 41").sums_up("1 WA").snapshot();
+    with_external("kattis-checker", "exit 0", DOUBLE).sums_up("1 FAIL").snapshot();
 }
 
 #[test]
@@ -67,7 +59,7 @@ fn an_external_checker_that_needs_the_missing_answer_judges_nothing() {
         problem.test(solution)
     };
     for solution in [DOUBLE, "true"] {
-        judged(r#"cmp "$2" "$3""#, solution).sums_up("1 not judged").shows("no answer: add one");
+        judged(r#"cmp "$2" "$3""#, solution).sums_up("1 not judged").snapshot();
     }
     let by_itself = r#"[ "$(cat "$2")" = 42 ]"#;
     judged(by_itself, DOUBLE).sums_up("1 AC");
@@ -85,9 +77,7 @@ fn the_other_words_of_each_protocol_are_heard() {
         with_external("testlib-checker", code, DOUBLE).sums_up("1 WA");
     }
     let validator = r#"echo "given $4 $5" > "$3teammessage.txt"; exit 43"#;
-    with_external("kattis-checker flags", validator, DOUBLE)
-        .sums_up("1 WA")
-        .shows("given float_tolerance 1e-6");
+    with_external("kattis-checker flags", validator, DOUBLE).sums_up("1 WA").snapshot();
 }
 
 #[test]
@@ -95,7 +85,7 @@ fn a_reason_on_stdout_is_shown() {
     for (spec, code) in [("testlib-checker", 1), ("kattis-checker", 43)] {
         with_external(spec, &format!("echo too small; exit {code}"), DOUBLE)
             .sums_up("1 WA")
-            .shows("too small");
+            .snapshot();
     }
 }
 

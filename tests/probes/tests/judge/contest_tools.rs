@@ -6,8 +6,7 @@ use crate::{DOUBLE, Problem};
 fn with_tool(name: &str, source: &str, script: &str) -> Problem {
     let mut problem =
         Problem::empty("contest-tools").file(&format!("tools/src/bin/{name}.rs"), source);
-    problem.options.executables = Some([(problem.path("tools"), problem.path("tools"))].into());
-    problem.options.case = Some("seed=4".into());
+    problem.set("case=seed=4");
     problem.script("tools/gen", "mkdir in; cat > in/0000.txt");
     problem.script(&format!("tools/{name}"), script);
     problem
@@ -34,7 +33,7 @@ fn a_tester_is_called_as_its_source_says_or_is_not_supported() {
     with_tool("tester", "Usage: {} <input> <command>", takes_path)
         .test(DOUBLE)
         .sums_up("1 PTS, 8 points in all");
-    with_tool("tester", "", takes_path).test(DOUBLE).sums_up("1 FAIL").shows("not supported");
+    with_tool("tester", "", takes_path).test(DOUBLE).sums_up("1 FAIL").snapshot();
     for ending in ["", "echo Score = 0 >&2; exit 1"] {
         with_tool("tester", "", &format!("\"$@\" > /dev/null; echo illegal >&2; {ending}"))
             .test(DOUBLE)

@@ -1,7 +1,6 @@
 //! Stress tests, shrinking and generating from a `format.txt`.
 
 use crate::{DOUBLE, Problem, double_all};
-use judge::{Generating, Task};
 use std::io::Read;
 use std::process::Stdio;
 
@@ -36,7 +35,7 @@ fn a_failure_on_a_largest_input_is_saved_for_its_limits_unless_those_are_left_ou
         1
     );
     assert_eq!(problem.read("cases/limits-only/lowest-1.in"), "1\n");
-    problem.options.skips_largest = true;
+    problem.set("largest=0");
     problem
         .stress(overflows)
         .lacks("largest:")
@@ -94,15 +93,14 @@ fn a_stored_crash_shrinks_with_no_brute_force_and_a_wrong_answer_asks_for_one() 
 
 #[test]
 fn an_interrupt_keeps_the_best_so_far() {
-    let mut problem = Problem::empty("")
+    let problem = Problem::empty("")
         .file("format.txt", "s[1..9999]=\"a\"")
         .file("cases/1.in", "a".repeat(4096));
-    problem.options.shrinks = true;
     let interrupts_when_short =
         "read s; [ ${#s} -gt 2000 ] && exit 1; kill -INT $(cat \"$HERE/judge\"); exit 0";
     let solution =
         format!("while [ ! -s \"$HERE/judge\" ]; do sleep 0.01; done; {interrupts_when_short}");
-    let mut judge = problem.command(&solution, Task::Test).stdout(Stdio::piped()).spawn().unwrap();
+    let mut judge = problem.command(&solution, "shrink").stdout(Stdio::piped()).spawn().unwrap();
     let problem = problem.file("judge", judge.id().to_string());
     let mut report = String::new();
     judge.stdout.take().unwrap().read_to_string(&mut report).unwrap();
@@ -113,11 +111,8 @@ fn an_interrupt_keeps_the_best_so_far() {
 
 #[test]
 fn any_kind_of_generator_makes_one_input() {
-    let generated = |mut problem: Problem, shape: Option<&str>| {
-        let (seed, shape, file) = (Some(5), shape.map(String::from), problem.path("generated"));
-        problem.options.generating = Some(Generating { seed, shape, file });
-        assert_eq!(problem.test("").text, "");
-        problem.read("generated")
+    let generated = |problem: Problem, shape: Option<&str>| {
+        problem.perform("", &format!("gen seed=5 shape={}", shape.unwrap_or_default())).text
     };
     assert_eq!(
         generated(Problem::empty("").file("format.txt", "n=1..3\na[n]=1..9"), Some("highest")),

@@ -38,21 +38,16 @@ fn wrong_on(number: u32) -> String {
 #[test]
 fn each_group_has_a_row_and_each_case_runs_once() {
     let problem = with_groups("", GROUPS);
-    let report =
-        problem.test(&wrong_on(0)).sums_up("9 AC, 100 of 100 points").shows("AC   group medium");
+    let report = problem.test(&wrong_on(0)).sums_up("9 AC, 100 of 100 points").snapshot();
     assert_eq!((report.text.lines().count(), problem.read("runs").lines().count()), (4, 9));
 }
 
 #[test]
 fn a_failure_skips_its_own_group_and_those_that_need_it() {
     let test = |number| with_groups("", GROUPS).test(&wrong_on(number));
-    test(4).sums_up("6 AC, 1 WA, 2 skipped, 70 of 100 points").shows("0 of 30 points; on medium/4");
-    test(7).sums_up("8 AC, 1 WA, 86.666667 of 100 points").shows("WA   group large");
-    test(2)
-        .sums_up("1 AC, 1 WA, 7 skipped, 0 of 100 points")
-        .shows("SKIP group large")
-        .shows("it needs small")
-        .lacks("AC   group");
+    test(4).sums_up("6 AC, 1 WA, 2 skipped, 70 of 100 points").snapshot();
+    test(7).sums_up("8 AC, 1 WA, 86.666667 of 100 points").snapshot();
+    test(2).sums_up("1 AC, 1 WA, 7 skipped, 0 of 100 points").snapshot();
 
     let slow_on_4 = "read n; while [ $n = 4 ]; do :; done; echo $((2 * n))";
     with_groups("", GROUPS)
@@ -66,25 +61,15 @@ fn fewer_points_from_a_checker_fail_the_run() {
     let groups =
         "checker-gives-percent = true\n[[group]]\nname = 'all'\npoints = 50\ncases = ['*']";
     let problem = with_groups("scorer", groups);
-    assert_eq!(problem.test("echo 100").shows("AC   group all").code, 0);
-    assert_eq!(
-        problem
-            .test("read n; echo $((n == 5 ? 40 : 100))")
-            .shows("PTS  group all")
-            .shows("20 of 50 points")
-            .code,
-        1
-    );
-    assert_eq!(problem.test("echo 200").shows("earned more than its 50 points").code, 1);
+    assert_eq!(problem.test("echo 100").snapshot().code, 0);
+    assert_eq!(problem.test("read n; echo $((n == 5 ? 40 : 100))").snapshot().code, 1);
+    assert_eq!(problem.test("echo 200").snapshot().code, 1);
 }
 
 #[test]
 fn a_case_with_no_answer_passes_no_group() {
     let problem = with_groups("", GROUPS).file("cases/medium/new.in", "5\n");
-    assert_eq!(
-        problem.test(DOUBLE).shows("not judged group medium").shows("70 of 100 points").code,
-        1
-    );
+    assert_eq!(problem.test(DOUBLE).snapshot().code, 1);
 }
 
 #[test]
@@ -93,8 +78,8 @@ fn a_checker_gets_the_arguments_of_the_case_s_group() {
     let mut problem = with_groups("testlib-checker", groups);
     problem.script("external", "[ \"$4 $5\" != '--group a b' ]");
     problem.test(DOUBLE).sums_up("6 AC, 1 WA, 2 skipped");
-    problem.options.case = Some("small/3".into());
-    problem.test(DOUBLE).sums_up("1 WA").lacks("group a");
+    problem.set("case=small/3");
+    problem.test(DOUBLE).sums_up("1 WA").snapshot();
 }
 
 #[test]
@@ -108,11 +93,7 @@ fn a_mistake_in_the_file_is_named() {
         ("points = 40", "points = 40\ncase-points = [1, 2]", "2 `case-points` for 3 cases"),
     ] {
         assert_eq!(
-            with_groups("", &GROUPS.replace(from, to))
-                .test(DOUBLE)
-                .shows("groups.toml is broken")
-                .shows(cause)
-                .code,
+            with_groups("", &GROUPS.replace(from, to)).test(DOUBLE).snapshot().shows(cause).code,
             1
         );
     }

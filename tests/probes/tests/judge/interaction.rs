@@ -98,3 +98,27 @@ fn a_solution_that_asks_for_ever_is_over_its_time() {
         }
     }
 }
+
+#[test]
+fn a_bad_query_is_the_cause_of_the_crash_that_follows_it() {
+    for problem in problems("") {
+        for crash in ["exit 3", "read reply; exit 3"] {
+            for _ in 0..5 {
+                problem.test(&format!("read n; echo 41; {crash}")).sums_up("1 WA");
+            }
+        }
+    }
+    let problem = Problem::new("testlib-interactor");
+    problem.script("external", "read query; sleep 0.3; echo no such query >&2; exit 1");
+    problem.test("echo 41; exit 3").shows("no such query");
+}
+
+#[test]
+fn neither_side_is_stopped_by_a_pipe_that_the_other_has_left() {
+    let problem = Problem::new("testlib-interactor");
+    problem.script("external", "seq 100000");
+    problem.test("true").sums_up("1 AC");
+    problem.test("cat > /dev/null").sums_up("1 AC");
+    problem.script("external", "true");
+    problem.test("seq 100000").sums_up("1 AC");
+}

@@ -6,10 +6,10 @@ use crate::{DOUBLE, Problem};
 fn named_files_take_the_place_of_stdin_and_stdout() {
     let problem = Problem::new("").limits("input-file = 'double.in'\noutput-file = 'double.out'");
     problem.test("RUN=files probe double").sums_up("1 AC");
-    problem.test("echo 42").sums_up("1 WA").shows("wrote no double.out");
+    problem.test("echo 42").sums_up("1 WA").snapshot();
     problem.test("read n; echo $((2 * ${n:-0})) > double.out").sums_up("1 WA");
     let escaping = Problem::new("").limits("output-file = '../double.out'").test(DOUBLE);
-    assert_eq!(escaping.shows("a plain name").code, 1);
+    assert_eq!(escaping.snapshot().code, 1);
 }
 
 #[test]
@@ -20,26 +20,22 @@ fn a_kattis_validator_gets_the_passes_that_it_asks_for() {
         let problem = Problem::new(spec);
         problem.script("external", &format!("{opening} {check}; {again}"));
         problem.test(DOUBLE).sums_up("1 AC");
-        problem
-            .test("echo 42")
-            .sums_up("1 WA")
-            .shows("in pass 2")
-            .shows("input of this pass:\n       5");
+        problem.test("echo 42").sums_up("1 WA").snapshot();
     }
     let endless = Problem::new("kattis-checker");
     endless.script("external", r#"echo 5 > "$3nextpass.in"; exit 42"#);
-    endless.test(DOUBLE).sums_up("1 FAIL").shows("more than 100 passes");
+    endless.test(DOUBLE).sums_up("1 FAIL").snapshot();
 }
 
 #[test]
 fn a_spec_runs_the_solution_twice_with_nothing_kept_between() {
     let problem = Problem::new("second-pass");
     problem.test(&format!("[ -e kept ] && exit 1; touch kept; {DOUBLE}")).sums_up("1 AC");
-    problem.test("read n; echo $((2 * n + 1))").sums_up("1 WA").shows("in pass 2");
+    problem.test("read n; echo $((2 * n + 1))").sums_up("1 WA").snapshot();
 
     let interactive = Problem::new("two-pass-interactor");
     interactive.test(DOUBLE).sums_up("1 AC");
-    interactive.test("read n; echo 42").sums_up("1 WA").shows("in pass 2");
+    interactive.test("read n; echo 42").sums_up("1 WA").snapshot();
 }
 
 #[test]
@@ -49,14 +45,10 @@ fn points_show_for_each_case_and_in_total() {
     testlib.script("external", r#"echo "points $(cat "$2") for effort" >&2; exit 7"#);
     kattis.script("external", r#"cat > "$3score.txt"; exit 42"#);
     for problem in [two_cases("scorer"), testlib, kattis] {
-        problem
-            .test("cat")
-            .sums_up("2 PTS, 21.1 points in all")
-            .shows("MB  21 points")
-            .shows("MB  0.1 points");
+        problem.test("cat").sums_up("2 PTS, 21.1 points in all").snapshot();
         let for_zero =
             if problem.spec == "kattis-checker" { "2 PTS, 0 points in all" } else { "2 WA" };
-        problem.test("echo 0").sums_up(for_zero).shows("0 points");
+        problem.test("echo 0").sums_up(for_zero).snapshot();
         problem.test("echo NaN").sums_up("2 FAIL");
     }
 }
@@ -66,7 +58,7 @@ fn partial_credit_and_multipliers_are_points() {
     let testlib = Problem::new("testlib-checker");
     testlib
         .script("external", r#"k=$(cat "$2"); echo "partially correct ($k) close" >&2; exit $k"#);
-    testlib.test("echo 0").sums_up("1 WA").shows("0 points");
+    testlib.test("echo 0").sums_up("1 WA").snapshot();
     for points in [1, 3, 7, 50] {
         testlib.test(&format!("echo {points}")).sums_up(&format!("1 PTS, {points} points in all"));
     }

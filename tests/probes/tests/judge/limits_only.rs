@@ -5,8 +5,7 @@ use crate::{DOUBLE, Problem};
 #[test]
 fn a_limits_only_input_never_meets_the_brute_force_and_is_never_ac() {
     let problem = Problem::new("hanging-brute").file("cases/limits-only/large.in", "99\n");
-    let report =
-        problem.test(DOUBLE).sums_up("1 AC, 1 within limits").shows("OK   limits-only/large");
+    let report = problem.test(DOUBLE).sums_up("1 AC, 1 within limits").snapshot();
     assert_eq!(report.text.lines().count(), 3);
     problem.test("read n; echo $((2 * n)); exit $((n > 50))").sums_up("1 AC, 1 RE");
 
@@ -19,10 +18,10 @@ fn a_limits_only_input_never_meets_the_brute_force_and_is_never_ac() {
 fn any_other_input_with_no_answer_is_one_row_with_a_hint() {
     for spec in ["", "hanging-brute short-timeout"] {
         let mut problem = Problem::new(spec).file("cases/2.in", "99\n");
-        let report = problem.test(DOUBLE).sums_up("1 AC, 1 not judged").shows("cases/limits-only/");
+        let report = problem.test(DOUBLE).sums_up("1 AC, 1 not judged").snapshot();
         assert_eq!(report.text.lines().count(), 3);
-        problem.options.case = Some("2".into());
-        problem.test(DOUBLE).shows("198");
+        problem.set("case=2");
+        problem.test(DOUBLE).snapshot();
     }
 }
 
@@ -31,5 +30,5 @@ fn a_brute_force_in_the_folder_answers_a_hand_written_input() {
     let problem = Problem::new("").file("cases/2.in", "99\n");
     problem.script("brute.py", DOUBLE);
     problem.test(DOUBLE).sums_up("2 AC");
-    problem.test("echo 42").sums_up("1 AC, 1 WA").shows("expected \"198\"");
+    problem.test("echo 42").sums_up("1 AC, 1 WA").snapshot();
 }

@@ -10,10 +10,10 @@ mod kinds;
 mod limits_only;
 mod multi_test;
 mod reports;
+mod snapshot;
 mod stress;
 mod verdicts;
 
-use judge::{Job, Options, Task};
 use std::fs;
 use std::os::unix::fs::PermissionsExt;
 use std::path::PathBuf;
@@ -31,7 +31,8 @@ fn double_all(fault: &str) -> String {
 struct Problem {
     folder: TempDir,
     spec: &'static str,
-    options: Options,
+    /// For the probe of the judge.
+    settings: Vec<String>,
 }
 
 /// What the judge printed on both streams, and its exit code.
@@ -43,7 +44,7 @@ struct Report {
 impl Problem {
     fn empty(spec: &'static str) -> Self {
         let folder = tempfile::Builder::new().prefix("a problem ").tempdir().unwrap();
-        Problem { folder, spec, options: Options::default() }.limits("time-limit-ms = 5000")
+        Problem { folder, spec, settings: Vec::new() }.limits("time-limit-ms = 5000")
     }
 
     /// With one case: 21 gives 42.
@@ -53,6 +54,10 @@ impl Problem {
 
     fn limits(self, keys: &str) -> Self {
         self.file("Cargo.toml", format!("[package.metadata.judge]\n{keys}"))
+    }
+
+    fn set(&mut self, setting: &str) {
+        self.settings.push(setting.into());
     }
 
     fn path(&self, name: &str) -> PathBuf {
@@ -66,7 +71,11 @@ impl Problem {
     }
 
     fn script(&self, name: &str, body: &str) -> PathBuf {
-        let probe = "probe() { SOLUTION=$1 exec \"$PROBE\"; }";
+        let probe = format!(
+            "HERE={:?}; probe() {{ SOLUTION=$1 exec {:?}; }}",
+            self.folder.path(),
+            env!("CARGO_BIN_EXE_upsolve-probe-solution")
+        );
         fs::write(self.path(name), format!("#!/bin/sh\n{probe}\n{body}\n")).unwrap();
         fs::set_permissions(self.path(name), fs::Permissions::from_mode(0o755)).unwrap();
         self.path(name)
@@ -74,33 +83,29 @@ impl Problem {
 
     /// In `solution`, `probe NAME` hands over to that behaviour of the probe, and `$HERE` is the
     /// problem's folder.
-    fn command(&self, solution: &str, task: Task) -> Command {
-        let program = self.script("solution", solution);
-        let job = Job { folder: self.folder.path().into(), label: "double".into(), program, task };
-        let spec = env!("CARGO_BIN_EXE_upsolve-probe-spec").as_ref();
-        let mut command = job.command_with(spec, &self.options).unwrap();
-        command.env("SPEC", self.spec).env("PROBE", env!("CARGO_BIN_EXE_upsolve-probe-solution"));
-        command.env("HERE", self.folder.path());
+    fn command(&self, solution: &str, task: &str) -> Command {
+        self.script("solution", solution);
+        let mut command = Command::new(env!("CARGO_BIN_EXE_upsolve-probe-judge"));
+        command
+            .args(task.split(' '))
+            .args(&self.settings)
+            .current_dir(&self.folder)
+            .env("SPEC", self.spec);
         command
     }
 
-    fn perform(&self, solution: &str, task: Task) -> Report {
+    fn perform(&self, solution: &str, task: &str) -> Report {
         let output = self.command(solution, task).output().unwrap();
         let text = String::from_utf8([output.stdout, output.stderr].concat()).unwrap();
         Report { code: output.status.code().unwrap(), text }
     }
 
     fn stress(&self, solution: &str) -> Report {
-        self.perform(
-            solution,
-            Task::Stress { seed: Some(7), runs: Some(50), command: "stress".into() },
-        )
+        self.perform(solution, "stress seed=7 runs=50")
     }
 
-    fn shrink(mut self, solution: &str) -> (Self, Report) {
-        self.options.shrinks = true;
-        let report = self.test(solution);
-        self.options.shrinks = false;
+    fn shrink(self, solution: &str) -> (Self, Report) {
+        let report = self.perform(solution, "shrink");
         (self, report)
     }
 
@@ -109,7 +114,7 @@ impl Problem {
     }
 
     fn test(&self, solution: &str) -> Report {
-        self.perform(solution, Task::Test)
+        self.perform(solution, "test")
     }
 }
 
@@ -123,6 +128,13 @@ impl Report {
     #[track_caller]
     fn lacks(self, unwanted: &str) -> Self {
         assert!(!self.text.contains(unwanted), "{unwanted:?} in:\n{}", self.text);
+        self
+    }
+
+    /// Holds the whole report to the test's snapshot.
+    #[track_caller]
+    fn snapshot(self) -> Self {
+        snapshot::check(self.code, &self.text);
         self
     }
 

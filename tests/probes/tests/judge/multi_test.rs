@@ -25,22 +25,15 @@ fn with_case(spec: &'static str, special: &[(usize, &[u32])]) -> Problem {
     Problem::empty(spec).file("cases/1.in", input).file("cases/1.ans", answer)
 }
 
-fn section(title: &str, lines: &str) -> String {
-    format!(
-        "     {title}:\n{}",
-        lines.split(' ').map(|line| format!("       {line}\n")).collect::<String>()
-    )
-}
-
 #[test]
 fn each_kind_of_failure_names_and_shows_its_test() {
-    for (spec, fault, verdict, output) in [
-        ("", "wrong", "1 WA", section("output", "10 0")),
-        ("all-checker", "wrong", "1 WA", section("output", "10 0")),
-        ("all-at-once-checker", "wrong", "1 WA", section("output", "10 0")),
-        ("", "panic", "1 RE", section("output so far", "10")),
-        ("", "bad-input", "1 RE", section("output so far", "10")),
-        ("", "slow", "1 TLE", section("output so far", "(empty)")),
+    for (spec, fault, verdict) in [
+        ("", "wrong", "1 WA"),
+        ("all-checker", "wrong", "1 WA"),
+        ("all-at-once-checker", "wrong", "1 WA"),
+        ("", "panic", "1 RE"),
+        ("", "bad-input", "1 RE"),
+        ("", "slow", "1 TLE"),
     ] {
         for place in PLACES {
             let limit =
@@ -49,10 +42,7 @@ fn each_kind_of_failure_names_and_shows_its_test() {
                 .limits(limit)
                 .test(&double_all(fault))
                 .sums_up(verdict);
-            let report = report
-                .shows(&format!("test {place} of 50: "))
-                .shows(":\n       2\n       5\n       13\n");
-            report.shows(&output).shows(":\n       10\n       26\n");
+            report.snapshot();
         }
     }
 }
@@ -64,13 +54,10 @@ fn crlf_blank_lines_named_files_and_numbers_make_no_difference() {
     let problem = Problem::empty("")
         .file("cases/1.in", spaced)
         .file("cases/1.ans", answer.replace('\n', "\r\n"));
-    problem.test(&double_all("wrong")).shows("test 17 of 50").shows(&section("input", "2 5 13"));
+    problem.test(&double_all("wrong")).snapshot();
 
     let problem = problem.limits("input-file = 'double.in'\noutput-file = 'double.out'");
-    problem
-        .test("export RUN=cases-in-files; probe double-all-wrong")
-        .shows("test 17 of 50")
-        .shows(&section("output", "10 0"));
+    problem.test("export RUN=cases-in-files; probe double-all-wrong").snapshot();
 
     let problem = Problem::empty("")
         .file("cases/1.in", "3\n1 1\n1 13\n1 2\n")
@@ -86,26 +73,17 @@ fn crlf_blank_lines_named_files_and_numbers_make_no_difference() {
 fn an_external_checker_names_no_test_and_a_spec_s_shows_where_it_was() {
     let problem = with_case("testlib-checker", &[(17, &[13])]);
     problem.script("external", "cmp -s \"$2\" \"$3\"");
-    problem.test(&double_all("wrong")).sums_up("1 WA").lacks(" of 50");
+    problem.test(&double_all("wrong")).sums_up("1 WA").snapshot();
 
     let no_log = "unset UPSOLVE_TEST_LOG; export RUN=cases; probe double-all-wrong";
-    with_case("all-checker", &[(17, &[13])])
-        .test(no_log)
-        .lacks(" of 50")
-        .shows(">  51 | 13")
-        .shows(">  33 | 0");
+    with_case("all-checker", &[(17, &[13])]).test(no_log).snapshot();
 }
 
 #[test]
 fn one_case_shown_whole_is_its_failing_test() {
     let mut problem = with_case("", &[(17, &[5, 13])]);
-    (problem.options.case, problem.options.keep_in) =
-        (Some("1".into()), Some(problem.path("kept")));
-    problem
-        .test(&double_all("wrong"))
-        .sums_up("1 WA")
-        .shows(&section("input", "2 5 13"))
-        .shows("kept/1.whole-input.txt");
+    problem.set("case=1");
+    problem.test(&double_all("wrong")).sums_up("1 WA").snapshot();
     assert_eq!(problem.read("kept/1.whole-input.txt"), problem.read("cases/1.in"));
 }
 
@@ -113,7 +91,7 @@ fn one_case_shown_whole_is_its_failing_test() {
 fn a_stored_case_is_cut_to_its_test_and_left_as_it_is() {
     for place in PLACES {
         let (problem, report) = with_case("", &[(place, &[5, 13])]).shrink(&double_all("wrong"));
-        assert_eq!(report.shows("saved as cases/shrunk-1.in").code, 0);
+        assert_eq!(report.snapshot().code, 0);
         assert_eq!(
             [problem.read("cases/shrunk-1.in"), problem.read("cases/shrunk-1.ans")],
             ["1\n2\n5\n13\n", "10\n26\n"]
@@ -139,7 +117,8 @@ fn a_generator_program_s_input_is_saved_as_the_fewest_tests_that_fail() {
     for (fault, saved) in [("wrong", "1\n1\n13\n"), ("state", "2\n1\n13\n1\n14\n")] {
         let mut problem =
             Problem::empty("all-brute").file("input", case(&[(9, &[13]), (30, &[14])]).0);
-        problem.options.generator = Some(problem.script("gen", "cat \"$HERE/input\""));
+        problem.script("gen", "cat \"$HERE/input\"");
+        problem.set("gen=gen");
         let report = problem.stress(&double_all(fault));
         assert_eq!(
             report.text.contains("state from an earlier test"),
@@ -157,12 +136,7 @@ fn a_test_that_leaves_input_unread_is_the_suspect() {
         .file("cases/1.in", "3\n1 5\n3 13 1 7\n1 6\n")
         .file("cases/1.ans", "10\n26\n2\n14\n12\n");
     let (problem, report) = problem.shrink(&double_all("return"));
-    assert_eq!(
-        report.shows("test 2 stopped reading within a line").shows("nothing was saved").code,
-        1
-    );
+    assert_eq!(report.snapshot().code, 1);
     let problem = problem.file("format.txt", "t=1..9\nt times: n=1..9 a[n]=1..99");
-    problem
-        .test(&double_all("return"))
-        .shows("by the format, test 2 has 4 tokens, but the solution read 2");
+    problem.test(&double_all("return")).snapshot();
 }

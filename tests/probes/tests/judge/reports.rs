@@ -1,20 +1,18 @@
 //! What a report shows of a case, and what it suggests.
 
 use crate::Problem;
-use judge::Origin;
 
 #[test]
 fn a_case_that_is_asked_for_is_shown_whole_and_a_short_report_says_how() {
     let mut problem = Problem::new("")
         .file("cases/big one.in", "1\n".repeat(600_000))
         .file("cases/big one.ans", "");
-    problem.options.test_command = Some("make test P=double".into());
-    problem.options.keep_in = Some(problem.path("kept"));
+    problem.set("command=make test P=double");
     let noisy = "seq 500 >&2; echo 42";
     let short = problem.test(noisy).shows("to see a case whole: make test P=double CASE=1\n");
     assert!(!short.text.contains(" 250\n"));
 
-    problem.options.case = Some("1".into());
+    problem.set("case=1");
     let whole = problem
         .test(noisy)
         .shows("double: 1 AC")
@@ -22,10 +20,10 @@ fn a_case_that_is_asked_for_is_shown_whole_and_a_short_report_says_how() {
         .shows("output:\n       42")
         .shows("answer:\n       42");
     assert!(!whole.text.contains("big one"));
-    problem.options.case = Some("BIG".into());
+    problem.set("case=BIG");
     problem.test(noisy).shows("1200000 bytes, in ");
     assert_eq!(problem.path("kept/big-one.input.txt").metadata().unwrap().len(), 1_200_000);
-    problem.options.case = Some("none".into());
+    problem.set("case=none");
     assert_eq!(problem.test(noisy).shows("the first are 1, big one").code, 1);
 }
 
@@ -40,7 +38,7 @@ fn a_wrong_answer_suggests_its_cause_only_where_there_is_one() {
         let mut problem = Problem::new("")
             .file("cases/1.ans", answer)
             .file("src/main.rs", "use common; println!()");
-        problem.options.origin = Origin::Crate;
+        problem.set("origin=crate");
         let text = problem.test(&format!("printf '{output}'")).sums_up("1 WA").text;
         text.split_once("hint:").map(|(_, hint)| hint.lines().nth(1).unwrap().trim().to_owned())
     };
@@ -57,13 +55,13 @@ fn a_wrong_answer_suggests_its_cause_only_where_there_is_one() {
 #[test]
 fn each_build_is_told_what_slows_it() {
     let mut problem = Problem::new("").limits("time-limit-ms = 100");
-    problem.options.origin = Origin::Crate;
+    problem.set("origin=crate");
     problem
         .test("while :; do :; done")
         .sums_up("1 TLE")
         .shows("debug assertions and overflow checks on");
     let noisy = "seq 9999 >&2; echo 42";
     assert!(!problem.test(noisy).text.contains("warning"));
-    problem.options.origin = Origin::Bundle;
+    problem.set("origin=bundle");
     problem.test(noisy).sums_up("1 AC").shows("warning: the bundle writes 48888 bytes to stderr");
 }

@@ -1,5 +1,4 @@
 use crate::{DOUBLE, Problem};
-use judge::Task;
 use std::fs::read_to_string;
 
 const WRONG_FROM_300: &str = "read n; echo $((2 * n + (n >= 300)))";
@@ -75,7 +74,7 @@ fn a_short_stress_run_reaches_the_whole_range_and_says_so() {
     assert!(reached > 500_000_000, "{reached}");
 
     let wrong_when_large = "read n; echo $((2 * n + (n > 100000000)))";
-    let endless = Task::Stress { seed: Some(7), runs: Some(1_000_000), command: String::new() };
+    let endless = "stress seed=7 runs=1000000";
     let report = problem.perform(wrong_when_large, endless).shows("WA   run ");
     let run: u32 = report.text.split(['n', ',']).nth(1).unwrap().trim().parse().unwrap();
     assert!(run <= 24, "{}", report.text);
@@ -84,12 +83,7 @@ fn a_short_stress_run_reaches_the_whole_range_and_says_so() {
 #[test]
 fn a_brute_force_that_hangs_on_large_inputs_still_finds_small_faults() {
     let problem = Problem::empty("generator small-brute short-timeout");
-    let stress = |solution| {
-        problem.perform(
-            solution,
-            Task::Stress { seed: Some(7), runs: Some(200), command: String::new() },
-        )
-    };
+    let stress = |solution| problem.perform(solution, "stress seed=7 runs=200");
     stress("read n; echo $((2 * n + (n == 7)))").shows("WA").shows("saved as");
     stress(DOUBLE).shows("FAIL").shows("the brute force did not finish");
 }
@@ -97,7 +91,8 @@ fn a_brute_force_that_hangs_on_large_inputs_still_finds_small_faults() {
 #[test]
 fn a_brute_force_that_prints_nothing_is_the_suspect() {
     let mut problem = Problem::empty("generator");
-    problem.options.brute_force = Some(problem.script("brute", "echo 42 > output.txt"));
+    problem.script("brute", "echo 42 > output.txt");
+    problem.set("brute=brute");
     assert_eq!(problem.stress(DOUBLE).shows("FAIL run 1").shows("is the suspect").code, 1);
     assert!(!problem.path("cases").exists());
 
@@ -109,7 +104,8 @@ fn a_brute_force_that_prints_nothing_is_the_suspect() {
 #[ignore = "waits for the 30 s of a stress run; .ci/run runs it"]
 fn a_stress_run_that_is_out_of_time_names_the_slow_program() {
     let mut problem = Problem::empty("generator");
-    problem.options.brute_force = Some(problem.script("brute", &format!("sleep 0.5; {DOUBLE}")));
-    let task = Task::Stress { seed: Some(7), runs: None, command: String::new() };
+    problem.script("brute", &format!("sleep 0.5; {DOUBLE}"));
+    problem.set("brute=brute");
+    let task = "stress seed=7 runs=any";
     problem.perform(DOUBLE, task).shows("% of it went to the brute force");
 }

@@ -1,5 +1,4 @@
 use crate::{DOUBLE, Problem, Report};
-use judge::Task;
 use std::os::unix::process::CommandExt;
 use std::process::Command;
 use std::time::Duration;
@@ -98,11 +97,11 @@ fn a_program_need_not_read() {
 #[test]
 fn a_program_that_cannot_start_is_an_error() {
     let problem = Problem::new("");
-    let mut command = problem.command("", Task::Test);
+    let mut command = problem.command("", "test");
     std::fs::remove_file(problem.path("solution")).unwrap();
     let output = command.output().unwrap();
     assert!(!output.status.success());
-    assert!(String::from_utf8_lossy(&output.stderr).contains("cannot run"));
+    assert!(String::from_utf8_lossy(&output.stdout).contains("cannot run"));
 }
 
 #[test]
@@ -121,8 +120,8 @@ fn children_do_not_outlive_their_case() {
 fn nothing_outlives_a_judge_that_is_interrupted_or_killed() {
     for signal in ["INT", "KILL"] {
         let problem = Problem::new("").limits("time-limit-ms = 100000").file("tmp/keep", "");
-        let mut command = problem
-            .command("cd \"$HERE\"; sleep 1000 & echo $! > new; mv new pid; wait", Task::Test);
+        let mut command =
+            problem.command("cd \"$HERE\"; sleep 1000 & echo $! > new; mv new pid; wait", "test");
         // A script starts its background jobs with SIGINT ignored, and children inherit that.
         // SAFETY: between fork and exec the closure makes one system call.
         unsafe {
@@ -176,12 +175,14 @@ fn a_full_disk_is_no_wrong_answer_and_leaves_no_half_case() {
     // Mounts of its own let a test have a small disk, where the system allows them.
     let on_small_disk = |problem: &Problem, folder: &str, fill: &str, judge: Command| {
         let script =
-            format!(r#"mount -t tmpfs -o size=1m tmpfs "$0" || exit 99; {fill} exec "$1""#);
+            format!(r#"mount -t tmpfs -o size=1m tmpfs "$0" || exit 99; {fill} exec "$@""#);
         let mut unshare = Command::new("unshare");
         unshare
             .args(["-rm", "sh", "-c", &script])
             .arg(problem.path(folder))
-            .arg(judge.get_program());
+            .arg(judge.get_program())
+            .args(judge.get_args())
+            .current_dir(&problem.folder);
         unshare.envs(judge.get_envs().filter_map(|(key, value)| Some((key, value?))));
         unshare
             .output()
@@ -190,7 +191,7 @@ fn a_full_disk_is_no_wrong_answer_and_leaves_no_half_case() {
     };
     let problem = Problem::new("").file("tmp/keep", "");
     let mut judge =
-        problem.command("head -c 2000000 /dev/zero | tr '\\0' ' '; echo 42; true", Task::Test);
+        problem.command("head -c 2000000 /dev/zero | tr '\\0' ' '; echo 42; true", "test");
     judge.env("TMPDIR", problem.path("tmp"));
     let probe =
         Command::new("unshare").args(["-rm", "mount", "-t", "tmpfs", "tmpfs", "/mnt"]).output();
@@ -205,10 +206,30 @@ fn a_full_disk_is_no_wrong_answer_and_leaves_no_half_case() {
     assert!(report.contains("1 FAIL") && report.contains("is full"), "{report}");
 
     let problem = Problem::new("generator brute");
-    let judge = problem
-        .command("echo 1", Task::Stress { seed: Some(1), runs: Some(5), command: String::new() });
-    let fill = r#"head -c 1044480 /dev/zero > "$0/filler"; "$1"; ls -A "$0"; exit;"#;
+    let judge = problem.command("echo 1", "stress seed=1 runs=5");
+    let fill = r#"head -c 1044480 /dev/zero > "$0/filler"; "$@"; ls -A "$0"; exit;"#;
     let report = on_small_disk(&problem, "cases", fill, judge).unwrap();
     let is_case_file = |line: &str| line.starts_with("stress-1") || line.starts_with(".tmp");
     assert!(report.contains("cannot be saved") && !report.lines().any(is_case_file), "{report}");
+}
+
+#[test]
+fn a_function_that_prints_is_harmless_and_one_that_overflows_its_stack_fails() {
+    Problem::new("printing-checker").test(DOUBLE).sums_up("1 AC").shows("a word from the checker");
+    let problem = Problem::new("recursing-checker").file("cases/2.in", "1");
+    problem.test(DOUBLE).sums_up("2 FAIL").shows("has overflowed its stack");
+}
+
+#[test]
+fn a_function_that_hangs_is_killed_at_its_timeout_or_with_the_judge() {
+    let problem = Problem::empty("spinning-brute short-timeout generator");
+    problem.stress(DOUBLE).shows("did not finish");
+    assert!(!problem.path("pid").exists() || !is_alive(&problem, "pid"));
+
+    let problem = Problem::empty("spinning-brute twenty-cases");
+    let mut judge = problem.command(DOUBLE, "test").spawn().unwrap();
+    assert!(eventually(|| problem.path("pid").metadata().is_ok_and(|file| file.len() > 0)));
+    judge.kill().unwrap();
+    judge.wait().unwrap();
+    assert!(eventually(|| !is_alive(&problem, "pid")));
 }

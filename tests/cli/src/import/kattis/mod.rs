@@ -12,9 +12,9 @@ use super::package::{Package, entries, file_name};
 use anyhow::{Result, anyhow};
 use data::{Folder, Test};
 use description::Description;
-use files::{Group, GroupsFile};
 use std::collections::{BTreeMap, HashMap};
 use std::path::Path;
+use workspace::{Group, GroupsFile};
 
 /// Folders that change a verdict, and what each holds.
 const UNSUPPORTED_FOLDERS: [(&str, &str); 3] = [

@@ -3,7 +3,7 @@
 use super::data::{Folder, Test};
 use super::yaml::Words;
 use anyhow::{Context, Result, bail, ensure};
-use files::{Aggregation, CasePoints, Group};
+use workspace::{Aggregation, CasePoints, Group};
 
 /// What `secret` is worth in the format of 2025-09, unless it says otherwise.
 const DEFAULT_MAX_SCORE: f64 = 100.0;

@@ -3,8 +3,8 @@
 use super::description::Description;
 use crate::import::package::{Package, Program, entries, file_name, is_script};
 use anyhow::{Context, Result, bail};
-use driver::Language;
 use std::path::{Path, PathBuf};
+use workspace::Language;
 
 const FOLDERS: [&str; 2] = ["output_validator", "output_validators"];
 

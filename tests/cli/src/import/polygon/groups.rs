@@ -3,8 +3,8 @@
 use super::xml::all;
 use crate::import::package::Case;
 use anyhow::{Context, Result, bail};
-use files::{Aggregation, CasePoints, Group};
 use roxmltree::Node;
+use workspace::{Aggregation, CasePoints, Group};
 
 /// The group of the tests that have points and no group.
 const UNGROUPED: &str = "tests";

@@ -6,12 +6,12 @@ mod xml;
 use super::includes;
 use super::package::{Case, Package, entries, file_name, parse};
 use anyhow::{Context, Result, ensure};
-use files::{Aggregation, GroupsFile};
-use judge::Settings;
 use roxmltree::{Document, Node};
 use std::fs;
 use std::path::{Component, Path, PathBuf};
+use workspace::Settings;
 use workspace::jury;
+use workspace::{Aggregation, GroupsFile};
 use xml::{all, one};
 
 const PERCENT: &str = "treat-points-from-checker-as-percent";

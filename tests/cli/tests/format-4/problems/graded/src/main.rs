@@ -1,0 +1,3 @@
+fn main() {
+    common::run(|input, out| out.line(2 * input.read::<u32>()));
+}

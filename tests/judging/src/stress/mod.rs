@@ -1,0 +1,207 @@
+//! Searches for an input that the solution fails, and shrinks it.
+
+mod choices;
+mod largest;
+mod reduce;
+mod schedule;
+mod search;
+mod stored;
+
+pub use stored::{ShrinkArgs, shrink};
+
+use crate::multi_test::QUICKLY;
+use crate::programs::{self, Generator};
+use crate::report::{self, Outcome, Summary, print};
+use crate::rules::Judge;
+use crate::runner::{CaseRunner, Context, Submission};
+use crate::validator::Validator;
+use crate::{format_file, generate};
+use anyhow::{Context as _, Result, bail, ensure};
+use reduce::Reducer;
+use search::{Failure, Findings, STAGES, Search};
+use std::path::PathBuf;
+use std::time::{Duration, Instant};
+use std::{io, thread};
+
+const DEFAULT_RUNS: u32 = 1000;
+/// Ends a stress run whose runs were not chosen, and any shrinking.
+const TIME_BUDGET: Duration = Duration::from_secs(30);
+/// How many inputs are tried at once. Each may take the problem's whole memory limit.
+const MOST_WORKERS: usize = 4;
+const BRUTE_FORCES: &str = "src/bin/brute.rs, brute.cpp or brute.py in the problem's folder, or a `.brute_force(…)` in spec.rs";
+const FITS: &str = "this input fits format.txt; the statement may promise more";
+
+/// How to search.
+#[derive(Default)]
+pub struct StressArgs {
+    /// Decides every input; fresh if absent.
+    pub seed: Option<u64>,
+    /// How many inputs to try, with no limit on the time.
+    pub runs: Option<u32>,
+    /// Whether to leave out the largest inputs of a format.
+    pub skips_largest: bool,
+    /// A source or an executable, in place of the problem's own brute force.
+    pub brute_force: Option<PathBuf>,
+    /// The same for its generator.
+    pub generator: Option<PathBuf>,
+    /// The command that started this, without seed and runs.
+    pub command: String,
+}
+
+/// Searches for an input that a program fails, and saves a small one as a case.
+pub fn stress(judge: &Judge, submission: &Submission, args: &StressArgs) -> Result<Summary> {
+    let StressArgs { seed, runs, command, .. } = args;
+    if let Some(summary) = judge.lacks_interactor(&submission.label) {
+        return Ok(summary);
+    }
+    let brute_force = programs::brute_force(judge, args.brute_force.as_deref())?;
+    let generator =
+        &programs::generator(judge, args.generator.as_deref())?.context(format_file::ADVICE)?;
+    let validator = &Validator::of(judge)?;
+    let context = Context::new(judge, submission, brute_force.as_ref());
+    ensure!(*runs != Some(0), "a stress test needs at least one run");
+    let workers = thread::available_parallelism().map_or(1, |cores| cores.get().min(MOST_WORKERS));
+    let mut runners: Vec<_> =
+        (0..workers).map(|_| CaseRunner::new(context)).collect::<io::Result<_>>()?;
+    let (seed, planned) = (seed.unwrap_or_else(generate::fresh_seed), runs.unwrap_or(DEFAULT_RUNS));
+    let largest = if args.skips_largest { " LARGEST=0" } else { "" };
+    let failed = Summary::new(
+        Outcome::Failed,
+        format!("repeat with: {command} SEED={seed} RUNS={planned}{largest}"),
+    );
+
+    check_samples(&mut runners[0], validator, generator)?;
+    if let Generator::Format(format) = generator
+        && !args.skips_largest
+        && !largest::run(&mut runners[0], validator, format, seed)?
+    {
+        return Ok(failed);
+    }
+    let started = Instant::now();
+    let bar = report::progress(&submission.label, planned.into());
+    let search = Search { generator, validator, seed, planned, bar };
+    let mut findings = search.run(&mut runners, runs.is_none().then(|| started + TIME_BUDGET));
+    match findings.failure.take() {
+        Some(failure) => {
+            report_failure(&mut runners[0], validator, generator, failure, findings.rejected)
+        }
+        None => return summary(context, &findings, seed, planned, started.elapsed()),
+    }
+    Ok(failed)
+}
+
+/// With a format or a validator that rejects a sample, every failure could be a false alarm.
+fn check_samples(
+    runner: &mut CaseRunner,
+    validator: &Validator,
+    generator: &Generator,
+) -> Result<()> {
+    let (context, scratch) = (runner.context, runner.launcher.scratch("sample"));
+    if !validator.exists() && !matches!(generator, Generator::Format(_)) {
+        return Ok(());
+    }
+    format_file::check_samples(context.judge.problem, &scratch, |sample| {
+        if let Generator::Format(format) = generator
+            && let Err(mismatch) = format.read(sample)
+        {
+            return Ok(Some(format!("does not fit the format: {mismatch}")));
+        }
+        let objection = validator.objection(&runner.launcher, sample)?;
+        Ok(objection.map(|why| format!("is rejected by the validator: {why}")))
+    })
+}
+
+fn report_failure(
+    runner: &mut CaseRunner,
+    validator: &Validator,
+    generator: &Generator,
+    failure: Failure,
+    rejected: u32,
+) {
+    let name = format!("run {}", failure.run + 1);
+    if !failure.trial.is_the_solutions() {
+        return print(failure.trial.result.explained_row(&name));
+    }
+    let mut reducer = Reducer::new(runner, validator, failure.trial, TIME_BUDGET);
+    if let Generator::Function = generator {
+        reducer.by_choices(failure.randomness);
+    }
+    reducer.by_tests();
+    if let Generator::Format(format) = generator {
+        reducer.by_format(format);
+        reducer.notes.push(FITS.into());
+    }
+    reducer.notes.extend(rejections(rejected + reducer.rejected));
+    let is_smallest_found = matches!(generator, Generator::Program(_)) && !reducer.has_shrunk();
+    reducer.report(&(name + if is_smallest_found { ", the smallest found" } else { "" }), QUICKLY);
+    reducer.save("stress");
+}
+
+fn rejections(count: u32) -> Option<String> {
+    (count > 0).then(|| format!("the validator rejected {count} inputs, which were not judged"))
+}
+
+/// For a stress run that found no failure: how much that proves.
+fn summary(
+    context: Context,
+    findings: &Findings,
+    seed: u64,
+    planned: u32,
+    time: Duration,
+) -> Result<Summary> {
+    let Findings { accepted, unchecked, rejected, .. } = *findings;
+    if accepted + unchecked == 0 {
+        bail!(
+            "the validator rejected all {rejected} inputs, so nothing was judged; the last with {}",
+            findings.last_objection
+        );
+    }
+    let counts = [(accepted, "AC"), (unchecked, "within limits")]
+        .into_iter()
+        .filter(|&(count, _)| count > 0);
+    let counts =
+        counts.map(|(count, label)| format!("{count} {label}")).collect::<Vec<_>>().join(", ");
+    let mut lines = vec![format!(
+        "{}: {counts} in {:.1} s, from seed {seed}",
+        context.submission.label,
+        time.as_secs_f64()
+    )];
+    if findings.is_out_of_time {
+        lines.push(format!("time ran out before run {planned}: {}", slowest_stage(findings)));
+    }
+    lines.extend(rejections(rejected));
+    match context.brute_force {
+        None if unchecked > 0 => {
+            lines.push(format!("answers were not checked: that needs {BRUTE_FORCES}"))
+        }
+        _ if accepted == 0 => lines
+            .push("answers were not checked: the brute force was too slow for every input".into()),
+        _ => lines.extend(findings.limits_of_brute_force.iter().map(|limit| {
+            format!("the brute force could not follow {limit}, so those were left out")
+        })),
+    }
+    let tests = if findings.tests > 0 {
+        format!(", with {} tests in all", findings.tests)
+    } else {
+        String::new()
+    };
+    let numbers = findings.largest_number.map(|largest| format!(", and numbers reached {largest}"));
+    lines.push(format!(
+        "tried {} inputs, {} of them distinct{tests}; the largest had {} bytes{}",
+        accepted + unchecked,
+        findings.distinct.len(),
+        findings.largest_bytes,
+        numbers.unwrap_or_default()
+    ));
+    let has_no_answers = accepted == 0 && context.brute_force.is_some();
+    Ok(Summary::new(
+        if has_no_answers { Outcome::NothingToJudge } else { Outcome::Passed },
+        lines.join("\n"),
+    ))
+}
+
+fn slowest_stage(findings: &Findings) -> String {
+    let (time, stage) = findings.times.iter().zip(STAGES).max().expect("there are stages");
+    let share = time.div_duration_f64(findings.times.iter().sum());
+    format!("{:.0}% of it went to {stage}", 100.0 * share)
+}
