@@ -27,9 +27,9 @@ SHIPPED = balanced-brackets chef-and-squares fence-painting guess-the-number man
 # The examples and the template are the user's to edit or delete, so only CHECK_EXAMPLES=1 checks them.
 EXAMPLES = $(if $(CHECK_EXAMPLES),$(SHIPPED) range-affine-range-sum upsolve-template)
 LINTED = $(addprefix --package=,$(TOOLS) $(EXAMPLES) upsolve-bench upsolve-common upsolve-placeholder upsolve-probes)
-TESTED = $(addprefix --package=,$(TOOLS) upsolve-common upsolve-probes)
+TESTED = $(addprefix --package=,$(TOOLS) upsolve-probes)
 SELF_TEST = MAKEFLAGS= sh tests/self-test.sh
-COMMANDS = new listen import list run test debug watch stress shrink gen score runs bundle copy submit build clean
+COMMANDS = warm-up new listen import list run test debug watch stress shrink gen score runs bundle copy submit build clean
 
 .PHONY: help $(COMMANDS) self-test print-tested lint bench portability
 
@@ -43,6 +43,10 @@ $(TOOL): Cargo.toml $(wildcard $(foreach file,Cargo.toml src/*.rs src/*/*.rs src
 	@cargo build --profile=tools --package=upsolve --target-dir='$(TARGET)' && touch $(TOOL)
 
 $(COMMANDS): $(TOOL)
+
+## warm-up          build what a first problem would wait for [JUDGE=atcoder]
+warm-up:
+	@$(UPSOLVE) warm-up $(call flag,judge,JUDGE)
 
 ## new P=name       start a problem from tests/template [JUDGE=cses] [FROM=other]
 new:

@@ -1,5 +1,5 @@
 #!/bin/sh
-# Runs the tests of the packages named. With --if-changed first, it runs none if nothing that they
+# Runs the tests of the packages named, and of `common`. With --if-changed first, it runs none if nothing that they
 # test has changed since they last passed.
 set -eu
 
@@ -24,4 +24,6 @@ fi
 rm -f "$record"
 # Most tests wait for other processes, so more of them run at once than there are cores.
 cargo test --quiet --profile=tools "$@" -- --test-threads=$(($(getconf _NPROCESSORS_ONLN) + 2))
+# Apart, since its dependencies would turn on features for which the tools had to be built again.
+cargo test --quiet --profile=tools --package=upsolve-common
 echo "$before" >"$record"

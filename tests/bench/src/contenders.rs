@@ -106,7 +106,7 @@ impl Builder {
 
     /// Ours always races as a judge would get it: bundled, and built by bare `rustc -O`.
     fn build_bundle(&self, package: &Path) -> Result<Contender> {
-        let graph = Graph::of(package)?;
+        let graph = Graph::of(package, &[])?;
         let program = self.folder.join(format!("{}-bundle", graph.solution().name));
         bundle::compile(
             &bundle::bundle(&graph, usize::MAX)?.text,

@@ -3,40 +3,19 @@
 use crate::edits::Edits;
 use crate::flatten::Flat;
 use crate::graph::CrateId;
-use crate::ir::Instances;
 use crate::prune::{Pruner, Source, Visibility};
 use crate::rustc::FILE;
 use crate::syntax::{Tokens, items, lex};
 use anyhow::Result;
 use cargo_metadata::diagnostic::DiagnosticSpan;
 use std::collections::BTreeSet;
-use std::ops::Range;
+use std::ops::{Range, RangeInclusive};
 
 /// Stands between the two parts, and outlasts any edit to either.
 const SEPARATOR: &str = "/* The library starts here. */";
 
 #[derive(Clone, PartialEq)]
 pub struct Draft(pub String);
-
-/// A draft that compiles in the judge's edition.
-pub struct Compiled {
-    pub draft: Draft,
-    pub instances: Instances,
-    pub warnings: Vec<String>,
-    /// Warnings that hold only if the code with their [`mark`] stays in the bundle.
-    pub marked_warnings: Vec<String>,
-}
-
-impl Compiled {
-    pub fn new(draft: Draft, instances: Instances) -> Self {
-        Compiled { draft, instances, warnings: Vec::new(), marked_warnings: Vec::new() }
-    }
-}
-
-/// The comment that ties a marked warning to its place.
-pub fn mark(number: usize) -> String {
-    format!("/* warning {number} */")
-}
 
 impl Draft {
     pub fn new(solution: &str, library: &str) -> Self {
@@ -51,8 +30,15 @@ impl Draft {
         &self.0[self.solution().len() + SEPARATOR.len()..]
     }
 
+    /// Every line keeps its number.
     pub fn edited(&self, edits: &Edits) -> Self {
-        Draft(edits.apply(&self.0))
+        Draft(edits.keeping_lines(&self.0).apply(&self.0))
+    }
+
+    /// The lines that a part of the text is on, counted from 1.
+    pub fn lines(&self, range: &Range<usize>) -> RangeInclusive<usize> {
+        let first = 1 + self.0[..range.start].matches('\n').count();
+        first..=first + self.0[range.clone()].matches('\n').count()
     }
 
     /// Calls `work` with a pruner of this text.

@@ -23,6 +23,17 @@ impl Edits {
         self.0.is_empty()
     }
 
+    /// The same edits of `text`, each with as many line breaks as what it replaces.
+    pub fn keeping_lines(&self, text: &str) -> Self {
+        let breaks = |range: &Range<usize>| "\n".repeat(text[range.clone()].matches('\n').count());
+        Edits(
+            self.0
+                .iter()
+                .map(|(range, new)| (range.clone(), new.replace('\n', " ") + &breaks(range)))
+                .collect(),
+        )
+    }
+
     pub fn apply(&self, text: &str) -> String {
         self.apply_within(text, 0..text.len())
     }

@@ -1,6 +1,7 @@
 //! The crates that a solution is built from, as Cargo resolved them.
 
 use anyhow::{Result, anyhow};
+use cargo_metadata::diagnostic::{Diagnostic, DiagnosticSpan};
 use cargo_metadata::{Artifact, DependencyKind, Metadata, Package};
 use driver::Build;
 use std::collections::{BTreeMap, BTreeSet};
@@ -12,14 +13,13 @@ use std::thread;
 pub(crate) type CrateId = usize;
 
 /// A solution and the libraries below it.
-#[derive(Clone)]
 pub struct Graph {
     /// The solution comes first.
     pub crates: Vec<Crate>,
+    pub(crate) build: Build,
 }
 
 /// One crate of a [`Graph`].
-#[derive(Clone)]
 pub struct Crate {
     /// The name that paths use for it, unless it is renamed.
     pub name: String,
@@ -28,6 +28,9 @@ pub struct Crate {
     /// Its edition, such as `2021`.
     pub edition: String,
     pub(crate) package: Package,
+    pub(crate) artifact: Artifact,
+    /// What the compiler said of it.
+    pub(crate) warnings: Vec<Diagnostic>,
     /// The root of the workspace that it was built for.
     pub(crate) workspace: PathBuf,
     /// The compiler that built it.
@@ -44,21 +47,22 @@ pub struct Crate {
 }
 
 impl Graph {
-    /// Builds the solution of the package in `folder`, and reads what went into it.
-    pub fn of(folder: &Path) -> Result<Self> {
+    /// Builds the solution of the package in `folder`, with the `cfg`s among a judge's `flags`, and reads
+    /// what went into it.
+    pub fn of(folder: &Path, flags: &[String]) -> Result<Self> {
         // Only a build of this package alone shows its features; the metadata's are the workspace's.
         let (build, metadata, rustc) = thread::scope(|scope| {
             let asked = scope.spawn(|| (driver::resolved_packages(folder), driver::rustc(folder)));
-            let build = Build::run(folder, &[])?;
+            let build = crate::reference::build(folder, &crate::rustc::cfg_flags(flags))?;
             let (metadata, rustc) = asked.join().expect("Cargo is asked with no panic");
             anyhow::Ok((build, metadata?, rustc))
         })?;
         let solution =
             build.solution().map_err(|errors| anyhow!("the crate does not compile:\n{errors}"))?;
-        let mut graph = Graph { crates: Vec::new() };
-        graph.add(solution, &metadata, &build);
-        graph.crates[0].rustc = rustc;
-        Ok(graph)
+        let mut crates = Vec::new();
+        Self::add(&mut crates, solution, &metadata, &build);
+        crates[0].rustc = rustc;
+        Ok(Graph { crates, build })
     }
 
     /// The compiler that Cargo uses for the solution.
@@ -71,13 +75,18 @@ impl Graph {
         &self.crates[0]
     }
 
-    fn add(&mut self, artifact: &Artifact, metadata: &Metadata, build: &Build) -> CrateId {
-        let known = self.crates.iter().position(|known| known.source == artifact.target.src_path);
+    fn add(
+        crates: &mut Vec<Crate>,
+        artifact: &Artifact,
+        metadata: &Metadata,
+        build: &Build,
+    ) -> CrateId {
+        let known = crates.iter().position(|known| known.source == artifact.target.src_path);
         if let Some(id) = known {
             return id;
         }
-        let (id, package) = (self.crates.len(), &artifact.package_id);
-        self.crates.push(Crate::new(artifact, metadata, build));
+        let (id, package) = (crates.len(), &artifact.package_id);
+        crates.push(Crate::new(artifact, metadata, build));
         if artifact.target.is_proc_macro() {
             return id;
         }
@@ -86,8 +95,8 @@ impl Graph {
         let own = build.library(package).filter(|_| id == 0);
         libraries.extend(own.map(|own| (own.target.name.clone(), own)));
         for (name, built) in libraries {
-            let dependency = self.add(built, metadata, build);
-            self.crates[id].dependencies.insert(name, dependency);
+            let dependency = Self::add(crates, built, metadata, build);
+            crates[id].dependencies.insert(name, dependency);
         }
         id
     }
@@ -132,6 +141,8 @@ impl Crate {
             source: artifact.target.src_path.clone().into(),
             edition: artifact.target.edition.to_string(),
             package: package.clone(),
+            artifact: artifact.clone(),
+            warnings: build.diagnostics_of(&artifact.target).cloned().collect(),
             workspace: metadata.workspace_root.clone().into(),
             rustc: "rustc".into(),
             features: artifact.features.iter().cloned().collect(),
@@ -152,6 +163,12 @@ impl Crate {
 
     pub(crate) fn folder(&self) -> &Path {
         folder(&self.package)
+    }
+
+    /// Whether a span in one of its warnings lies in `file`.
+    pub(crate) fn is_in(&self, span: &DiagnosticSpan, file: &Path) -> bool {
+        // rustc runs in the workspace for its members, and else in the package's folder.
+        [&self.workspace, self.folder()].iter().any(|base| base.join(&span.file_name) == file)
     }
 
     pub(crate) fn is_procedural_macro(&self) -> bool {

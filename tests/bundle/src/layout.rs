@@ -5,6 +5,7 @@ use crate::edits::Edits;
 use crate::flatten::Flat;
 use crate::syntax::{Item, Kind, Token, Tokens, inner_attributes, items, lex};
 use anyhow::Result;
+use std::cell::RefCell;
 use std::collections::BTreeSet;
 use std::ops::Range;
 
@@ -38,11 +39,16 @@ pub struct Layout<'a> {
     pub flat: &'a Flat,
     pub limit: usize,
     pub repository: Option<&'a str>,
+    /// The lints that each library must allow.
+    pub lints: &'a RefCell<BTreeSet<String>>,
 }
 
 impl Layout<'_> {
     pub fn format(&self, draft: &Draft) -> Result<Draft> {
-        Ok(Draft::new(draft.solution(), &format(self.flat, draft.library(), self.repository)?))
+        Ok(Draft::new(
+            draft.solution(),
+            &format(self.flat, draft.library(), self.repository, &self.lints.borrow())?,
+        ))
     }
 
     /// A formatted draft and its `ending`, at the first density that fits or else the last.
@@ -79,13 +85,13 @@ impl Layout<'_> {
 }
 
 /// Formats each top-level module of `library`, under its licence notice.
-fn format(flat: &Flat, library: &str, repository: Option<&str>) -> Result<String> {
-    let allowed: BTreeSet<_> = flat
-        .denied_lints
-        .iter()
-        .map(String::as_str)
-        .chain(["static_mut_refs", "warnings"])
-        .collect();
+fn format(
+    flat: &Flat,
+    library: &str,
+    repository: Option<&str>,
+    lints: &BTreeSet<String>,
+) -> Result<String> {
+    let allowed: BTreeSet<_> = lints.iter().map(String::as_str).chain(["warnings"]).collect();
     let mut quoted_licences: Vec<(&str, &str)> = Vec::new();
     let mut result = String::new();
     let tokens = lex(library)?;

@@ -1,21 +1,30 @@
 //! The stages from a graph to a bundle, in order.
 
+use crate::check::Checker;
 use crate::destination::Destination;
-use crate::draft::{self, Compiled, Draft};
+use crate::draft::Draft;
 use crate::editions::{self, Migration};
-use crate::flatten::{self, Caveat, Flat};
+use crate::flatten::{self, Config, Flat};
 use crate::graph::Graph;
-use crate::layout::{self, Density, Fit, Layout};
+use crate::layout::{self, Density, Layout};
 use crate::prune::Visibility;
-use crate::reachability::{self, Reachable};
-use crate::reference::Reference;
-use crate::refusals::{self, procedural_macro};
-use crate::rustc::Rustc;
+use crate::rustc::{FILE, Rustc};
+use crate::search::{Search, Target};
 use crate::syntax::words_in;
-use crate::{instances, ir};
+use crate::{reference, refusals};
 use anyhow::{Context, Result};
+use driver::Build;
 use std::path::PathBuf;
 use std::thread;
+
+/// The crates that a judge offers, optimised as it has them: proconio, for one, reads otherwise with
+/// debug assertions on. Cargo builds the solution too, which is never run.
+const OFFERED_PROFILE: [&str; 4] = [
+    "--profile=offered",
+    "--config=profile.offered.inherits='release'",
+    "--config=profile.offered.opt-level=0",
+    "--config=profile.offered.package.'*'.opt-level=3",
+];
 
 /// One source file that stands for a crate.
 pub struct Bundle {
@@ -25,6 +34,8 @@ pub struct Bundle {
     pub density: Density,
     /// What falls short, such as another edition that it does not build in.
     pub warnings: Vec<String>,
+    /// A line for each of the first functions that mean something else than in the crate.
+    pub differences: Vec<String>,
     /// How its judge compiles it.
     pub rustc: Rustc,
     /// The crates that it takes from the judge, each with its version.
@@ -49,122 +60,103 @@ pub fn bundle(graph: &Graph, limit: usize) -> Result<Bundle> {
 
 /// Bundles the graph's solution for a judge.
 pub fn bundle_for(graph: &Graph, destination: &Destination) -> Result<Bundle> {
-    let flat = &flatten::flatten(graph, &destination.offered(graph), destination.edition(graph))?;
-    let rustc = compiler(graph, destination, flat)?;
-    let layout =
-        Layout { flat, limit: destination.limit, repository: destination.repository.as_deref() };
-    let visibility: Visibility =
-        flat.crates.iter().map(|(name, krate)| (name.clone(), krate.sees.clone())).collect();
-
-    let migration = Migration { graph, flat, rustc: &rustc, visibility: &visibility };
-    let reachable = keep_reachable(&migration, destination)?;
-    let (pruned, guard) = prune_to_fit(&reachable, &visibility, &rustc, &layout)?;
-    let crates = pruned.crates(flat)?;
+    let edition = destination.edition(graph);
+    let flat = &flatten::flatten(graph, &destination.offered(graph), edition)?;
+    let rustc = compiler(graph, destination, flat, &graph.build)?.unoptimised();
+    let checker = &Checker::new(Migration { graph, flat, edition }, rustc.clone());
+    let (limit, repository) = (destination.limit, destination.repository.as_deref());
+    let layout = &Layout { flat, limit, repository, lints: &checker.lints };
+    let (pruned, offered) = thread::scope(|scope| {
+        let offered =
+            scope.spawn(|| (!flat.left_out.is_empty()).then(|| build_offered(graph)).transpose());
+        (
+            prune(checker, layout, &rustc, destination),
+            offered.join().expect("a build does not panic"),
+        )
+    });
+    let Pruned { draft, ending, differences } = pruned?;
+    let crates = draft.crates(flat)?;
     refusals::ensure_no_native_code(graph, &crates)?;
 
-    let Compiled { mut warnings, marked_warnings, .. } = reachable;
-    let marked = marked_warnings.into_iter().enumerate();
-    warnings.extend(
-        marked.filter(|(at, _)| pruned.library().contains(&draft::mark(*at))).map(|it| it.1),
-    );
-    let is_kept = |caveat: &&Caveat| pruned.0.contains(&caveat.code);
-    warnings.extend(flat.caveats.iter().filter(is_kept).map(|caveat| caveat.warning.clone()));
-    let mut formatted = layout.format(&pruned)?;
+    let (mut formatted, mut warnings) = (layout.format(&draft)?, Vec::new());
     if destination.editions.is_empty() {
         formatted = editions::fix_for_usual_editions(formatted, &rustc, &mut warnings)?;
     }
-    let (text, density) = layout.loosest(&formatted, guard)?;
-    if text.len() > destination.limit {
+    let (text, density) = layout.loosest(&formatted, ending)?;
+    if text.len() > limit {
         let parts =
-            layout::largest_parts(&text[..text.len() - guard.len()], pruned.solution().len())?;
-        return Err(refusals::too_large(
-            graph,
-            &crates,
-            [text.len(), layout.limit],
-            &parts,
-            &warnings,
-        ));
+            layout::largest_parts(&text[..text.len() - ending.len()], draft.solution().len())?;
+        return Err(refusals::too_large(graph, &crates, [text.len(), limit], &parts, &warnings));
     }
 
     Ok(Bundle {
         text,
         density,
         warnings,
+        differences,
         left_out: flat.left_out.iter().map(|&id| destination.describe_offer(graph, id)).collect(),
         holds_own_library: flat.crates.values().any(|it| it.is_own && crates.contains(&it.id)),
         inputs: inputs(graph, flat),
-        rustc,
+        rustc: compiler(graph, destination, flat, offered?.as_ref().unwrap_or(&graph.build))?,
     })
 }
 
-/// Prunes by reachability, to a text that is the same program as the unpruned one or has a warning.
-fn keep_reachable(migration: &Migration, destination: &Destination) -> Result<Compiled> {
-    let Migration { graph, flat, rustc, visibility } = *migration;
-    let whole = &migration.rewrite_if_lets(&Draft::new(&flat.solution, &flat.library))?;
-    let compile = &|draft: &Draft| migration.compile(draft);
-    // Few libraries compile whole as edition 2015, and it differs from 2018 only in their paths.
-    let usual = &rustc.with_edition(rustc.edition().max("2018"));
-    let result = thread::scope(|scope| {
-        let reference = Reference::start(scope, whole, usual, compile);
-        whole.with_pruner(visibility, |pruner| {
-            let is_hopeless = |report: &_| procedural_macro(flat, report).is_some();
-            let keep = |restored: &_| pruner.keep(None, restored);
-            reachability::prune(pruner, keep, &reference, compile, is_hopeless)
-        })
-    })?;
-    let Reachable { mut compiled, unchecked } =
-        result.map_err(|rejected| refusals::explain(graph, flat, destination, &rejected))?;
-    if let Some((offset, error)) = unchecked {
-        let module = whole.modules()?.into_iter().find(|(_, range)| range.contains(&offset));
-        let name = &graph.crates[module.map_or(0, |(name, _)| flat.crates[&name].id)].package.name;
-        compiled.warnings.push(format!(
-            "the bundle was not compared with the unpruned program, since `{name}` does not compile whole in one file: {error}"
-        ));
-    }
-    Ok(compiled)
+/// Builds the solution's dependencies as a judge that offers them does.
+pub fn build_offered(graph: &Graph) -> Result<Build> {
+    Build::run(graph.solution().folder(), &OFFERED_PROFILE)
 }
 
-/// Prunes by instances. If that does not fit, the code for other processors goes too, and the
-/// second result is the text that must then end the bundle.
-fn prune_to_fit(
-    reachable: &Compiled,
-    visibility: &Visibility,
-    rustc: &Rustc,
+struct Pruned {
+    draft: Draft,
+    /// The text that must end the bundle.
+    ending: &'static str,
+    differences: Vec<String>,
+}
+
+fn prune(
+    checker: &Checker,
     layout: &Layout,
-) -> Result<(Draft, &'static str)> {
-    let prune = |compiled: &Compiled, worst| {
-        instances::prune(compiled, visibility, rustc, worst, |draft| layout.fit(draft))
+    rustc: &Rustc,
+    destination: &Destination,
+) -> Result<Pruned> {
+    let Migration { graph, flat, .. } = checker.migration;
+    let visibility: &Visibility =
+        &flat.crates.iter().map(|(name, krate)| (name.clone(), krate.sees.clone())).collect();
+    let whole = Draft::new(&flat.solution, &flat.library);
+    let (expected, cfgs) = (reference::program(graph, flat)?, rustc.cfgs()?);
+    let search = Search { checker, visibility, layout, here: &Config::exactly(cfgs) };
+    let target =
+        Target { program: &expected, instances: &reference::instances_in_text(&expected, flat) };
+    if let Some((draft, ending)) = search.to_fit(&search.reachable(&whole)?, &target)? {
+        return Ok(Pruned { draft, ending, differences: Vec::new() });
+    }
+
+    // Names have missed something, or the bundle differs from its crate.
+    let named = search.by_names(&whole, &expected)?;
+    let Some(program) = &named.program else {
+        return Err(refusals::explain(graph, flat, destination, &named));
     };
-    let portable = prune(reachable, Fit::Tight)?;
-    if layout.fit(&portable)? != Fit::TooLarge {
-        return Ok((portable, ""));
-    }
-    if let Some(library) = flatten::assume_processor(reachable.draft.library())?
-        && let draft = Draft::new(reachable.draft.solution(), &library)
-        && let Ok((instances, _)) = ir::compile(rustc, &draft.0)?
-    {
-        let compiled = Compiled::new(draft, instances);
-        return Ok((prune(&compiled, Fit::TooLarge)?, flatten::PROCESSOR_GUARD));
-    }
-    // The refusal is to name the smallest size that can be had.
-    Ok((prune(reachable, Fit::TooLarge)?, ""))
+    let differences = refusals::describe(
+        &checker.migration,
+        &checker.differences(&named.draft, &expected, program),
+    );
+    let in_text = program.instances().filter(|it| it.file.ends_with(FILE));
+    let target =
+        Target { program, instances: &in_text.map(|it| it.at(it.line)).collect::<Vec<_>>() };
+    let (draft, ending) = search.to_fit(&named.draft, &target)?.unwrap_or((named.draft, ""));
+    Ok(Pruned { draft, ending, differences })
 }
 
-fn compiler(graph: &Graph, destination: &Destination, flat: &Flat) -> Result<Rustc> {
+/// The judge's compiler, with the crates that it offers taken from `build`.
+fn compiler(graph: &Graph, destination: &Destination, flat: &Flat, build: &Build) -> Result<Rustc> {
     let rustc = Rustc::new(destination.edition(graph), destination.flags.clone());
     let mut rustc = rustc.with_program(graph.rustc());
-    let mut words = words_in(&flat.solution).chain(words_in(&flat.library));
-    rustc.tests_debug_assertions = words.any(|word| word == "debug_assertions");
-    if !flat.left_out.is_empty() {
-        // As the judge has them: proconio, for one, reads otherwise with debug assertions on.
-        let build = driver::Build::run(graph.solution().folder(), &["--release"])?;
-        for krate in flat.left_out.iter().map(|&id| &graph.crates[id]) {
-            let built = build.library(&krate.package.id);
-            let built = built.with_context(|| format!("`{}` does not build", krate.name))?;
-            rustc.add_externs(build.extern_flags(&krate.name, built));
-        }
-        rustc.add_externs(build.search_flags());
+    for krate in flat.left_out.iter().map(|&id| &graph.crates[id]) {
+        let built = build.library(&krate.package.id);
+        let built = built.with_context(|| format!("`{}` does not build", krate.name))?;
+        rustc.add_externs(build.extern_flags(&krate.name, built));
     }
+    rustc.add_externs(build.search_flags().into_iter().filter(|_| !flat.left_out.is_empty()));
     let is_left_out = |name: &str| flat.left_out.iter().any(|&id| graph.crates[id].name == name);
     for krate in flat.crates.values().map(|bundled| &graph.crates[bundled.id]) {
         if destination.offers.contains_key(krate.package.name.as_str()) && !is_left_out(&krate.name)

@@ -23,8 +23,6 @@ pub struct Rustc {
     externs: Vec<String>,
     /// Crates that the judge has in another version, and that the bundle must not mistake for its own.
     other_versions: Vec<String>,
-    /// Whether the code asks if debug assertions are on, so that it must be compared both ways.
-    pub(crate) tests_debug_assertions: bool,
 }
 
 /// What rustc reported about a text.
@@ -59,11 +57,17 @@ pub fn compile(text: &str, edition: &str, executable: &Path) -> Result<()> {
     Rustc::new(edition, vec!["-O".into()]).compile(text, executable)
 }
 
+/// Those among a judge's flags that set a `cfg`.
+pub fn cfg_flags(flags: &[String]) -> Vec<String> {
+    let pairs = flags.windows(2).filter(|pair| pair[0] == "--cfg").flatten();
+    pairs.chain(flags.iter().filter(|flag| flag.starts_with("--cfg="))).cloned().collect()
+}
+
 impl Rustc {
     pub(crate) fn new(edition: &str, flags: Vec<String>) -> Self {
         let (externs, other_versions) = Default::default();
         let (program, edition) = ("rustc".into(), edition.into());
-        Rustc { program, edition, flags, externs, other_versions, tests_debug_assertions: false }
+        Rustc { program, edition, flags, externs, other_versions }
     }
 
     pub(crate) fn add_externs(&mut self, flags: impl IntoIterator<Item = String>) {
@@ -160,16 +164,9 @@ impl Rustc {
         ))
     }
 
-    /// Checks `text` without building it. Only these lints are heard.
-    pub(crate) fn check(&self, text: &str, lints: &[&str]) -> Result<Report> {
-        let lints = lints.iter().map(|lint| format!("--force-warn={lint}"));
-        self.run(
-            text,
-            &["--emit=metadata".into(), "--cap-lints=allow".into()]
-                .into_iter()
-                .chain(lints)
-                .collect::<Vec<_>>(),
-        )
+    /// Checks `text` without building it, and with no lints.
+    pub(crate) fn check(&self, text: &str) -> Result<Report> {
+        self.run(text, &["--emit=metadata", "--cap-lints=allow"])
     }
 
     pub(crate) fn run(
@@ -182,14 +179,15 @@ impl Rustc {
 
     /// With the judge's `cfg`s, and nothing optimised or inlined.
     pub(crate) fn unoptimised(&self) -> Self {
-        let pairs = self.flags.windows(2).filter(|pair| pair[0] == "--cfg").flatten();
-        let joined = self.flags.iter().filter(|flag| flag.starts_with("--cfg="));
-        Rustc { flags: pairs.chain(joined).cloned().collect(), ..self.clone() }
+        Rustc { flags: cfg_flags(&self.flags), ..self.clone() }
     }
 
     /// The `cfg`s that it sets, each as `name` or `name="value"`.
     pub(crate) fn cfgs(&self) -> Result<BTreeSet<String>> {
-        let output = Command::new(&self.program).arg("--print=cfg").args(&self.flags).output()?;
+        let output = Command::new(&self.program)
+            .args(["--print=cfg", "-Cdebug-assertions=off"])
+            .args(&self.flags)
+            .output()?;
         Ok(String::from_utf8(output.stdout)?.lines().map(String::from).collect())
     }
 

@@ -76,10 +76,8 @@ pub fn judge(
 type Builds = (Built, Result<Written>);
 
 fn build_all(problems: &[(Problem, Stamp)]) -> Vec<Result<Builds>> {
-    let build = |problem: &Problem| {
-        let (built, written) = BundleFiles::of(problem)?.build(None);
-        Ok((built?, written))
-    };
+    let build =
+        |problem: &Problem| Ok((Built::quietly(problem)?, BundleFiles::of(problem)?.build(None).1));
     let bar = report::progress("building", problems.len() as u64);
     let mut results: Vec<_> = problems.iter().map(|_| None).collect();
     let queue = Mutex::new(problems.iter().zip(&mut results));
@@ -111,7 +109,7 @@ fn judge_both(
     stamp: &Stamp,
 ) -> Result<(Outcome, String)> {
     let programs = Programs::new(problem)?;
-    let (solution, judge) = (programs.solution(&built)?, programs.judge(&built)?);
+    let (solution, judge) = (programs.solution(&built)?, programs.judge(built.spec()?)?);
     let as_crate = judging::test(&judge, &solution, &TestArgs::default())?;
     if as_crate.print() != Outcome::Passed {
         return Ok((as_crate.outcome, as_crate.verdicts));
@@ -124,6 +122,7 @@ fn judge_both(
         return Ok((Outcome::Failed, "CE as a bundle".into()));
     };
     written.warn();
+    written.ensure_same(&files.label())?;
     let args = TestArgs { left_out_is_known: true, ..TestArgs::default() };
     let as_bundle = judging::test(&judge, &files.submission(), &args)?;
     if as_bundle.print() == Outcome::Passed {

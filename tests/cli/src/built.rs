@@ -2,8 +2,9 @@
 
 use anyhow::Result;
 use cargo_metadata::{Artifact, Target};
-use driver::Build;
+use driver::{Build, Stamp};
 use judging::{NotRun, Verdict, report};
+use serde::{Deserialize, Serialize};
 use std::path::{Path, PathBuf};
 use workspace::ProblemDir;
 
@@ -18,7 +19,39 @@ pub struct Built {
     problem: ProblemDir,
     warnings: Vec<String>,
     /// The files that went into them, less those of published crates.
+    sources: Vec<PathBuf>,
+    /// Those of the spec alone.
+    spec_sources: Vec<PathBuf>,
+}
+
+/// The executable of a spec, and the files that it was made from.
+#[derive(Serialize, Deserialize)]
+pub struct BuiltSpec {
+    pub executable: PathBuf,
     pub sources: Vec<PathBuf>,
+}
+
+impl BuiltSpec {
+    /// For a command that does not run the crate. Cargo builds no test without its package's binaries,
+    /// so it is asked only if the spec has changed.
+    pub fn of(problem: &ProblemDir) -> Result<Self> {
+        let name = format!("programs/spec-{:016x}.json", driver::hash(&problem.folder));
+        let stamp = Stamp::new(driver::target_folder(&problem.folder)?.join(name), ());
+        if let Some(spec) = stamp.load() {
+            return Ok(spec);
+        }
+        let built = Built::quietly(problem)?;
+        let spec = BuiltSpec { sources: built.spec_sources.clone(), ..built.spec()? };
+        if built.spec.is_some() {
+            let shared = ["Cargo.toml", "Cargo.lock"].map(|file| problem.root.join(file));
+            stamp.store(
+                &[&spec.sources[..], &shared].concat(),
+                std::slice::from_ref(&spec.executable),
+                &spec,
+            )?;
+        }
+        Ok(spec)
+    }
 }
 
 impl Built {
@@ -40,8 +73,9 @@ impl Built {
         let spec = build.executable(Target::is_test).map(path).map(Ok);
         let spec = spec.or_else(|| build.errors_behind(Target::is_test).map(Err));
         let warnings = build.warnings().take(SHOWN_WARNINGS).collect();
-        let sources = build.sources.into_iter().collect();
-        Ok(Built { solution, spec, problem: problem.clone(), warnings, sources })
+        let [sources, spec_sources] =
+            [build.sources, build.sources_besides_binaries].map(Vec::from_iter);
+        Ok(Built { solution, spec, problem: problem.clone(), warnings, sources, spec_sources })
     }
 
     pub fn solution(&self) -> Result<&Path, NotRun> {
@@ -51,9 +85,10 @@ impl Built {
     }
 
     /// It is built even if the solution is broken, to judge another program.
-    pub fn spec(&self) -> Result<PathBuf, NotRun> {
+    pub fn spec(&self) -> Result<BuiltSpec, NotRun> {
         let spec = self.spec.clone().unwrap_or_else(|| compile_spec(&self.problem));
-        spec.map_err(|errors| NotRun::new(Verdict::Fail, &self.problem.name, errors))
+        spec.map(|executable| BuiltSpec { executable, sources: self.sources.clone() })
+            .map_err(|errors| NotRun::new(Verdict::Fail, &self.problem.name, errors))
     }
 
     /// Prints the solution's first warnings.

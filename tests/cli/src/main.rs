@@ -73,6 +73,10 @@ enum Command {
     Clean,
     /// Print a completion script for a shell
     Completions { shell: clap_complete::Shell },
+    /// Build the tools and a judge's dependencies, so that a contest's first problem need not
+    WarmUp(commands::warm_up::Args),
+    #[command(name = watch::BUNDLE_COMMAND, hide = true)]
+    PrepareBundle(bundle::Args),
     #[command(name = clipboard::KEEPER_COMMAND, hide = true)]
     KeepClipboard { file: PathBuf },
 }
@@ -116,6 +120,8 @@ fn perform(command: Command) -> Result<Outcome> {
             let (mut command, mut stdout) = (Command::command(), std::io::stdout());
             clap_complete::generate(shell, &mut command, "upsolve", &mut stdout);
         }
+        Command::WarmUp(args) => commands::warm_up::run(args)?,
+        Command::PrepareBundle(args) => bundle::prepare(args)?,
         Command::KeepClipboard { file } => clipboard::keep(&file)?,
     }
     Ok(Outcome::Passed)

@@ -1,6 +1,6 @@
 //! Builds what a command needs to judge a problem.
 
-use crate::built::Built;
+use crate::built::{Built, BuiltSpec};
 use anyhow::{Context, Result, ensure};
 use driver::Program;
 use judging::{Builder, Judge, NotRun, Origin, Submission, Verdict, report};
@@ -37,12 +37,12 @@ impl<'a> Programs<'a> {
                 self.solution(&built)?
             }
         };
-        Ok((self.judge(&built)?, submission))
+        Ok((self.judge(built.spec()?)?, submission))
     }
 
-    pub fn judge(&self, built: &Built) -> Result<Judge<'_>> {
-        self.sources.lock().unwrap().extend_from_slice(&built.sources);
-        Judge::new(self.problem, &self.keep(&built.spec()?)?, self)
+    pub fn judge(&self, spec: BuiltSpec) -> Result<Judge<'_>> {
+        self.sources.lock().unwrap().extend(spec.sources);
+        Judge::new(self.problem, &self.keep(&spec.executable)?, self)
     }
 
     pub fn solution(&self, built: &Built) -> Result<Submission> {

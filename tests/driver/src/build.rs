@@ -26,6 +26,8 @@ pub struct Build {
     pub scripts: Vec<BuildScript>,
     /// The files that went into the targets that come from a path.
     pub sources: BTreeSet<PathBuf>,
+    /// Those of them that went into anything but a binary.
+    pub sources_besides_binaries: BTreeSet<PathBuf>,
     succeeded: bool,
     diagnostics: Vec<(Target, Diagnostic)>,
     solution: PathBuf,
@@ -38,10 +40,15 @@ impl Build {
     /// Cargo goes by modification times, and so misses a file that was replaced by an older one.
     /// A package that it takes for fresh is built again unless its sources have the same content.
     pub fn run(folder: &Path, arguments: &[&str]) -> Result<Self> {
+        Self::with_flags(folder, arguments, &[])
+    }
+
+    /// The same. Any `flags` for rustc replace the user's own.
+    pub fn with_flags(folder: &Path, arguments: &[&str], flags: &[String]) -> Result<Self> {
         let chooses_profile = |flag: &&str| *flag == "--release" || flag.starts_with("--profile");
-        let (mut profile, targets): (Vec<_>, Vec<_>) = arguments
-            .iter()
-            .partition(|flag| chooses_profile(flag) || flag.starts_with("--config="));
+        let (mut profile, targets): (Vec<_>, Vec<_>) = arguments.iter().partition(|flag| {
+            chooses_profile(flag) || flag.starts_with("--config=") || flag.starts_with("--target=")
+        });
         if !profile.iter().any(chooses_profile) {
             profile.extend(JUDGE_PROFILE);
         }
@@ -49,7 +56,7 @@ impl Build {
         let _lock = lock(&records.join("lock"))?;
         let build_and_compare = || {
             let started = SystemTime::now();
-            let mut build = Self::cargo_build(folder, &[&profile[..], &targets].concat())?;
+            let mut build = Self::cargo_build(folder, &[&profile[..], &targets].concat(), flags)?;
             let stale = build.record_sources(&records, started)?;
             anyhow::Ok((build, stale))
         };
@@ -69,10 +76,11 @@ impl Build {
         Ok(build)
     }
 
-    fn cargo_build(folder: &Path, arguments: &[&str]) -> Result<Self> {
+    fn cargo_build(folder: &Path, arguments: &[&str], flags: &[String]) -> Result<Self> {
         let format =
             if console::colors_enabled() { "json-diagnostic-rendered-ansi" } else { "json" };
         let mut command = cargo(folder);
+        command.envs((!flags.is_empty()).then(|| ("CARGO_ENCODED_RUSTFLAGS", flags.join("\x1F"))));
         command.args(["build", "--quiet", "--keep-going", "--message-format", format]);
         command.args(["--bin", &Names::read(folder)?.binary]).args(arguments);
         let output = command.output().context("cannot run cargo")?;
@@ -81,6 +89,7 @@ impl Build {
             artifacts: Vec::new(),
             scripts: Vec::new(),
             sources: BTreeSet::new(),
+            sources_besides_binaries: BTreeSet::new(),
             succeeded: output.status.success(),
             diagnostics: Vec::new(),
             solution: folder.canonicalize()?.join(SOLUTION),
@@ -119,9 +128,11 @@ impl Build {
                 None if artifact.fresh => drop(stale.insert(artifact.package_id.clone())),
                 _ => {}
             }
-            self.sources.extend(
-                inputs.into_iter().flatten().chain([artifact.manifest_path.clone().into()]),
-            );
+            let inputs =
+                inputs.into_iter().flatten().chain([artifact.manifest_path.clone().into()]);
+            self.sources_besides_binaries
+                .extend(inputs.clone().filter(|_| !artifact.target.is_bin()));
+            self.sources.extend(inputs);
         }
         Ok(stale)
     }
@@ -191,6 +202,11 @@ impl Build {
         })
     }
 
+    /// All that the compiler said of a target.
+    pub fn diagnostics_of(&self, target: &Target) -> impl Iterator<Item = &Diagnostic> {
+        self.diagnostics.iter().filter(|(own, _)| own.src_path == target.src_path).map(|it| &it.1)
+    }
+
     /// The libraries built for `package` to use, by the names that it knows them by.
     pub fn libraries(
         &self,
@@ -212,8 +228,10 @@ impl Build {
                 && built.executable.is_none()
                 && !built.target.is_custom_build()
         });
-        // One that a build script needs too is built twice, and there without optimisation.
-        built.max_by_key(|built| built.profile.opt_level != "0")
+        // One that a build script needs too is built twice, and there without optimisation or,
+        // if a target is named, outside that target's folder.
+        built
+            .max_by_key(|built| (built.filenames[0].iter().count(), built.profile.opt_level != "0"))
     }
 
     /// The flags that let rustc use a built library under `name`.

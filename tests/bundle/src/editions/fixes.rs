@@ -12,6 +12,11 @@ use std::ops::Range;
 /// Syntax that only compilers with edition 2024 are sure to have.
 const NEW_SYNTAX: [&str; 3] = ["use<", "unsafe", "expr_2021"];
 
+/// The errors that another time of dropping can cause.
+pub const BORROW_ERRORS: [&str; 6] = ["E0499", "E0502", "E0505", "E0506", "E0597", "E0716"];
+/// The others that an edition can cause. A fix for any further one would hide a mistake in pruning.
+const OTHER_ERRORS: [&str; 4] = ["E0133", "E0700", "E0782", "E0783"];
+
 /// Applies the fixes that rustc is sure of for errors in the library, if there are any. This is what
 /// carries code to another edition where only types tell how.
 pub fn apply_sure_fixes(
@@ -19,11 +24,18 @@ pub fn apply_sure_fixes(
     report: &Report,
     allows_new_syntax: bool,
 ) -> Result<Option<Draft>> {
-    let (mut edits, mut fixed) = (Edits::default(), BTreeSet::new());
-    if !allows_new_syntax && capture_lifetimes(draft, report, &mut edits)? {
-        return Ok(Some(draft.edited(&edits)));
+    let mut captures = Edits::default();
+    if !allows_new_syntax && capture_lifetimes(draft, report, &mut captures)? {
+        return Ok(Some(draft.edited(&captures)));
     }
-    for spans in report.errors.iter().filter_map(sure_fix) {
+    let (mut edits, mut fixed) = (Edits::default(), BTreeSet::new());
+    let is_of_edition = |error: &&Diagnostic| {
+        error
+            .code
+            .as_ref()
+            .is_none_or(|it| BORROW_ERRORS.iter().chain(&OTHER_ERRORS).any(|own| *own == it.code))
+    };
+    for spans in report.errors.iter().filter(is_of_edition).filter_map(sure_fix) {
         let is_new = |span: &DiagnosticSpan| {
             NEW_SYNTAX.iter().any(|syntax| replacement(span).contains(syntax))
         };
@@ -45,22 +57,31 @@ pub fn apply_sure_fixes(
 /// `use<'a>`, which older compilers lack; a bound on a trait that all types have says the same.
 fn capture_lifetimes(draft: &Draft, report: &Report, edits: &mut Edits) -> Result<bool> {
     const TRAIT: &str = "pub trait Captures<'a> {} impl<'a, T: ?Sized> Captures<'a> for T {} ";
-    let errors =
-        report.errors.iter().filter(|it| it.code.as_ref().is_some_and(|it| it.code == "E0700"));
-    let mut fixes = errors.flat_map(|error| &error.children).map(|help| &help.spans[..]);
-    let Some(spans) =
-        fixes.find(|spans| spans.iter().any(|span| replacement(span).contains("use<")))
-    else {
+    let is_capture = |error: &&Diagnostic| error.code.as_ref().is_some_and(|it| it.code == "E0700");
+    let Some(error) = report.errors.iter().find(is_capture) else { return Ok(false) };
+    let is_type = |span: &&DiagnosticSpan| {
+        span.label.as_ref().is_some_and(|it| it.starts_with("opaque type"))
+    };
+    let Some(opaque) = error.spans.iter().find(is_type).and_then(draft::range) else {
         return Ok(false);
     };
-    let is_here = |(_, range): &(_, Range<usize>)| range.contains(&(spans[0].byte_start as usize));
+    let is_here = |(_, range): &(_, Range<usize>)| range.contains(&opaque.start);
     let Some((name, module)) = draft.modules()?.into_iter().find(is_here) else { return Ok(false) };
-    if name_lifetimes(&lex(&draft.0)?, spans[0].byte_start as usize - 1, edits) {
+    if name_lifetimes(&lex(&draft.0)?, opaque.start, edits) {
         return Ok(true);
     }
     if !draft.0[module.clone()].contains("trait Captures<'a>") {
         edits.insert(module.end - 1, TRAIT);
     }
+    let mut helps = error.children.iter().map(|help| &help.spans[..]);
+    let Some(spans) =
+        helps.find(|spans| spans.iter().any(|span| replacement(span).contains("use<")))
+    else {
+        // rustc suggests nothing for a lifetime that it cannot trace to a parameter.
+        let is_new = !draft.0[opaque.clone()].contains("Captures<'_>");
+        edits.insert(opaque.start + "impl".len(), format!(" crate::{name}::Captures<'_> +"));
+        return Ok(is_new);
+    };
     for (span, range) in spans.iter().filter_map(|span| Some((span, draft::range(span)?))) {
         let (before, rest) =
             replacement(span).split_once("use<").unwrap_or((replacement(span), ""));
@@ -106,92 +127,28 @@ fn name_lifetimes(tokens: &[Token], offset: usize, edits: &mut Edits) -> bool {
 fn sure_fix(diagnostic: &Diagnostic) -> Option<&[DiagnosticSpan]> {
     let is_sure = |span: &DiagnosticSpan| {
         span.suggestion_applicability == Some(Applicability::MachineApplicable)
+ // A block's last temporaries are then dropped before its variables, as in edition 2024.
+ || (diagnostic.code.as_ref().is_some_and(|it| it.code == "E0597") && replacement(span).contains(" x"))
     };
     let mut fixes = diagnostic.children.iter().map(|help| &help.spans[..]);
     fixes.find(|spans| !spans.is_empty() && spans.iter().all(is_sure))
 }
 
-fn replacement(span: &DiagnosticSpan) -> &str {
+pub fn replacement(span: &DiagnosticSpan) -> &str {
     span.suggested_replacement.as_deref().unwrap_or_default()
 }
 
-fn apply(spans: &[DiagnosticSpan], edits: &mut Edits) {
+pub fn apply(spans: &[DiagnosticSpan], edits: &mut Edits) {
     for (span, range) in spans.iter().filter_map(|span| Some((span, draft::range(span)?))) {
         edits.replace(range, replacement(span));
     }
 }
 
-/// A place where a migration lint has fired.
-pub struct Finding<'a> {
-    pub lint: &'a str,
-    pub warning: &'a Diagnostic,
-    pub at: usize,
-    pub tokens: &'a [Token],
-}
-
-impl Finding<'_> {
-    /// Whether the two editions can be told apart here by nothing in the bundle. The lint on drop
-    /// order takes any generic type to have a destructor, which only the solution could supply.
-    pub fn is_harmless(&self, solution: &str) -> bool {
-        match self.lint {
-            "edition_2024_expr_fragment_specifier" => !self.is_passed_new_expressions(),
-            "tail_expr_drop_order" => {
-                let has_destructor =
-                    |note: &&Diagnostic| note.message.contains("custom destructor");
-                self.warning.children.iter().filter(has_destructor).count() < 2
-                    && !solution.contains("Drop for")
-            }
-            _ => false,
-        }
-    }
-
-    /// Tells whether the place is safe in the newer edition now.
-    pub fn keep_older_meaning(&self, edits: &mut Edits) -> bool {
-        sure_fix(self.warning).map(|spans| apply(spans, edits)).is_some()
-    }
-
-    /// Tells whether the place is safe in the older edition now.
-    pub fn keep_newer_meaning(&self, edits: &mut Edits) -> bool {
-        match self.lint {
-            "array_into_iter" | "boxed_slice_into_iter" => {
-                let mut helps = self.warning.children.iter().map(|help| &help.spans);
-                let by_value = helps.find(|spans| {
-                    spans.iter().any(|span| {
-                        replacement(span).contains("IntoIterator::")
-                            || span.suggested_replacement.as_deref() == Some("")
-                    })
-                });
-                by_value.map(|spans| apply(spans, edits)).is_some()
-            }
-            _ => false,
-        }
-    }
-
-    /// Whether any call of the macro here has an `_` or a `const` block, which only 2024's `expr` matches.
-    fn is_passed_new_expressions(&self) -> bool {
-        let rows = self.tokens.rows();
-        let mut macros =
-            rows.iter().flat_map(|row| items(row)).filter(|item| item.keyword == "macro_rules");
-        let name =
-            macros.find(|item| item.tokens.range().contains(&self.at)).and_then(|item| item.name());
-        let calls = rows.iter().flat_map(|row| {
-            (0..row.len())
-                .filter(|&at| name.is_some_and(|name| name.text == row.text(at)))
-                .filter_map(|at| row.macro_arguments(at))
-        });
-        calls.flat_map(|arguments| arguments.inner.rows()).any(|row| {
-            (0..row.len()).any(|at| {
-                let stands_alone = matches!(row.before(at), "" | "," | ";" | "=>")
-                    && matches!(row.text(at + 1), "" | "," | ";" | "=>");
-                (row.text(at) == "_" && stands_alone)
-                    || (row.text(at) == "const" && row.text(at + 1) == "{")
-            })
-        })
-    }
-}
-
-/// Where macros are defined.
-pub fn macro_ranges(tokens: &[Token]) -> Vec<Range<usize>> {
-    let all = tokens.rows().into_iter().flat_map(items);
-    all.filter(|item| item.keyword == "macro_rules").map(|item| item.tokens.range()).collect()
+/// The suggestion of a lint on `into_iter` that iterates by value.
+pub fn by_value(warning: &Diagnostic) -> Option<&[DiagnosticSpan]> {
+    let is_by_value = |span: &DiagnosticSpan| {
+        replacement(span).contains("IntoIterator::")
+            || span.suggested_replacement.as_deref() == Some("")
+    };
+    warning.children.iter().map(|help| &help.spans[..]).find(|spans| spans.iter().any(is_by_value))
 }

@@ -1,7 +1,6 @@
 //! Edition 2024 drops the temporaries of an `if let` before its `else`, and older ones after it.
 //!
-//! The compiler's lint for this passes over `cell.borrow().get(…)` and all macros, so every such
-//! `if let` is rewritten to a form that means the same in each edition.
+//! Where that makes a difference, the `if let` gets a form that means the same in each edition.
 
 use crate::edits::Edits;
 use crate::syntax::{Kind, Token, Tokens};
@@ -91,13 +90,12 @@ impl<'a> IfLet<'a> {
         self.value.rows().iter().any(is_used) || self.value.has("$") || self.opening.has("ref")
     }
 
-    /// A `let` statement drops its temporaries as it ends.
+    /// A statement drops its temporaries as it ends.
     fn drop_before_else(&self, edits: &mut Edits) {
-        edits.insert(self.opening[0].range.start, "{ let if_let_value = ");
-        edits.insert(self.then.range.start, "{ Some(");
-        let middle =
-            ") } else { None }; match if_let_value { Some(if_let_value) => if_let_value, None => ";
-        edits.replace(self.then.range.end..self.otherwise.range.end, middle);
+        let label = format!("'if_let_{}", self.start());
+        edits.insert(self.start(), format!("{{ {label}: {{ "));
+        edits.insert(self.then.range.start, format!("{{ break {label} ("));
+        edits.replace(self.otherwise.range.clone(), ")};");
         edits.insert(self.end, " } }");
     }
 

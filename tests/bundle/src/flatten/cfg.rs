@@ -133,17 +133,24 @@ pub fn live_tokens(text: &str) -> Result<Vec<Token>> {
 /// The text as x86-64 has it, if that is any different. On a machine that could not then compile
 /// it, only the width and the byte order are assumed.
 pub fn assume_processor(text: &str) -> Result<Option<String>> {
-    let [plain, assumed] = [false, true]
-        .map(|assumes_processor| resolve(text, &Config { assumes_processor, ..Config::default() }));
+    // Every line keeps its number, by which its instances are known.
+    let [plain, assumed] = [false, true].map(|assumes_processor| {
+        let edits = resolving_edits(text, &Config { assumes_processor, ..Config::default() });
+        edits.map(|edits| edits.keeping_lines(text).apply(text))
+    });
     let assumed = assumed?;
     Ok((assumed != plain?).then_some(assumed))
 }
 
 /// A library's text with all that `config` decides taken out.
 pub fn resolve(text: &str, config: &Config) -> Result<String> {
+    Ok(resolving_edits(text, config)?.apply(text))
+}
+
+fn resolving_edits(text: &str, config: &Config) -> Result<Edits> {
     let mut edits = Edits::default();
     Resolver { text, config, is_sparing: false, edits: &mut edits }.resolve(lex(text)?);
-    Ok(edits.apply(text))
+    Ok(edits)
 }
 
 /// Whether a macro call has among its arguments a name that a judge's compiler may set.

@@ -2,6 +2,8 @@
 
 use super::attributes::attribute;
 use super::cfg::{Config, Resolver, Truth};
+use super::origins::Origins;
+use crate::editions;
 use crate::edits::Edits;
 use crate::graph::Crate;
 use crate::syntax::{Item, Token, Tokens, lex};
@@ -20,8 +22,14 @@ pub enum Role {
 
 /// The crate's root file, with its modules and includes in place and its features resolved; and
 /// the files that went into it.
-pub fn gather(krate: &Crate, role: Role) -> Result<(String, Vec<PathBuf>)> {
-    let mut gatherer = Gatherer { krate, role, config: Config::of(krate), files: Vec::new() };
+pub fn gather(
+    krate: &Crate,
+    role: Role,
+    edition: &str,
+    origins: &mut Origins,
+) -> Result<(String, Vec<PathBuf>)> {
+    let mut gatherer =
+        Gatherer { krate, role, edition, origins, config: Config::of(krate), files: Vec::new() };
     Ok((gatherer.file(&Place::beside(&krate.source))?, gatherer.files))
 }
 
@@ -53,6 +61,9 @@ impl Place {
 struct Gatherer<'a> {
     krate: &'a Crate,
     role: Role,
+    /// That of the bundle.
+    edition: &'a str,
+    origins: &'a mut Origins,
     config: Config,
     files: Vec<PathBuf>,
 }
@@ -65,7 +76,12 @@ impl Gatherer<'_> {
 
     fn file(&mut self, place: &Place) -> Result<String> {
         let unreadable = || format!("cannot read {}", place.file.display());
-        let text = String::from_utf8(self.read(&place.file)?).with_context(unreadable)?;
+        let mut text = String::from_utf8(self.read(&place.file)?).with_context(unreadable)?;
+        if self.role == Role::Library {
+            text = editions::forward_fixes(self.krate, &place.file, self.edition)
+                .keeping_lines(&text)
+                .apply(&text);
+        }
         // As rustc does, even within strings.
         let text = text.trim_start_matches('\u{FEFF}').replace("\r\n", "\n");
         let mut edits = Edits::default();
@@ -73,6 +89,9 @@ impl Gatherer<'_> {
         let mut resolver =
             Resolver { text: &text, config: &self.config, is_sparing, edits: &mut edits };
         let tokens = resolver.resolve(lex(&text).with_context(unreadable)?);
+        if self.role == Role::Library {
+            self.origins.mark(&place.file, &text, &tokens, &mut edits);
+        }
         self.walk(&text, &tokens, place, &mut edits)?;
         Ok(edits.apply(&text))
     }
@@ -206,6 +225,10 @@ impl Gatherer<'_> {
         let Some(arguments) = tokens.macro_arguments(start) else { return Ok(None) };
         let call = &tokens[..start + 3];
         let name = arguments.inner.list().next().and_then(|name| self.constant(name));
+        // A macro that is given the name may never be called, and is refused by the compiler if it is.
+        if name.is_none() && arguments.inner.has("$") {
+            return Ok(None);
+        }
         let file = || match &name {
             Some(name) => Ok(place.file.with_file_name("").join(name)),
             None => bail!(

@@ -32,6 +32,51 @@ pub fn called(tokens: &[Token]) -> impl Iterator<Item = &Token> {
     })
 }
 
+/// Gives a test of whether some code calls a macro whose result describes the source, as `line!` does.
+pub fn source_macros(tokens: &[Token]) -> impl Fn(&[Token]) -> bool {
+    let mut names = BTreeSet::from(["column", "dbg", "file", "line", "module_path", "stringify"]);
+    let calls =
+        |code: &[Token], names: &BTreeSet<&str>| called(code).any(|it| names.contains(it.name()));
+    let own = defined(tokens);
+    while let Some((name, _)) =
+        own.iter().find(|(name, item)| !names.contains(name) && calls(item.contents(), &names))
+    {
+        names.insert(name);
+    }
+    move |code| calls(code, &names)
+}
+
+/// Renames a library's private macros that have the `taken` names of the solution's, which are in
+/// scope in all that follows it.
+pub fn rename_private(text: &str, taken: &BTreeSet<String>) -> Result<String> {
+    if !taken.iter().any(|name| text.contains(name)) {
+        return Ok(text.into());
+    }
+    let (tokens, mut edits) = (lex(text)?, Edits::default());
+    let own = defined(&tokens);
+    let is_exported =
+        |name: &str| own.iter().any(|it| it.0 == name && it.1.attribute("macro_export").is_some());
+    let uses = tokens.rows().into_iter().flat_map(items).filter(|item| item.keyword == "use");
+    let imported: Vec<_> =
+        uses.flat_map(|item| imports(&item)).map(|import| import.leaf()).collect();
+    // One that is never imported is found by the order of the text, as in its crate.
+    let is_renamed = |word: &&Token| {
+        let name = word.name();
+        taken.contains(name)
+            && !is_standard(name)
+            && !is_exported(name)
+            && own.iter().any(|it| it.0 == name)
+            && imported.iter().any(|it| it.name() == name)
+    };
+    let words = own
+        .iter()
+        .filter_map(|it| it.1.name())
+        .chain(called(&tokens))
+        .chain(imported.iter().copied());
+    words.filter(is_renamed).for_each(|word| edits.insert(word.range.end, "_of_library"));
+    Ok(edits.apply(text))
+}
+
 /// The macros of the solution, which decide how those of its libraries are rewritten.
 pub struct SolutionMacros {
     /// These are in scope in the library part too, since that comes later in the file.

@@ -2,24 +2,26 @@
 
 mod attributes;
 mod callers;
-mod caveats;
 mod cfg;
 mod files;
 mod generated;
 mod macros;
+mod origins;
 mod paths;
 mod scope;
+mod unused;
 
-pub use caveats::Caveat;
 pub use cfg::{
     Config, PROCESSOR_GUARD, Truth, assume_processor, is_undecided, live_tokens, passes_cfg_names,
 };
+pub use macros::source_macros;
 
 use crate::edits::Edits;
 use crate::graph::{CrateId, Graph};
 use crate::licence::Licence;
 use crate::syntax::{Token, Tokens, imports, items, lex};
 use anyhow::Result;
+use origins::Origins;
 use scope::GlobNames;
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::PathBuf;
@@ -37,13 +39,14 @@ pub struct Flat {
     pub files: BTreeMap<CrateId, Vec<PathBuf>>,
     /// The crates that paths name and that the judge has.
     pub left_out: BTreeSet<CrateId>,
-    /// The places whose meaning may have changed.
-    pub caveats: Vec<Caveat>,
+    pub origins: Origins,
 }
 
 /// What is known of a library besides its text.
 pub struct BundledCrate {
     pub id: CrateId,
+    /// Its module's path after `crate::`.
+    pub path: String,
     pub licence: Option<Licence>,
     /// Whether it is part of the user's workspace.
     pub is_own: bool,
@@ -100,8 +103,7 @@ struct Libraries<'a> {
     offered: &'a BTreeSet<CrateId>,
     left_out: BTreeSet<CrateId>,
     files: BTreeMap<CrateId, Vec<PathBuf>>,
-    by_caller: callers::Register,
-    caveats: caveats::Caveats,
+    origins: Origins,
 }
 
 impl Libraries<'_> {
@@ -113,15 +115,13 @@ impl Libraries<'_> {
                 let text = names.iter().map(|name| format!("pub fn {name}() {{}}\n")).collect();
                 Library { text, exported_macros: BTreeSet::new(), stubs: names }
             } else {
-                let (text, files) = files::gather(krate, files::Role::Library)?;
+                let (text, files) =
+                    files::gather(krate, files::Role::Library, self.edition, &mut self.origins)?;
                 self.files.insert(id, files);
                 let text = attributes::strip(&text, &cfg::Config::of(krate))?;
-                let text = self.by_caller.split(
-                    self.graph,
-                    id,
-                    &text,
-                    &self.solution_macros.left_in_scope,
-                )?;
+                let text = macros::rename_private(&text, &self.solution_macros.left_in_scope)?;
+                let text =
+                    callers::split(self.graph, id, &text, &self.solution_macros.left_in_scope)?;
                 paths::rewrite(self, id, &text, &GlobNames::new())?
             };
             self.done.insert(id, library);
@@ -132,7 +132,9 @@ impl Libraries<'_> {
 
 /// Paths to the `offered` crates stay paths to other crates.
 pub fn flatten(graph: &Graph, offered: &BTreeSet<CrateId>, edition: &str) -> Result<Flat> {
-    let (text, own_files) = files::gather(graph.solution(), files::Role::Solution)?;
+    let (text, own_files) =
+        files::gather(graph.solution(), files::Role::Solution, edition, &mut Origins::default())?;
+    let text = unused::without_unused_crates(graph.solution(), &text)?;
     let tokens = live_tokens(&text)?;
     let mut edits = Edits::default();
     let denied_lints = attributes::relax_forbids(&tokens, &mut edits);
@@ -147,32 +149,22 @@ pub fn flatten(graph: &Graph, offered: &BTreeSet<CrateId>, edition: &str) -> Res
         offered,
         left_out: BTreeSet::new(),
         files: BTreeMap::from([(0, own_files)]),
-        by_caller: callers::Register::default(),
-        caveats: caveats::Caveats::default(),
+        origins: Origins::default(),
     };
     let mut solution = paths::rewrite(&mut libraries, 0, &edits.apply(&text), &globs)?.text;
     if !solution.ends_with('\n') {
         solution.push('\n');
     }
 
-    let Libraries { locations, done, left_out, files, by_caller, caveats, .. } = libraries;
+    let Libraries { locations, done, left_out, files, origins, .. } = libraries;
     let (library, crates) = (String::new(), BTreeMap::new());
-    let mut flat = Flat {
-        solution,
-        library,
-        crates,
-        denied_lints,
-        files,
-        left_out,
-        caveats: caveats.finish(),
-    };
+    let mut flat = Flat { solution, library, crates, denied_lints, files, left_out, origins };
     for (id, library) in done.into_iter().filter(|(id, _)| !offered.contains(id)) {
         let krate = &graph.crates[id];
-        by_caller.ensure_agrees(graph, id, &library.text)?;
-        flat.caveats.extend(by_caller.caveats(graph, id, &library.text));
         flat.library += &locations[id].enclose(&library.text);
         let bundled = BundledCrate {
             id,
+            path: locations[id].path(),
             licence: Licence::of(&krate.package, krate.folder())?
                 .filter(|_| library.stubs.is_empty()),
             is_own: krate.package.source.is_none() && krate.folder().starts_with(&krate.workspace),
@@ -181,6 +173,7 @@ pub fn flatten(graph: &Graph, offered: &BTreeSet<CrateId>, edition: &str) -> Res
         };
         flat.crates.insert(locations[id].top().clone(), bundled);
     }
+    flat.library = flat.origins.take(&flat.library, 1 + flat.solution.matches('\n').count());
     Ok(flat)
 }
 
@@ -193,7 +186,13 @@ fn glob_names(graph: &Graph, solution: &[Token]) -> Result<GlobNames> {
     for path in globs.map(|glob| scope::glob_key(glob.path())) {
         let id = path.first().and_then(|name| graph.solution().dependencies.get(name));
         if let Some(krate) = id.map(|&id| &graph.crates[id]) {
-            let tokens = lex(&files::gather(krate, files::Role::Library)?.0)?;
+            let tokens = lex(&files::gather(
+                krate,
+                files::Role::Library,
+                &krate.edition,
+                &mut Origins::default(),
+            )?
+            .0)?;
             found.insert(path.clone(), scope::public_names(&tokens, &path[1..]));
         }
     }

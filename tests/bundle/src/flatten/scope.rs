@@ -1,6 +1,6 @@
 //! Which names hide a crate of the same spelling.
 
-use crate::syntax::{Item, Token, imports, items};
+use crate::syntax::{Item, Token, Tokens, imports, items};
 use std::collections::{BTreeMap, BTreeSet};
 
 /// For the path of each glob that opens a module of another crate, the names that it brings.
@@ -24,12 +24,22 @@ pub fn public_names(mut tokens: &[Token], path: &[String]) -> Vec<String> {
     public.flat_map(|item| bindings(&item, none)).filter(|it| it.1).map(|it| it.0.into()).collect()
 }
 
+/// The names that a crate gives to functions, and to nothing that can start a path.
+pub fn function_names(tokens: &[Token]) -> BTreeSet<&str> {
+    let after = |keywords: &[&str]| -> BTreeSet<_> {
+        let pairs = tokens.rows().into_iter().flat_map(|row| row.windows(2));
+        pairs.filter(|pair| keywords.contains(&pair.text(0))).map(|pair| pair[1].name()).collect()
+    };
+    &after(&["fn"]) - &after(&["mod", "struct", "enum", "union", "trait", "type", "as"])
+}
+
 /// A glob's path, as [`GlobNames`] has it.
 pub fn glob_key(path: Vec<&str>) -> Vec<String> {
     path.into_iter().filter(|&segment| segment != "::").map(String::from).collect()
 }
 
-/// Each name that an item binds, and whether it hides a crate: `use either::{self}` does not.
+/// Each name that an item binds, and whether it hides a crate: `use either::{self}` does not, nor
+/// does `use crate::gcd::gcd`, which is a function or a macro.
 fn bindings<'a>(item: &Item<'a>, globs: &'a GlobNames) -> Vec<(&'a str, bool)> {
     let mut found = Vec::new();
     match item.keyword {
@@ -40,7 +50,15 @@ fn bindings<'a>(item: &Item<'a>, globs: &'a GlobNames) -> Vec<(&'a str, bool)> {
             for import in imports(item) {
                 match globs.get(&glob_key(import.path())).filter(|_| import.is_glob()) {
                     Some(names) => found.extend(names.iter().map(|name| (name.as_str(), true))),
-                    None => found.push((import.name(), import.name() != import.segments[0].name())),
+                    None => {
+                        let path = import.path();
+                        let above = path.split_last().map_or(&[][..], |(_, above)| above);
+                        let name = import.name();
+                        found.push((
+                            name,
+                            name != import.segments[0].name() && !above.contains(&name),
+                        ));
+                    }
                 }
             }
         }

@@ -26,14 +26,13 @@ pub use units::Visibility;
 pub use usage::Usage;
 
 use crate::flatten::{Config, live_tokens};
-use crate::ir::Instances;
+use crate::ir::Instance;
 use crate::rustc::Report;
-use crate::syntax::{Token, Tokens};
+use crate::syntax::Token;
 use anyhow::Result;
 use liveness::{Assumptions, Memo};
 use resolve::Index;
 use std::collections::BTreeSet;
-use std::ops::Range;
 use units::{ROOT, Role, UnitId, Units};
 
 /// The tokens of a solution and of the library below it.
@@ -71,7 +70,7 @@ impl<'a> Pruner<'a> {
     }
 
     /// What the instances that the compiler listed, with the `cfg`s that it has `here`, say of this text.
-    pub fn usage(&self, instances: &Instances, here: &Config) -> Usage {
+    pub fn usage(&self, instances: &[Instance], here: &Config) -> Usage {
         let index = &self.index;
         let running = usage::running(index, instances);
         // Code that is compiled here and never runs can run on the judge only if varying code calls it.
@@ -116,12 +115,6 @@ impl<'a> Pruner<'a> {
         let roots: Vec<_> = roots.iter().copied().chain(calls).collect();
         let assumptions = Assumptions { bounds: Some(&bounds), ..Assumptions::default() };
         liveness::mark_live(index, &self.memo, assumptions, &roots).live
-    }
-
-    /// The places of the code that is compiled under some `cfg`s only.
-    pub fn conditional_ranges(&self) -> Vec<Range<usize>> {
-        let conditional = self.index.ids().filter(|&id| undecided::has_cfg(&self.index, id));
-        conditional.filter_map(|id| Some(self.index[id].item?.tokens.range())).collect()
     }
 
     /// Restores the least that may answer the failures. Tells whether there was anything.

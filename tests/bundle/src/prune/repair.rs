@@ -5,7 +5,7 @@ use super::render::render;
 use super::resolve::Index;
 use super::units::{ROOT, Role, UnitId};
 use super::usage::{head, trait_name};
-use crate::ir::{Instance, Instances};
+use crate::ir::compare::Difference;
 use crate::rustc::FILE;
 use crate::syntax::{Item, Token, Tokens, words_in};
 use cargo_metadata::diagnostic::{Diagnostic, DiagnosticLevel, DiagnosticSpan};
@@ -53,19 +53,16 @@ impl Failure {
         failure
     }
 
-    /// One for each function that is instantiated only before pruning, or only after it, or that differs.
-    pub fn of_differences(before: &Instances, after: &Instances) -> Vec<Self> {
-        before.symmetric_difference(after).map(Self::of_instance).collect()
-    }
-
-    fn of_instance(instance: &Instance) -> Self {
-        let names: BTreeSet<_> = words(&instance.path).collect();
+    /// For a function that runs in only one of the crate and the bundle, or that differs.
+    pub fn of_difference(difference: &Difference) -> Self {
+        let path = difference.expected.or(difference.found).map_or("", |it| &it.path);
+        let names: BTreeSet<_> = words(path).collect();
         // The standard library picks other code for types with these, which have no methods to run.
         let markers = ["Copy", "Eq", "FusedIterator"].map(String::from);
         Failure {
             context: names.iter().cloned().chain(markers).collect(),
             names,
-            lines: vec![instance.line],
+            lines: difference.found.iter().map(|it| it.line).collect(),
             is_silent: true,
         }
     }

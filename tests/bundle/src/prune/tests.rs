@@ -23,10 +23,12 @@ fn pruned(solution: &str, library: &str, running: Option<(&[&str], bool)>) -> St
                 .split(['(', '<'])
                 .next()
                 .unwrap();
-            Instance { line, name: name.into(), ..Instance::default() }
+            let mut instance = Instance::default();
+            (instance.line, instance.name) = (line, name.into());
+            instance
         };
-        let mut usage =
-            pruner.usage(&marks.iter().map(instance).collect(), &Config::exactly([].into()));
+        let mut usage = pruner
+            .usage(&marks.iter().map(instance).collect::<Vec<_>>(), &Config::exactly([].into()));
         usage.empties = empties;
         usage
     });

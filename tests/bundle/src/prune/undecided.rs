@@ -169,12 +169,6 @@ pub fn may_be_hidden(index: &Index, id: UnitId, here: &Config) -> bool {
     })
 }
 
-/// Whether an undecided `cfg` is on a unit, or in a function's body.
-pub fn has_cfg(index: &Index, id: UnitId) -> bool {
-    has_cfg_on(index, id)
-        || index[id].body().is_some_and(|body| contains_cfg(index, &body.inner, true))
-}
-
 /// A macro such as `cfg_if!` selects among its arguments in a way of its own.
 fn has_cfg_on(index: &Index, id: UnitId) -> bool {
     index[id].item.is_some_and(|item| {

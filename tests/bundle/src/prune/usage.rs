@@ -2,7 +2,7 @@
 
 use super::resolve::Index;
 use super::units::{Role, UnitId};
-use crate::ir::Instances;
+use crate::ir::Instance;
 use crate::syntax::{Item, Token, Tokens};
 use std::collections::{BTreeMap, HashSet};
 
@@ -32,7 +32,12 @@ pub struct Usage {
 }
 
 impl Usage {
-    pub fn new(index: &Index, instances: &Instances, running: &[bool], unknown: Vec<bool>) -> Self {
+    pub fn new(
+        index: &Index,
+        instances: &[Instance],
+        running: &[bool],
+        unknown: Vec<bool>,
+    ) -> Self {
         let names: HashSet<_> = instances.iter().map(|instance| instance.name.as_str()).collect();
         let has_no_instance = |id: UnitId| {
             let Some(item) = index[id].item.filter(|_| !unknown[id] && !running[id]) else {
@@ -84,7 +89,7 @@ impl Usage {
 }
 
 /// For each unit, whether an instance comes from it.
-pub fn running(index: &Index, instances: &Instances) -> Vec<bool> {
+pub fn running(index: &Index, instances: &[Instance]) -> Vec<bool> {
     let mut headers: BTreeMap<_, HashSet<_>> = BTreeMap::new();
     for instance in instances.iter().filter(|instance| instance.line > 0) {
         headers.entry(instance.line).or_default().insert(instance.impl_header());

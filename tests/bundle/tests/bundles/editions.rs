@@ -1,4 +1,4 @@
-//! A library of another edition keeps its meaning, or a warning says where it may not.
+//! A library of another edition keeps its meaning, or the function that does not is named.
 
 use crate::Fixture;
 
@@ -19,14 +19,14 @@ pub fn is_free_in_else() -> bool {
 fn an_older_library_keeps_its_meaning() {
     let fixture = Fixture::new(BOTH_WAYS).editions("2024", "2021");
     let bundle = fixture.bundle_for_own_edition();
-    assert_eq!((bundle.warnings.len(), &*fixture.run(&bundle.text, "2024")), (0, "8 false"));
+    assert_eq!((&bundle.differences, &*fixture.run(&bundle.text, "2024")), (&vec![], "8 false"));
 }
 
 #[test]
 fn a_newer_library_keeps_its_meaning() {
     let fixture = Fixture::new(BOTH_WAYS).editions("2021", "2024");
     let bundle = fixture.bundle_for_own_edition();
-    assert_eq!((bundle.warnings.len(), &*fixture.run(&bundle.text, "2021")), (0, "1 true"));
+    assert_eq!((&bundle.differences, &*fixture.run(&bundle.text, "2021")), (&vec![], "1 true"));
 }
 
 #[test]
@@ -58,12 +58,11 @@ pub fn finish() -> u8 {
 pub fn other() {}"#,
     )
     .editions("2024", "2021");
-    let warnings = fixture.bundle_for_own_edition().warnings;
-    let expected = "`shelf` is edition 2021 and is bundled as 2024, and that may change when the temporaries \
-                    at the end of a block are dropped at src/lib.rs:6, in `Noisy(2).get()`";
-    assert_eq!(warnings, [expected]);
+    let differences = fixture.bundle_for_own_edition().differences;
+    let expected = "`shelf::finish` at shelf/src/lib.rs:4: `shelf` is edition 2021 and is bundled as 2024, which changes when temporaries are dropped";
+    assert!(matches!(&differences[..], [only] if only.starts_with(expected)), "{differences:?}");
     fixture.write("app/src/main.rs", "fn main() { shelf::other(); }");
-    assert_eq!(fixture.bundle_for_own_edition().warnings, [""; 0]);
+    assert_eq!(fixture.bundle_for_own_edition().differences, [""; 0]);
 }
 
 #[test]
@@ -100,10 +99,9 @@ pub fn all() -> [bool; 3] {
         [("2024", "2021", "[true, false, false]"), ("2021", "2024", "[true, true, true]")]
     {
         let fixture = Fixture::new(files).editions(app, shelf);
-        assert_eq!(
-            fixture.run_with(&fixture.bundle_for_own_edition().text, &["--edition", app]),
-            expected
-        );
+        let bundle = fixture.bundle_for_own_edition();
+        assert_eq!(fixture.run_with(&bundle.text, &["--edition", app]), expected);
+        assert_eq!(bundle.differences, [""; 0]);
     }
 }
 
@@ -116,9 +114,11 @@ fn the_solution_is_never_fixed_and_its_line_is_named() {
         .editions("2024", "2024")
         .bundle_as("2021");
     assert_eq!(bundle.text, solution);
-    let [if_let, boxed] = &bundle.warnings[..] else { panic!("{:?}", bundle.warnings) };
-    assert!(if_let.contains("`if let` are dropped at app/src/main.rs:3"), "{if_let}");
-    assert!(boxed.contains("`into_iter` gives at app/src/main.rs:4"), "{boxed}");
+    assert!(
+        bundle.differences[0].starts_with("`crate::main` at app/src/main.rs:1"),
+        "{:?}",
+        bundle.differences
+    );
 }
 
 #[test]

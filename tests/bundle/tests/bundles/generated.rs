@@ -1,7 +1,6 @@
 //! Libraries put together at random from what has gone wrong in bundles, each held to its crate.
 
 use crate::{Fixture, OTHER_CFGS, ballast, stdout};
-use bundle::Graph;
 use std::process::Command;
 
 /// Items for a module of the library, and an expression for the solution. `HOME` is that module,
@@ -278,8 +277,7 @@ impl Library {
 }
 
 fn check(libraries: impl Iterator<Item = Library>) {
-    let fixture = Fixture::new("--- app/src/main.rs\nfn main() {}").editions("2021", "2021");
-    let mut graph = Graph::of(&fixture.root.join("app")).unwrap();
+    let mut fixture = Fixture::new("--- app/src/main.rs\nfn main() {}").editions("2021", "2021");
     for library in libraries {
         let Library { modules, calls, is_2024, is_tight } = &library;
         let solution = format!(
@@ -287,14 +285,13 @@ fn check(libraries: impl Iterator<Item = Library>) {
         );
         fixture.write("app/src/main.rs", &solution);
         fixture.write("shelf/src/lib.rs", &format!("#![allow(warnings)]\n{}{modules}", ballast()));
-        for (krate, is_2024) in graph.crates.iter_mut().zip(is_2024) {
-            krate.edition = if *is_2024 { "2024" } else { "2021" }.into();
-        }
-        let [app, shelf] = [0, 1].map(|id| format!("--edition={}", graph.crates[id].edition));
+        let [app, shelf] = is_2024.map(|is_2024| if is_2024 { "2024" } else { "2021" });
+        fixture = fixture.editions(app, shelf);
+        let [app, shelf] = [app, shelf].map(|edition| format!("--edition={edition}"));
 
-        let roomy = bundle::bundle(&graph, usize::MAX).unwrap();
-        let bundle =
-            if *is_tight { bundle::bundle(&graph, roomy.text.len() - 1).unwrap() } else { roomy };
+        let roomy = fixture.bundle(usize::MAX).unwrap();
+        let bundle = if *is_tight { fixture.bundle(roomy.text.len() - 1).unwrap() } else { roomy };
+        assert_eq!(bundle.differences, [""; 0], "{library:?}");
         for cfg in OTHER_CFGS.into_iter().chain(["-Cdebug-assertions=on"]) {
             let as_library = ["--crate-type=lib", "--crate-name=shelf"];
             fixture.rustc(&[["shelf/src/lib.rs", &shelf, cfg].as_slice(), &as_library].concat());

@@ -102,7 +102,7 @@ fn a_notice_travels_whole_and_the_users_own_crates_name_their_repository() {
         .write("shelf/NOTICE", &format!("\u{FEFF}{}Last words.", "Credit is due.\r\n".repeat(200)));
     let mut destination = bundle::Destination::within(50_000);
     destination.repository = Some("https://example.org/mine\nfn main() {}".into());
-    let graph = bundle::Graph::of(&fixture.root.join("app")).unwrap();
+    let graph = bundle::Graph::of(&fixture.root.join("app"), &[]).unwrap();
     let bundle = bundle::bundle_for(&graph, &destination).unwrap().text;
     assert_eq!(bundle.matches("// Credit is due.\n").count(), 200);
     assert!(

@@ -1,6 +1,7 @@
 //! Small workspaces, each built by Cargo and as a bundle. The two must print the same.
 
 mod cfgs;
+mod comparison;
 mod editions;
 mod generated;
 mod instances;
@@ -10,7 +11,6 @@ mod modules;
 mod names;
 mod refusals;
 mod text;
-mod unpruned;
 
 use bundle::{Bundle, Destination, Graph};
 use std::fs;
@@ -77,7 +77,7 @@ impl Fixture {
     }
 
     fn bundle(&self, limit: usize) -> anyhow::Result<Bundle> {
-        bundle::bundle(&Graph::of(&self.root.join("app"))?, limit)
+        bundle::bundle(&Graph::of(&self.root.join("app"), &[])?, limit)
     }
 
     #[track_caller]
@@ -89,7 +89,7 @@ impl Fixture {
     #[track_caller]
     fn prints(&self, expected: &str) -> String {
         let bundle = self.bundle(50_000).unwrap();
-        assert_eq!(bundle.warnings, [""; 0]);
+        assert_eq!([bundle.warnings, bundle.differences].concat(), [""; 0]);
         let mut cargo = Command::new("cargo");
         assert_eq!(stdout(cargo.arg("run").current_dir(&self.root)), expected, "the crate");
         assert_eq!(self.run(&bundle.text, "2021"), expected, "the bundle");
@@ -116,13 +116,13 @@ impl Fixture {
 
     /// The bundle for a judge that has only the solution's edition.
     fn bundle_for_own_edition(&self) -> Bundle {
-        self.bundle_as(&Graph::of(&self.root.join("app")).unwrap().solution().edition)
+        self.bundle_as(&Graph::of(&self.root.join("app"), &[]).unwrap().solution().edition)
     }
 
     fn bundle_as(&self, edition: &str) -> Bundle {
         let mut destination = Destination::within(50_000);
         destination.editions = vec![edition.into()];
-        bundle::bundle_for(&Graph::of(&self.root.join("app")).unwrap(), &destination).unwrap()
+        bundle::bundle_for(&Graph::of(&self.root.join("app"), &[]).unwrap(), &destination).unwrap()
     }
 
     /// A solution on `common` and itertools.

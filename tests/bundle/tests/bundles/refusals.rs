@@ -96,3 +96,18 @@ fn code_that_does_not_compile_as_a_crate_or_away_from_cargo() {
         "{refusal}"
     );
 }
+
+#[test]
+fn modules_that_a_macro_declares_with_the_line() {
+    let fixture = Fixture::new(
+        "--- app/src/main.rs
+fn main() { shelf::one(); }
+--- shelf/src/lib.rs
+macro_rules! modules { ($($m:ident),*) => { $(mod $m; pub use $m::*;)* } }
+modules!(dsu);
+--- shelf/src/dsu.rs
+pub fn one() {}",
+    );
+    let refusal = fixture.refusal(50_000);
+    assert!(refusal.contains("shelf/src/lib.rs:1 declares modules in a macro"), "{refusal}");
+}

@@ -35,7 +35,7 @@ fn every_doctest_of_other_crates_passes() {
 
 fn assert_all_pass(name: &str, dependencies: &str, at_least: usize) {
     let graph =
-        Graph::of(&package(&format!("doctests-{name}"), "2021", dependencies, "fn main() {}"))
+        Graph::of(&package(&format!("doctests-{name}"), "2021", dependencies, "fn main() {}"), &[])
             .unwrap();
     let library = graph.crates.iter().find(|library| library.name == name).unwrap();
     let files =
@@ -48,10 +48,12 @@ fn assert_all_pass(name: &str, dependencies: &str, at_least: usize) {
     let (sizes, failures) = (Mutex::new(Vec::new()), Mutex::new(Vec::new()));
     let next = || queue.lock().unwrap().next();
     thread::scope(|scope| {
-        for _ in 0..thread::available_parallelism().unwrap().get() {
-            scope.spawn(|| {
+        for worker in 0..thread::available_parallelism().unwrap().get() {
+            let (sizes, failures) = (&sizes, &failures);
+            let folder = package(&format!("doctests-{name}-{worker}"), "2021", dependencies, "");
+            scope.spawn(move || {
                 while let Some(doctest) = next() {
-                    match pass(graph.clone(), doctest) {
+                    match pass(&folder, doctest) {
                         Ok(size) => sizes.lock().unwrap().push((size, &doctest.place)),
                         Err(error) => {
                             failures.lock().unwrap().push(format!("{}: {error:#}", doctest.place))
@@ -72,12 +74,12 @@ fn assert_all_pass(name: &str, dependencies: &str, at_least: usize) {
 }
 
 /// Gives the size of the bundle.
-fn pass(mut graph: Graph, doctest: &Doctest) -> Result<usize> {
+fn pass(package: &Path, doctest: &Doctest) -> Result<usize> {
     let folder = tempfile::tempdir()?;
     let (source, executable) = (folder.path().join("main.rs"), folder.path().join("bundle"));
-    fs::write(&source, &doctest.code)?;
-    graph.crates[0].source = source.clone();
-    let bundle = bundle::bundle(&graph, usize::MAX)?;
+    fs::write(package.join("src/main.rs"), &doctest.code)?;
+    let bundle = bundle::bundle(&Graph::of(package, &[])?, usize::MAX)?;
+    ensure!(bundle.differences.is_empty(), "it differs: {:?}", bundle.differences);
     ensure!(bundle.warnings.is_empty(), "{}", bundle.warnings.join("\n"));
     fs::write(&source, &bundle.text)?;
     for edition in ["2021", "2024"] {

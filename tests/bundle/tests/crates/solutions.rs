@@ -98,8 +98,10 @@ fn a_procedural_macro_that_the_judge_has_in_another_version_gets_that_advice() {
         package("newer", "2024", "proconio = { version = '0.6', features = ['derive'] }", solution);
     let mut destination = Destination::within(500_000);
     destination.offers = serde_json::from_str(r#"{"proconio": "0.5.0"}"#).unwrap();
-    let refusal =
-        bundle::bundle_for(&Graph::of(&folder).unwrap(), &destination).err().unwrap().to_string();
+    let refusal = bundle::bundle_for(&Graph::of(&folder, &[]).unwrap(), &destination)
+        .err()
+        .unwrap()
+        .to_string();
     assert!(
         refusal.contains("the judge has proconio 0.5.0") && !refusal.contains("features"),
         "{refusal}"
@@ -115,10 +117,11 @@ fn program(code: &str) -> String {
 /// Holds a package's bundle to its crate, and gives the bundle and what both print.
 fn build_bundle(folder: &Path, destination: &Destination) -> (String, String) {
     let name = folder.file_name().unwrap().display();
-    let graph = Graph::of(folder).unwrap();
+    let graph = Graph::of(folder, &destination.flags).unwrap();
     let started = Instant::now();
     let bundle =
         bundle::bundle_for(&graph, destination).unwrap_or_else(|error| panic!("{name}: {error:#}"));
+    assert_eq!(bundle.differences, [""; 0], "{name}");
     bundle.rustc.compile(&bundle.text, &folder.join("bundle")).unwrap();
     let bundle::Bundle { text, density, warnings, .. } = bundle;
     println!(

@@ -2,14 +2,14 @@
 
 mod verify;
 
-use crate::built::Built;
+use crate::built::BuiltSpec;
 use crate::judges::{Judge, Judges};
 use anyhow::Result;
 use bundle::{Density, Destination, Graph};
 use driver::Stamp;
 use indicatif::HumanCount;
 use judging::report;
-use judging::{Origin, Submission};
+use judging::{NotRun, Origin, Submission, Verdict};
 use serde::{Deserialize, Serialize};
 use std::fs::{self, File};
 use std::path::{Path, PathBuf};
@@ -30,6 +30,8 @@ pub struct BundleFiles<'a> {
 #[derive(Serialize, Deserialize)]
 pub struct Written {
     warnings: Vec<String>,
+    /// The functions that mean something else than in the crate.
+    differences: Vec<String>,
     pub notes: Vec<String>,
     pub size: String,
     /// The edition that it was built as.
@@ -39,6 +41,20 @@ pub struct Written {
 }
 
 impl Written {
+    /// An error unless the bundle is the same program as its crate.
+    pub fn ensure_same(&self, label: &str) -> Result<(), NotRun> {
+        match &self.differences[..] {
+            [] => Ok(()),
+            lines => {
+                let details = format!(
+                    "the bundle may not mean what the crate does, in:\n  {}",
+                    lines.join("\n  ")
+                );
+                Err(NotRun::new(Verdict::Fail, label, details))
+            }
+        }
+    }
+
     pub fn warn(&self) {
         self.warnings.iter().for_each(report::warn);
     }
@@ -56,21 +72,21 @@ impl<'a> BundleFiles<'a> {
         format!("{} (bundle)", self.problem.name)
     }
 
-    /// Builds the problem and, meanwhile, its bundle. A bundle that cannot be made is removed.
-    pub fn build(&self, judge_rustc: Option<&Path>) -> (Result<Built>, Result<Written>) {
-        let graph = Graph::of(&self.problem.folder);
+    /// Builds the bundle and, meanwhile, the problem's spec. A bundle that cannot be made is removed.
+    pub fn build(&self, judge_rustc: Option<&Path>) -> (Result<BuiltSpec>, Result<Written>) {
         thread::scope(|scope| {
-            let built = scope.spawn(|| Built::quietly(self.problem));
-            let written = graph.and_then(|graph| self.write_if_stale(&graph, judge_rustc));
+            let built = scope.spawn(|| BuiltSpec::of(self.problem));
+            let written = self.write_if_stale(judge_rustc);
             (built.join().expect("a build does not panic"), written.inspect_err(|_| self.remove()))
         })
     }
 
-    fn write_if_stale(&self, graph: &Graph, judge_rustc: Option<&Path>) -> Result<Written> {
+    fn write_if_stale(&self, judge_rustc: Option<&Path>) -> Result<Written> {
         let settings = &self.problem.settings;
         let judges = Judges::read(&self.problem.root)?;
         let judge = judges.of(settings)?;
         let destination = destination(self.problem, settings, judge)?;
+        let graph = &Graph::of(&self.problem.folder, &destination.flags)?;
         let verifier = Verifier::plan(judge, judge_rustc, graph.rustc(), &self.problem.root)?;
         let recipe = (format!("{destination:?} {verifier:?}"), graph);
         let stamp = Stamp::new(self.executable.with_added_extension("json"), recipe);
@@ -103,7 +119,14 @@ impl<'a> BundleFiles<'a> {
         };
         let size = format!("{size} of {limit} bytes{squeezed}");
         let edition = bundle.rustc.edition().into();
-        let written = Written { warnings, notes, size, edition, inputs: bundle.inputs };
+        let written = Written {
+            warnings,
+            differences: bundle.differences,
+            notes,
+            size,
+            edition,
+            inputs: bundle.inputs,
+        };
         let inputs = [&written.inputs[..], &[env::current_exe()?]].concat();
         stamp.store(&inputs, &[self.source.clone(), self.executable.clone()], &written)?;
         Ok(written)

@@ -14,7 +14,7 @@ use workspace::{Problem, shown};
 pub struct Args {
     #[command(flatten)]
     pub named: Named,
-    /// Go on when cases fail or the spec is broken
+    /// Go on when cases fail, the spec is broken, or the bundle differs from its crate
     #[arg(long)]
     pub force: bool,
     #[command(flatten)]
@@ -29,6 +29,11 @@ pub fn copy(args: Args) -> Result<()> {
     let refusal = "the clipboard is as it was; FORCE=1 (--force) copies it all the same";
     let problem = args.named.load()?;
     put_on_clipboard(&write_and_judge(&problem, &args, refusal)?.files.source)
+}
+
+/// Only writes the bundle, for a later command to find.
+pub fn prepare(args: Args) -> Result<()> {
+    BundleFiles::of(&args.named.load()?)?.build(args.compiler.path()).1.map(drop)
 }
 
 pub fn put_on_clipboard(file: &Path) -> Result<()> {
@@ -52,12 +57,16 @@ pub fn write_and_judge<'a>(problem: &'a Problem, args: &Args, refusal: &str) -> 
     let spinner = report::spinner(format!("bundling {}", problem.name));
     let (built, written) = files.build(args.compiler.path());
     drop(spinner);
-    let (written, built) = (written?, built?);
+    let written = written?;
 
     let programs = Programs::new(problem)?;
     let test =
         |judge| Ok(judging::test(&judge, &files.submission(), &TestArgs::default())?.print());
-    let outcome = errors::outcome(programs.judge(&built).and_then(test));
+    let mut outcome = errors::outcome(built.and_then(|spec| programs.judge(spec)).and_then(test));
+    if let Err(difference) = written.ensure_same(&files.label()) {
+        print(difference);
+        outcome = Outcome::Failed;
+    }
     passes::record(problem, outcome)?;
     written.warn();
     written.notes.iter().for_each(print);

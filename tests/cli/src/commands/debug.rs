@@ -2,7 +2,7 @@
 
 use super::Named;
 use super::run::build_solution;
-use crate::built::Built;
+use crate::built::BuiltSpec;
 use crate::programs::Programs;
 use anyhow::{Context, Result, bail};
 use judging::Outcome;
@@ -44,7 +44,7 @@ pub fn run(Args { named, case }: Args) -> Result<Outcome> {
     } else {
         let name = settings.input_file.as_deref().unwrap_or("case.in");
         let programs = Programs::new(problem)?;
-        let judge = programs.judge(&Built::of(problem)?)?;
+        let judge = programs.judge(BuiltSpec::of(problem)?)?;
         match judging::write_case(&judge, case.as_deref(), &folder.join(name))?.print() {
             Outcome::Passed => {}
             outcome => return Ok(outcome),

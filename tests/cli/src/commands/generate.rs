@@ -1,7 +1,7 @@
 //! Prints one input from a problem's generator.
 
 use super::Named;
-use crate::built::Built;
+use crate::built::BuiltSpec;
 use crate::programs::{Programs, locate_any};
 use anyhow::Result;
 use judging::{GenerateArgs, Outcome, Shape, report};
@@ -27,7 +27,7 @@ pub fn run(Args { named, seed, shape, generator }: Args) -> Result<Outcome> {
     let problem = named.load()?;
     let args = GenerateArgs { seed, shape, generator: locate_any(&problem, &generator)? };
     let programs = Programs::new(&problem)?;
-    let generated = judging::generate(&programs.judge(&Built::of(&problem)?)?, &args)?;
+    let generated = judging::generate(&programs.judge(BuiltSpec::of(&problem)?)?, &args)?;
     if seed.is_none() {
         report::status(format_args!("SEED={} makes this input again", generated.seed));
     }

@@ -16,6 +16,7 @@ pub mod shrink;
 pub mod stress;
 pub mod submit;
 pub mod test;
+pub mod warm_up;
 pub mod watch;
 
 use anyhow::Result;

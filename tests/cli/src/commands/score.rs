@@ -150,11 +150,13 @@ impl<'a> Scorer<'a> {
         let spinner = report::spinner(format!("building {}", problem.name));
         let (built, written) = files.build(args.compiler.path());
         drop(spinner);
-        written?.warn();
+        let written = written?;
+        written.warn();
+        written.ensure_same(&files.label()).unwrap_or_else(report::warn);
         let (label, program) = (problem.name.clone(), programs.keep(&files.executable)?);
         let submission = Submission { label, program, ..files.submission() };
         let sources = Run::sources(problem, &files.source, submission.origin)?;
-        Ok(Scorer { problem, programs, judge: programs.judge(&built?)?, submission, sources })
+        Ok(Scorer { problem, programs, judge: programs.judge(built?)?, submission, sources })
     }
 
     fn score(&self, run: &mut Run, args: &Args) -> Outcome {

@@ -2,18 +2,47 @@
 
 use anyhow::{Context, Result};
 use console::Term;
+use judging::Outcome;
 use judging::report;
 use notify::{Event, RecursiveMode, Watcher};
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
+use std::process::{Child, Stdio};
 use std::sync::mpsc;
 use std::time::Duration;
+use system::unix;
+use tempfile::TempDir;
 use workspace::{Problem, ProblemDir};
 
 /// One save is a burst of events, which is over after this much quiet.
 const QUIET: Duration = Duration::from_millis(50);
 /// The sources that may lie loose in a problem's folder. Anything else there may be a spec's output.
 const LOOSE_SOURCES: [&str; 8] = ["rs", "toml", "cpp", "cc", "c", "h", "hpp", "py"];
+
+pub const BUNDLE_COMMAND: &str = "prepare-bundle";
+
+/// Writes the bundle in the background, so that `make submit` finds it ready. It is killed when dropped.
+struct Bundling {
+    process: Child,
+    /// For what a killed process would leave behind.
+    _scratch: TempDir,
+}
+
+impl Bundling {
+    fn start(problem: &ProblemDir) -> Result<Self> {
+        let (mut command, scratch) = (unix::own_executable()?, tempfile::tempdir()?);
+        command.args([BUNDLE_COMMAND, "--", &problem.path]).env("TMPDIR", scratch.path());
+        command.stdin(Stdio::null()).stdout(Stdio::null()).stderr(Stdio::null());
+        Ok(Bundling { process: unix::in_own_group(&mut command).spawn()?, _scratch: scratch })
+    }
+}
+
+impl Drop for Bundling {
+    fn drop(&mut self) {
+        unix::kill(self.process.id());
+        self.process.wait().ok();
+    }
+}
 
 pub fn run(problem: &ProblemDir) -> Result<()> {
     let (sender, changes) = mpsc::channel();
@@ -40,10 +69,12 @@ pub fn run(problem: &ProblemDir) -> Result<()> {
             Problem::load(problem).and_then(|it| super::test::judge_one(&it, &None, None));
         // A manifest that could not be read may have hidden a dependency.
         manifest_changed = outcome.as_ref().is_err_and(|error| !error.is::<judging::NotRun>());
-        crate::errors::outcome(outcome);
+        let has_passed = crate::errors::outcome(outcome) == Outcome::Passed;
+        let bundling = has_passed.then(|| Bundling::start(problem)).transpose()?;
         report::status(format_args!("watching {}; Ctrl-C stops", problem.name));
 
         let first = changes.iter().find(|path| is_source(path, &own, &folders));
+        drop(bundling);
         let burst = std::iter::from_fn(|| changes.recv_timeout(QUIET).ok());
         for path in [first.context("the watcher has stopped")?].into_iter().chain(burst) {
             manifest_changed |= path.ends_with("Cargo.toml");

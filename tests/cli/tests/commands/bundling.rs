@@ -152,3 +152,43 @@ fn a_url_alone_names_the_judge() {
     sandbox.edit("problems/located/Cargo.toml", "time-limit-ms = 2000", url);
     sandbox.upsolve(&["bundle", "located"]).passes().shows("built for codechef");
 }
+
+#[test]
+fn a_bundle_that_differs_from_its_crate_needs_force() {
+    let sandbox = Sandbox::new();
+    sandbox.add_on_shelf("differing");
+    sandbox.edit("problems/differing/src/main.rs", "ANSWER", "answer()");
+    sandbox.write("shelf/Cargo.toml", "[package]\nname = 'shelf'\nedition = '2021'");
+    sandbox.write(
+        "shelf/src/lib.rs",
+        "pub fn answer() -> usize {
+            let own = std::rc::Rc::new(0u8);
+            let sum = { own.clone().count_ones() } as usize + std::rc::Rc::strong_count(&own);
+            sum.max(42)
+        }",
+    );
+    let refused = sandbox.upsolve(&["copy", "differing"]).fails().shows("1 AC");
+    refused.shows("`shelf::answer` at shelf/src/lib.rs:1").shows("the clipboard is as it was");
+    sandbox.upsolve(&["bundle", "differing", "--force"]).passes().shows("`shelf::answer`");
+}
+
+#[test]
+fn a_watch_writes_the_bundle_after_a_pass() {
+    let sandbox = Sandbox::new();
+    let bundle = sandbox.target.join("bundle/prepared.rs");
+    fs::remove_file(&bundle).ok();
+    sandbox.add("prepared", "fn main() { println!(\"42\"); }\n");
+    let watch = crate::Running::start(sandbox.command(&["watch", "prepared"]));
+    watch.awaits("1 AC");
+    assert!(appears(&bundle, Duration::from_secs(300)));
+}
+
+#[test]
+fn warming_up_leaves_no_problem_behind() {
+    let sandbox = Sandbox::new();
+    sandbox.add("beside-warm-up", DOUBLE);
+    let before = sandbox.files();
+    sandbox.upsolve(&["warm-up"]).passes().shows("ready");
+    assert_eq!(sandbox.files(), before);
+    assert!(!sandbox.read("Cargo.lock").contains("warm-up-"));
+}

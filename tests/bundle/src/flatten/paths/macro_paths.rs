@@ -1,12 +1,10 @@
-//! Keeps each bare macro call and each re-export naming the macro that it named in its crate.
+//! Keeps each bare macro call naming the macro that it named in its crate.
 
 use super::{Extern, Rewriter, Within};
-use crate::flatten::callers::COPY_SUFFIX;
-use crate::flatten::caveats::{Caveat, RewrittenCall};
 use crate::flatten::macros;
 use crate::flatten::scope::Scope;
 use crate::graph::CrateId;
-use crate::syntax::{Item, Token, Tokens, imports};
+use crate::syntax::{Item, Token, Tokens};
 use anyhow::{Result, bail};
 
 impl Rewriter<'_, '_> {
@@ -37,52 +35,14 @@ impl Rewriter<'_, '_> {
         Ok(())
     }
 
-    /// A macro that is no longer exported can be re-exported within the crate only.
-    pub(super) fn narrow_macro_reexport(&mut self, item: &Item) {
-        let is_macro = |name: &str| {
-            let mut libraries = self.libraries.done.values();
-            self.exported_macros.contains(name)
-                || libraries.any(|library| library.exported_macros.contains(name))
-        };
-        if let Some(public) = item.prefix().last().filter(|last| last.text == "pub")
-            && imports(item).iter().any(|import| is_macro(import.leaf().name()))
-        {
-            self.edits.insert(public.range.end, "(crate)");
-        }
-    }
-
-    /// For a `call` whose arguments have changed, which its macro may notice.
-    pub(super) fn note_rewritten_call(&mut self, call: &[Token]) {
-        self.libraries.caveats.rewritten.push(RewrittenCall {
-            package: self.libraries.graph.crates[self.id].package.name.to_string(),
-            name: call[0].name().trim_end_matches(COPY_SUFFIX).into(),
-            before: self.text[call.range()].into(),
-            after: self.edits.apply_within(self.text, call.range()),
-        });
-    }
-
     /// From edition 2021 on, a `pat` takes `a | b` whole, and `pat_param` is what `pat` was before.
     pub(super) fn keep_pattern_fragments(&mut self, rules: &Item) {
-        let (is_older, is_bundle_older) =
-            (self.edition() < "2021", self.libraries.edition < "2021");
         let rows = rules.rules().flat_map(|(pattern, _)| pattern.inner.rows());
         let is_fragment =
             |row: &&[Token]| (row.text(0), row.text(2), row.text(3)) == ("$", ":", "pat");
-        let fragments: Vec<_> = rows.flat_map(|row| row.windows(4)).filter(is_fragment).collect();
-        if is_older == is_bundle_older || fragments.is_empty() {
-            return;
-        }
-        if is_older && self.is_library() {
-            fragments.iter().for_each(|it| self.edits.replace(it[3].range.clone(), "pat_param"));
-        } else if rules.rules().count() > 1 {
-            let package = &self.libraries.graph.crates[self.id].package.name;
-            let (own, target, name) =
-                (self.edition(), self.libraries.edition, rules.core[2].name());
-            let warning = format!(
-                "`{package}` is edition {own} and is bundled as {target}, and that may change which rule of `{name}!` a pattern with `|` matches"
-            );
-            let code = self.text[rules.core[..3].range()].into();
-            self.libraries.caveats.others.push(Caveat { code, warning });
+        if self.is_library() && self.edition() < "2021" && self.libraries.edition >= "2021" {
+            let fragments = rows.flat_map(|row| row.windows(4)).filter(is_fragment);
+            fragments.for_each(|it| self.edits.replace(it[3].range.clone(), "pat_param"));
         }
     }
 

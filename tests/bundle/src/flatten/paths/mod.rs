@@ -53,10 +53,9 @@ struct Rewriter<'a, 'graph> {
     own_macros: BTreeSet<String>,
     /// The macros that it calls outside the rules of its exported ones.
     called_macros: BTreeSet<String>,
-    text: &'a str,
+    /// The names of its functions that no module or type has too. To import one hides no crate.
+    function_names: BTreeSet<&'a str>,
     edits: Edits,
-    /// How many paths and names have been spelt anew so far.
-    respellings: usize,
 }
 
 /// Rewrites the gathered text of a crate, and flattens the libraries that it names.
@@ -67,7 +66,6 @@ pub(super) fn rewrite(
     globs: &GlobNames,
 ) -> Result<Library> {
     let tokens = live_tokens(text)?;
-    libraries.caveats.add_macros(&tokens);
     let exports = if id == 0 { Vec::new() } else { Export::all(&tokens) };
     let moved = exports.iter().filter(|export| export.placement == Placement::Moved);
     let is_in_export = |token: &Token| {
@@ -93,9 +91,8 @@ pub(super) fn rewrite(
             .filter(|name| !is_in_export(name))
             .map(|name| name.name().into())
             .collect(),
-        text,
+        function_names: super::scope::function_names(&tokens),
         edits,
-        respellings: 0,
         libraries,
     };
     for declaration in items(&tokens).filter(|item| item.keyword == "crate") {
@@ -206,7 +203,14 @@ impl Rewriter<'_, '_> {
             ("crate", _) => self.extern_crate(item, scope),
             ("use", _) => {
                 self.walk(&item.core[1..], scope, Within { import: true, ..within })?;
-                self.narrow_macro_reexport(item);
+                // A crate or a macro is private to the bundle now, and cannot be exported further.
+                if let Some(public) = item
+                    .prefix()
+                    .last()
+                    .filter(|it| it.text == "pub" && self.is_library() && !within.exported)
+                {
+                    self.edits.insert(public.range.end, "(crate)");
+                }
                 Ok(())
             }
             (keyword, Some(body)) => {
@@ -269,7 +273,6 @@ impl Rewriter<'_, '_> {
         let token = &tokens[index];
         let is_call = index >= 2 && tokens.macro_arguments(index - 2).is_some();
         let within = Within { arguments: within.arguments || is_call, ..within };
-        let earlier_respellings = self.respellings;
         match (tokens.before(index), token.text.as_str()) {
             _ if is_call && tokens.text(index - 2) == "stringify" => {}
             // There it means the caller's crate.
@@ -300,8 +303,6 @@ impl Rewriter<'_, '_> {
                 self.walk(&token.inner, scope, Within { group: true, ..within })?
             }
             (before, "crate") if self.is_library() => {
-                // `$crate` has no spelling that a macro could rely on.
-                self.respellings += usize::from(before != "$");
                 let start =
                     if before == "$" { tokens[index - 1].range.start } else { token.range.start };
                 let location = self.location(Extern::Crate(self.id))?;
@@ -315,7 +316,6 @@ impl Rewriter<'_, '_> {
             }
             ("$", _) => {}
             (_, "gen") if self.is_library() && self.edition() < "2024" => {
-                self.respellings += 1;
                 self.edits.insert(token.range.start, "r#")
             }
             (before, _) if token.is_segment() && !within.prefixed_group => {
@@ -326,9 +326,6 @@ impl Rewriter<'_, '_> {
                 }
             }
             _ => {}
-        }
-        if is_call && self.respellings > earlier_respellings {
-            self.note_rewritten_call(&tokens[index - 2..=index]);
         }
         Ok(())
     }
@@ -351,8 +348,12 @@ impl Rewriter<'_, '_> {
             return Ok(());
         }
         let range = tokens[index - usize::from(is_global)..=index].range();
-        let Some(&target) = self.externs.get(name).filter(|_| is_global || !scope.hides(name))
-        else {
+        // A path in an exported macro is resolved by its caller.
+        let of_caller =
+            self.libraries.graph.solution().dependencies.get(name).filter(|_| within.exported);
+        let named = self.externs.get(name).copied().or(of_caller.map(|&id| Extern::Crate(id)));
+        let is_hidden = scope.hides(name) && !self.function_names.contains(name);
+        let Some(target) = named.filter(|_| is_global || !is_hidden) else {
             // In edition 2015 these paths start from the crate's root.
             let is_rooted = self.is_library()
                 && (within.import || is_global)
@@ -378,7 +379,6 @@ impl Rewriter<'_, '_> {
         let is_imported = scope.imports(name) && !within.import;
         let is_in_scope = !self.is_library() && !within.macro_rules && (is_beside || is_imported);
         if is_global || !is_in_scope {
-            self.respellings += 1;
             let keeps_name =
                 next == "as" || next == "::" || location.ends_with(&format!("::{name}"));
             self.edits.replace(
