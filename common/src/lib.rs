@@ -37,12 +37,12 @@ mod writable;
 mod portable;
 #[cfg(all(target_arch = "x86_64", not(feature = "portable")))]
 #[allow(unsafe_code)]
-mod x86;
+mod unchecked;
 
 #[cfg(any(feature = "portable", not(target_arch = "x86_64")))]
 use self::portable as kernel;
 #[cfg(all(target_arch = "x86_64", not(feature = "portable")))]
-use self::x86 as kernel;
+use self::unchecked::x86 as kernel;
 
 // `self::` lets a bundle build as edition 2015, which a judge that names no edition gets.
 pub use self::fixed::{fixed, Fixed};
