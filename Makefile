@@ -3,7 +3,7 @@ export UPSOLVE_MAKE_VARIABLES := $(foreach name,$(.VARIABLES),$(if $(findstring 
 # Arguments reach each command through the environment, so that they stay text.
 ARGUMENTS = P JUDGE FROM CASE PROGRAM BRUTE GEN SEED RUNS PORT FORCE JUDGE_RUSTC ROUNDS ONLY CHANGED OPEN SEEDS JOBS AGAINST LARGEST SHAPE NOTE PARAMS BY JSON RUN
 $(foreach name,$(ARGUMENTS),$(eval override $(name) := $$(value $(name))))
-export $(ARGUMENTS)
+$(foreach name,$(ARGUMENTS),$(if $($(name)),$(eval export $(name)),$(eval unexport $(name))))
 MAKEFLAGS += --no-print-directory
 
 TARGET := $(or $(value CARGO_TARGET_DIR),target)

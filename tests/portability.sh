@@ -6,7 +6,7 @@ set -eu
 
 old_rustc=${OLD_RUSTC:-/usr/bin/rustc}
 windows=x86_64-pc-windows-gnu
-largest_bundle=25000
+largest_bundle=29000
 
 need() {
     echo "error: $1 is missing; on Debian 12, install $2" >&2
@@ -32,6 +32,10 @@ wine wineboot --init >/dev/null 2>&1 || need "a working wine" "wine, wine64 and 
 # Rust 1.63 finds needless an `unsafe` block that edition 2024 asks for.
 "$old_rustc" -A unused-unsafe -D warnings --edition 2018 --crate-type lib --emit metadata --out-dir "$builds" common/src/lib.rs
 
+# A judged program inherits none of wine's settings.
+{ echo '#!/bin/sh'; export -p | grep WINE; echo 'exec wine "$0.exe"'; } >"$builds/windows"
+chmod +x "$builds/windows"
+
 for problem; do
     bundle=${CARGO_TARGET_DIR:-target}/bundle/$problem.rs
     upsolve bundle "$problem"
@@ -45,9 +49,13 @@ for problem; do
     rustc -O -D warnings --edition 2024 "$bundle" -o "$builds/edition-2024"
     # A solution may need a later edition, but `common` must not.
     sed -n '/^mod common {/,$p' "$bundle" | sed '$a fn main() {}' | rustc -A warnings --emit metadata -o "$builds/edition-2015" -
-    printf '#!/bin/sh\nexec wine "$0.exe"\n' >"$builds/windows"
-    chmod +x "$builds/windows"
-    for build in rust-1.63 edition-2024 windows; do
+        for build in rust-1.63 edition-2024 windows; do
         upsolve test "$problem" --program "$builds/$build"
     done
 done
+
+# `process::exit` keeps the output on Windows too.
+rustc_for_windows() { "$old_rustc" -O -A warnings --edition 2021 --target $windows "$@"; }
+rustc_for_windows --crate-type rlib --crate-name common --out-dir "$builds" common/src/lib.rs
+rustc_for_windows --extern common="$builds/libcommon.rlib" -o "$builds/windows.exe" common/examples/habits.rs
+test "$(echo exit | "$builds/windows" | tr -d '\r\n')" = 123 || { echo "error: output is lost on Windows" >&2; exit 1; }

@@ -19,6 +19,7 @@
 
 #![deny(unsafe_code)]
 
+pub mod buffered;
 mod decimal;
 mod digits;
 mod fixed;
@@ -28,19 +29,24 @@ mod place;
 mod readable;
 mod run;
 mod scanner;
+mod sink;
 #[cfg(upsolve_local)]
 mod test_log;
 mod writable;
 
-// On x86-64 only its `whitespace` is used, and only with no AVX2.
+// The feature `portable` and other CPUs use more of it.
 #[allow(dead_code)]
 mod portable;
-#[cfg(all(target_arch = "x86_64", not(feature = "portable")))]
+#[cfg(not(feature = "portable"))]
 #[allow(unsafe_code)]
 mod unchecked;
 
+#[cfg(feature = "portable")]
+use self::portable as buffer;
 #[cfg(any(feature = "portable", not(target_arch = "x86_64")))]
 use self::portable as kernel;
+#[cfg(not(feature = "portable"))]
+use self::unchecked::buffer;
 #[cfg(all(target_arch = "x86_64", not(feature = "portable")))]
 use self::unchecked::x86 as kernel;
 

@@ -1,32 +1,42 @@
 //! What a solution writes with.
 
+use crate::buffer::{Shared, Writer};
+use crate::sink::check;
 use crate::writable::{Letter, Writable};
-use std::convert::TryInto;
+use std::cell::RefCell;
 use std::fmt;
-use std::io::{self, ErrorKind, Write};
+use std::io::Write;
 use std::process;
+use std::sync::{Arc, Weak};
 
-/// What a pipe holds. A flush of one byte more would always wait for the reader.
-const CAPACITY: usize = 1 << 16;
-/// Room kept at the end, so that a number and its separator need only one check.
-const SPARE: usize = 64;
-
-/// A 64 KiB buffer, written out when full, flushed or dropped. No call returns an error: a closed
-/// pipe ends the process quietly, and any other failure ends it with a message and exit code 1.
-///
-/// Two habits defeat any buffer. `process::exit` loses what is in it: call [`exit`](Self::exit).
-/// `println!` overtakes it: write `writeln!(out, …)`.
+/// Buffered output, written out when the buffer is full, flushed or dropped, and at `process::exit`.
+/// No call returns an error: a closed pipe ends the process quietly, and any other failure ends it
+/// with a message and exit code 1.
 pub struct Output {
-    buffer: [u8; CAPACITY],
-    len: usize,
-    sink: Box<dyn Write + Send>,
+    pub(crate) writer: Writer,
     no_yes: [&'static str; 2],
+}
+
+/// `process::exit` drops no local value, but it does drop the thread's own statics.
+struct FlushAtExit(Weak<Shared>);
+
+thread_local!(static AT_EXIT: RefCell<Vec<FlushAtExit>> = RefCell::default());
+
+impl Drop for FlushAtExit {
+    fn drop(&mut self) {
+        self.0.upgrade().map(|out| out.with_sink(Write::flush));
+    }
 }
 
 impl Output {
     /// Writes to `sink`, for a problem that names a file. [`run`](crate::run) supplies stdout.
     pub fn new(sink: impl Write + Send + 'static) -> Self {
-        Output { buffer: [0; CAPACITY], len: 0, sink: Box::new(sink), no_yes: ["NO", "YES"] }
+        let writer = Writer::new(Box::new(sink));
+        AT_EXIT.with(|all| {
+            all.borrow_mut().retain(|out| out.0.strong_count() > 0);
+            all.borrow_mut().push(FlushAtExit(Arc::downgrade(writer.shared())));
+        });
+        Output { writer, no_yes: ["NO", "YES"] }
     }
 
     /// Writes a value with nothing after it.
@@ -90,16 +100,7 @@ impl Output {
     /// Writes bytes as they are.
     #[inline(always)]
     pub fn bytes(&mut self, bytes: impl AsRef<[u8]>) {
-        // The end is taken first, since the compiler cannot tell that the copy leaves `len` alone.
-        let bytes = bytes.as_ref();
-        let end = self.len + bytes.len();
-        match self.buffer.get_mut(self.len..end) {
-            Some(room) => {
-                room.copy_from_slice(bytes);
-                self.len = end;
-            }
-            None => self.overflow(bytes),
-        }
+        self.writer.bytes(bytes.as_ref());
     }
 
     /// What `write!(out, …)` and `writeln!(out, …)` call. There is no result to unwrap.
@@ -107,12 +108,9 @@ impl Output {
         fmt::write(self, arguments).expect("a Display implementation failed");
     }
 
-    /// Sends everything written so far. An interactive solution calls this before it reads a reply.
-    #[cold]
+    /// Sends everything written so far, as a read from stdin does before it waits.
     pub fn flush(&mut self) {
-        let len = std::mem::take(&mut self.len);
-        check(self.sink.write_all(&self.buffer[..len]));
-        check(self.sink.flush());
+        check(self.writer.shared().with_sink(Write::flush));
     }
 
     /// Flushes, and ends the process with success.
@@ -133,39 +131,19 @@ impl Output {
 
     #[inline(always)]
     pub(crate) fn byte(&mut self, byte: u8) {
-        self.fill(|room| {
+        self.writer.fill(|room| {
             room[0] = byte;
             1
         });
-    }
-
-    /// Gives `write` the next bytes of the buffer, and keeps as many as it returns.
-    #[inline(always)]
-    pub(crate) fn fill(&mut self, write: impl FnOnce(&mut [u8; SPARE]) -> usize) {
-        let mut len = self.len;
-        if len > CAPACITY - SPARE {
-            self.flush();
-            len = 0;
-        }
-        self.len = len + write((&mut self.buffer[len..len + SPARE]).try_into().unwrap());
-    }
-
-    #[cold]
-    fn overflow(&mut self, bytes: &[u8]) {
-        self.flush();
-        if bytes.len() < CAPACITY {
-            self.bytes(bytes);
-        } else {
-            check(self.sink.write_all(bytes));
-        }
     }
 }
 
 impl fmt::Write for Output {
     fn write_str(&mut self, text: &str) -> fmt::Result {
-        // Formatting hands over many single bytes, which are not worth a call to copy.
+        // Formatting hands over many short pieces, which are not worth a call to copy.
         match *text.as_bytes() {
             [byte] => self.byte(byte),
+            [first, second] => self.bytes([first, second]),
             _ => self.bytes(text),
         }
         Ok(())
@@ -175,19 +153,5 @@ impl fmt::Write for Output {
 impl Drop for Output {
     fn drop(&mut self) {
         self.flush();
-    }
-}
-
-fn check(result: io::Result<()>) {
-    match result {
-        Ok(()) => {}
-        // Whoever was reading has all they want, but a crash under way stays a failure.
-        Err(error) if error.kind() == ErrorKind::BrokenPipe => {
-            process::exit(std::thread::panicking() as i32)
-        }
-        Err(error) => {
-            eprintln!("error: output cannot be written: {}", error);
-            process::exit(1)
-        }
     }
 }

@@ -1,6 +1,9 @@
 //! The reader's inner loops in safe 64-bit arithmetic, for CPUs that lack what `x86` needs.
 
+use crate::sink::{check, Sink, CAPACITY, SPARE};
 use std::convert::TryInto;
+use std::io::{self, Write};
+use std::sync::{Arc, Mutex};
 
 const EACH: u64 = u64::MAX / 255;
 const TOPS: u64 = EACH * 128;
@@ -77,4 +80,42 @@ pub fn call_with_stack(bytes: usize, work: &mut dyn FnMut()) -> bool {
         limits.split("Max stack size").nth(1).and_then(|rest| rest.split_whitespace().next());
     let is_deep = soft.map_or(false, |soft| soft.parse().unwrap_or(usize::MAX) >= bytes);
     (is_deep && std::thread::current().name() == Some("main")).then(work).is_some()
+}
+
+/// Output that any thread can write and send on.
+pub struct Shared(Mutex<Sink>);
+
+impl Shared {
+    pub fn with_sink(&self, work: impl FnOnce(&mut Sink) -> io::Result<()>) -> io::Result<()> {
+        work(&mut self.0.lock().unwrap_or_else(|error| error.into_inner()))
+    }
+}
+
+pub struct Writer(Arc<Shared>);
+
+impl Writer {
+    pub fn new(sink: Box<dyn Write + Send>) -> Self {
+        Writer(Arc::new(Shared(Mutex::new(Sink::with_capacity(CAPACITY, sink)))))
+    }
+
+    pub fn shared(&self) -> &Arc<Shared> {
+        &self.0
+    }
+
+    /// Gives `write` the next bytes, and keeps as many as it returns.
+    pub fn fill(&mut self, write: impl FnOnce(&mut [u8; SPARE]) -> usize) {
+        let mut room = [0; SPARE];
+        let len = write(&mut room);
+        self.send(&room[..len]);
+    }
+
+    pub fn bytes(&mut self, bytes: &[u8]) {
+        self.send(bytes);
+    }
+
+    /// The local judge looks for this name among a solution's symbols.
+    #[inline(never)]
+    fn send(&self, bytes: &[u8]) {
+        check(self.0.with_sink(|sink| sink.write_all(bytes)));
+    }
 }

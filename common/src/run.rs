@@ -1,5 +1,6 @@
 //! From `main` to a solution, and from its end to an exit code.
 
+use crate::buffered::{FlushingStdin, CURRENT};
 use crate::input::{BadInput, Input};
 use crate::output::Output;
 #[cfg(upsolve_local)]
@@ -16,7 +17,7 @@ const STACK_BYTES: usize = 256 << 20;
 /// The output is written however `solve` ends. Bad input then exits with code 1, and a panic
 /// with 101.
 pub fn run(solve: impl FnOnce(&mut Input, &mut Output) + Send) {
-    on_deep_stack(|| solve(&mut Input::new(io::stdin()), &mut Output::new(io::stdout())));
+    on_deep_stack(|| solve_on(&mut Input::new(FlushingStdin), Output::new(io::stdout()), solve));
 }
 
 /// Reads a count of cases, and calls `solve` that many times under [`run`].
@@ -56,8 +57,8 @@ impl Files<'_> {
         };
         let sink = self.output.map(|name| or_exit((name, File::create(name))));
         on_deep_stack(|| {
-            let input = &mut source.map_or_else(|| Input::new(io::stdin()), Input::new);
-            solve(input, &mut sink.map_or_else(|| Output::new(io::stdout()), Output::new));
+            let input = &mut source.map_or_else(|| Input::new(FlushingStdin), Input::new);
+            solve_on(input, sink.map_or_else(|| Output::new(io::stdout()), Output::new), solve);
         });
     }
 
@@ -70,6 +71,14 @@ impl Files<'_> {
     pub fn run_numbered(self, solve: impl FnMut(&mut Input, &mut Output) + Send) {
         self.run_cases(numbered(solve));
     }
+}
+
+fn solve_on(input: &mut Input, mut out: Output, solve: impl FnOnce(&mut Input, &mut Output)) {
+    *CURRENT.lock().unwrap() = Some(out.writer.shared().clone());
+    solve(input, &mut out);
+    *CURRENT.lock().unwrap() = None;
+    #[cfg(upsolve_local)]
+    crate::test_log::note_unread(input);
 }
 
 fn or_exit((name, file): (&str, io::Result<File>)) -> File {
@@ -110,7 +119,9 @@ fn on_deep_stack(work: impl FnOnce() + Send) {
     });
 }
 
-/// A thread is the last resort, since some sandboxes kill for one.
+/// A thread is the last resort, since some sandboxes kill for one. The local judge looks for this
+/// name among a solution's symbols.
+#[inline(never)]
 fn call_deep(work: &mut (dyn FnMut() + Send)) {
     if crate::kernel::call_with_stack(STACK_BYTES, work) {
         return;

@@ -1,7 +1,7 @@
 //! Tells the local judge where each test of an input starts. No bundle or release build has this.
 //!
 //! The log is the file that `UPSOLVE_TEST_LOG` names, and holds records of four little-endian `u64`s.
-//! The first is the count of tests. The others cost system calls, so they are written only if
+//! The count of tests comes first. Those for each test cost system calls, so they are written only if
 //! `UPSOLVE_TEST_OUTPUT` names the file that the output goes to, as in a second run after a failure.
 
 use crate::input::Input;
@@ -23,6 +23,8 @@ enum Kind {
     Boundary,
     /// With the bytes of input that have been fetched.
     Read,
+    /// The solution has ended before its input: with the line that it stopped in.
+    Unread,
 }
 
 struct Log {
@@ -53,11 +55,24 @@ pub fn repeated(
     }
 }
 
+pub fn note_unread(input: &mut Input) {
+    let path = match env::var_os("UPSOLVE_TEST_LOG") {
+        Some(path) => path,
+        None => return,
+    };
+    let (consumed, origin) = input.scanner.consumed();
+    let line = origin.after(&consumed[..consumed.len() - 1]).line as u64;
+    if input.has_next() {
+        if let Ok(file) = File::options().append(true).create(true).open(path) {
+            Log::new(file).write(Kind::Unread, [line, 0, 0]);
+        }
+    }
+}
+
 /// Reads the count of tests. With it come the log and the output's file, if each test is to be logged.
 fn begin(input: &mut Input) -> (usize, Option<(Arc<Log>, PathBuf)>) {
     let file = env::var_os("UPSOLVE_TEST_LOG").and_then(|path| File::create(path).ok());
-    let log = file
-        .map(|file| Arc::new(Log { file, started: Instant::now(), fetched: AtomicU64::new(0) }));
+    let log = file.map(|file| Arc::new(Log::new(file)));
     let recording = log.clone().zip(env::var_os("UPSOLVE_TEST_OUTPUT").map(PathBuf::from));
     if let Some((log, _)) = &recording {
         let source =
@@ -72,6 +87,10 @@ fn begin(input: &mut Input) -> (usize, Option<(Arc<Log>, PathBuf)>) {
 }
 
 impl Log {
+    fn new(file: File) -> Self {
+        Log { file, started: Instant::now(), fetched: AtomicU64::new(0) }
+    }
+
     fn boundary(&self, input: &Input, out: &mut Output, output: &Path) {
         out.flush();
         io::stdout().flush().ok();

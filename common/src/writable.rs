@@ -27,7 +27,7 @@ macro_rules! integers {
         impl Writable for $type {
             #[inline(always)]
             fn write_to(&self, out: &mut Output) {
-                out.fill(#[inline(always)] |room| {
+                out.writer.fill(#[inline(always)] |room| {
                     // The digits overwrite a sign that is not wanted, which saves a branch.
                     room[0] = b'-';
                     $digits(room, (*self < Self::default()) as usize, self.abs_diff(0) as _)

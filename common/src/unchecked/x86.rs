@@ -1,5 +1,4 @@
 //! What is faster on x86-64: the reader's inner loops in vectors, and a deep stack with no thread.
-//! All of the crate's `unsafe` is here, and `portable` is its safe twin.
 
 use std::arch::x86_64::*;
 

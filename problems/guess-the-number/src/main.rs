@@ -17,7 +17,6 @@ fn solve(input: &mut Input, out: &mut Output) {
     loop {
         let guess = (low + high) / 2;
         out.line(guess);
-        out.flush();
         match input.token() {
             b"lower" if low < guess => high = guess - 1,
             b"higher" if guess < high => low = guess + 1,

@@ -16,7 +16,8 @@ pub(crate) type CrateId = usize;
 pub struct Graph {
     /// The solution comes first.
     pub crates: Vec<Crate>,
-    pub(crate) build: Build,
+    /// How Cargo built them.
+    pub build: Build,
 }
 
 /// One crate of a [`Graph`].

@@ -13,12 +13,13 @@ use std::path::{Path, PathBuf};
 use walkdir::WalkDir;
 
 /// With a target named, build scripts and procedural macros get none of the flags.
-const PROFILE: [&str; 6] = [
+const PROFILE: [&str; 7] = [
     "--target=host-tuple",
     "--profile=reference",
     "--config=profile.reference.inherits='release'",
     "--config=profile.reference.opt-level=0",
     "--config=profile.reference.lto='off'",
+    "--config=profile.reference.strip='none'",
     "--config=profile.reference.panic='unwind'",
 ];
 

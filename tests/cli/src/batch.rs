@@ -20,11 +20,20 @@ use workspace::{Problem, ProblemDir, Workspace, shown};
 #[derive(Default)]
 struct Summary {
     passed: usize,
+    partly_judged: usize,
     unchanged: usize,
     nothing_to_judge: usize,
     untouched: usize,
     /// Each problem's path, and how it failed.
     failed: Vec<(String, String)>,
+}
+
+/// What came of one problem.
+enum Judged {
+    Passed,
+    InPart,
+    Not,
+    Failed(String),
 }
 
 pub fn judge(
@@ -60,12 +69,13 @@ pub fn judge(
                     |error| NotRun::new(Verdict::Fail, &problem.name, format!("{error:#}"));
                 let row = error.downcast().unwrap_or_else(as_row);
                 print(&row);
-                (Outcome::Failed, row.verdict.to_string())
+                Judged::Failed(row.verdict.to_string())
             });
         match judged {
-            (Outcome::Passed, _) => summary.passed += 1,
-            (Outcome::NothingToJudge, _) => summary.nothing_to_judge += 1,
-            (Outcome::Failed, how) => summary.failed.push((problem.path.clone(), how)),
+            Judged::Passed => summary.passed += 1,
+            Judged::InPart => summary.partly_judged += 1,
+            Judged::Not => summary.nothing_to_judge += 1,
+            Judged::Failed(how) => summary.failed.push((problem.path.clone(), how)),
         }
     }
     summary.print();
@@ -102,34 +112,35 @@ fn build_all(problems: &[(Problem, Stamp)]) -> Vec<Result<Builds>> {
     results.into_iter().flatten().collect()
 }
 
-/// The bundle is judged once the crate has passed. Gives the outcome, and a line on it.
-fn judge_both(
-    problem: &Problem,
-    (built, written): Builds,
-    stamp: &Stamp,
-) -> Result<(Outcome, String)> {
+/// The bundle is judged once the crate has passed.
+fn judge_both(problem: &Problem, (built, written): Builds, stamp: &Stamp) -> Result<Judged> {
     let programs = Programs::new(problem)?;
     let (solution, judge) = (programs.solution(&built)?, programs.judge(built.spec()?)?);
     let as_crate = judging::test(&judge, &solution, &TestArgs::default())?;
-    if as_crate.print() != Outcome::Passed {
-        return Ok((as_crate.outcome, as_crate.verdicts));
+    match as_crate.print() {
+        Outcome::Passed => {}
+        Outcome::NothingToJudge => return Ok(Judged::Not),
+        Outcome::Failed => return Ok(Judged::Failed(as_crate.verdicts)),
     }
 
     let files = BundleFiles::of(problem)?;
     let report =
         |error| print(NotRun::new(Verdict::CompileError, &files.label(), format!("{error:#}")));
     let Ok(written) = written.map_err(report) else {
-        return Ok((Outcome::Failed, "CE as a bundle".into()));
+        return Ok(Judged::Failed("CE as a bundle".into()));
     };
     written.warn();
     written.ensure_same(&files.label())?;
     let args = TestArgs { left_out_is_known: true, ..TestArgs::default() };
     let as_bundle = judging::test(&judge, &files.submission(), &args)?;
-    if as_bundle.print() == Outcome::Passed {
-        let inputs = [passes::own_files(problem), programs.sources(), written.inputs];
-        stamp.store(&inputs.concat(), &[], ())?;
+    if as_bundle.print() == Outcome::Failed {
+        return Ok(Judged::Failed(as_bundle.verdicts + " as a bundle"));
+    } else if !as_crate.is_complete || !as_bundle.is_full_pass() {
+        return Ok(Judged::InPart);
     }
-    Ok((as_bundle.outcome, as_bundle.verdicts + " as a bundle"))
+    let inputs = [passes::own_files(problem), programs.sources(), written.inputs];
+    stamp.store(&inputs.concat(), &[], ())?;
+    Ok(Judged::Passed)
 }
 
 impl Summary {
@@ -137,6 +148,7 @@ impl Summary {
         let counts = [
             (self.passed, "passed"),
             (self.failed.len(), "failed"),
+            (self.partly_judged, "with inputs that were not judged"),
             (self.unchanged, "unchanged since they passed"),
             (self.nothing_to_judge, "with nothing to judge"),
             (self.untouched, "still the template"),

@@ -35,7 +35,7 @@ impl BuiltSpec {
     /// For a command that does not run the crate. Cargo builds no test without its package's binaries,
     /// so it is asked only if the spec has changed.
     pub fn of(problem: &ProblemDir) -> Result<Self> {
-        let name = format!("programs/spec-{:016x}.json", driver::hash(&problem.folder));
+        let name = format!("upsolve/programs/spec-{:016x}.json", driver::hash(&problem.folder));
         let stamp = Stamp::new(driver::target_folder(&problem.folder)?.join(name), ());
         if let Some(spec) = stamp.load() {
             return Ok(spec);
@@ -69,7 +69,8 @@ impl Built {
             build => build,
         }?;
         let path = |built: &Artifact| built.executable.clone().unwrap_or_default().into();
-        let solution = build.solution().map(path);
+        let mixed_output = crate::mixed_output::find(problem, &build)?;
+        let solution = mixed_output.map_or_else(|| build.solution().map(path), Err);
         let spec = build.executable(Target::is_test).map(path).map(Ok);
         let spec = spec.or_else(|| build.errors_behind(Target::is_test).map(Err));
         let warnings = build.warnings().take(SHOWN_WARNINGS).collect();

@@ -28,6 +28,7 @@ pub struct Judge {
     pub flags: Option<Vec<String>>,
     pub target: Option<String>,
     pub source_limit_bytes: Option<usize>,
+    pub stack_mb: Option<std::num::NonZeroU32>,
     pub crates: BTreeMap<String, bundle::Offer>,
     pub asks_for_repository: bool,
     submit: Option<SubmitPage>,

@@ -10,6 +10,7 @@ mod editor;
 mod errors;
 mod import;
 mod judges;
+mod mixed_output;
 mod name;
 mod passes;
 mod plural;

@@ -2,12 +2,11 @@
 
 use anyhow::Result;
 use driver::Stamp;
-use judging::Outcome;
 use serde::Deserialize;
 use std::collections::{BTreeSet, HashMap};
 use std::path::{Path, PathBuf};
-use workspace::Names;
-use workspace::{ProblemDir, Workspace};
+use std::time::SystemTime;
+use workspace::{Names, ProblemDir, Workspace};
 
 #[derive(Deserialize)]
 struct LockFile {
@@ -67,26 +66,36 @@ fn record_path(target: &Path, problem: &ProblemDir) -> PathBuf {
     target.join(format!("passes/{:016x}.json", driver::hash(&problem.folder)))
 }
 
-/// Notes the outcome of judging only the crate or only the bundle. Such a pass shows in a list,
-/// and spares the problem no later run.
-pub fn record(problem: &ProblemDir, outcome: Outcome) -> Result<()> {
+/// Notes whether the crate or the bundle alone has passed a run that `started` then. Such a pass shows
+/// in a list, and spares the problem no later run.
+pub fn record(problem: &ProblemDir, started: SystemTime, has_passed: bool) -> Result<()> {
     let path = record_path(&driver::target_folder(&problem.folder)?, problem);
     let stamp = Stamp::new(path.clone(), "judged in part");
-    match (outcome, std::fs::File::open(path)) {
-        (Outcome::Passed, Ok(earlier)) => earlier.set_modified(std::time::SystemTime::now())?,
-        (Outcome::Passed, Err(_)) => stamp.store(&[], &[], ())?,
-        _ => stamp.remove(),
+    if !has_passed {
+        stamp.remove();
+        return Ok(());
+    } else if !path.exists() {
+        stamp.store(&[], &[], ())?;
     }
-    Ok(())
+    Ok(std::fs::File::open(path)?.set_modified(started)?)
 }
 
 /// What a list says of the last time that a problem was judged.
 pub fn status(target: &Path, problem: &ProblemDir) -> &'static str {
-    let modified = |path: PathBuf| path.metadata().and_then(|file| file.modified()).ok();
-    match modified(record_path(target, problem)) {
-        None => "",
-        passed if modified(problem.solution()) >= passed => "passed, edited since",
-        _ => "passed",
+    let Ok(passed) = record_path(target, problem).metadata().and_then(|file| file.modified())
+    else {
+        return "";
+    };
+    let mut changed = driver::files_in(&problem.folder, &["runs", "target"]);
+    changed.retain(|file| system::unix::last_change(file) > Some(passed));
+    let is_solution = |file: &PathBuf| {
+        file.starts_with(problem.folder.join("src"))
+            && !file.starts_with(problem.folder.join("src/bin"))
+    };
+    match changed.iter().all(is_solution) {
+        _ if changed.is_empty() => "passed",
+        true => "passed, edited since",
+        false => "",
     }
 }
 

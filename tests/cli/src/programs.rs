@@ -21,7 +21,7 @@ pub struct Programs<'a> {
 impl<'a> Programs<'a> {
     pub fn new(problem: &'a Problem) -> Result<Self> {
         problem.unpacked_tools().inspect(|advice| report::warn(advice));
-        let folder = driver::target_folder(&problem.folder)?.join("programs");
+        let folder = driver::target_folder(&problem.folder)?.join("upsolve/programs");
         fs::create_dir_all(&folder)?;
         Ok(Programs { problem, links: tempfile::tempdir_in(folder)?, sources: Mutex::default() })
     }

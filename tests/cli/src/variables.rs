@@ -34,10 +34,10 @@ pub fn warn_of_unused(command: &clap::Command) {
         }
         let likeness = |own: &str| strsim::jaro_winkler(own, &name.to_uppercase());
         let nearest = taken.iter().max_by(|left, right| likeness(left).total_cmp(&likeness(right)));
-        report::warn(format_args!(
-            "`make {}` does not take {name}={}",
-            command.get_name(),
-            nearest.map_or(String::new(), |own| format!("; the nearest is {own}="))
-        ));
+        let mut advice = nearest.map_or(String::new(), |own| format!("; the nearest is {own}="));
+        if taken.iter().any(|own| own == "PARAMS") {
+            advice += &format!(", and PARAMS=\"{name}=…\" passes it to the solution");
+        }
+        report::warn(format_args!("`make {}` does not take {name}={advice}", command.get_name()));
     }
 }

@@ -52,7 +52,8 @@ impl Build {
         if !profile.iter().any(chooses_profile) {
             profile.extend(JUDGE_PROFILE);
         }
-        let records = target_folder(folder)?.join(format!("builds/{:016x}", hash(&profile)));
+        let records =
+            target_folder(folder)?.join(format!("upsolve/builds/{:016x}", hash(&profile)));
         let _lock = lock(&records.join("lock"))?;
         let build_and_compare = || {
             let started = SystemTime::now();
@@ -178,6 +179,11 @@ impl Build {
             self.errors_behind(is_solution)
                 .unwrap_or(format!("Cargo.toml declares no binary for {SOLUTION}"))
         })
+    }
+
+    /// The files that went into the solution, less those of published crates.
+    pub fn solution_sources(&self) -> impl Iterator<Item = PathBuf> {
+        self.solution().ok().and_then(sources::of_artifact).into_iter().flatten()
     }
 
     /// The executable of a target, if it was built.

@@ -33,8 +33,8 @@ impl Program {
             workspace::check_script(&source)?;
             return Ok(Program { executable: source.clone(), sources: vec![source] });
         }
-        let home =
-            target_folder(folder)?.join(format!("programs/{:016x}", hash((&source, folder))));
+        let home = target_folder(folder)?
+            .join(format!("upsolve/programs/{:016x}", hash((&source, folder))));
         // Another command may want the same program.
         let _lock = lock(&home.join("lock"))?;
         let executable = home.join("program");

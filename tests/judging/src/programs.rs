@@ -1,10 +1,10 @@
-//! Finds a problem's brute force, generator and validator. Each is built only when it is asked for.
+//! Finds a problem's programs by their names. Each is built only when it is asked for.
 
 use crate::report;
 use crate::rules::{Judge, external_programs};
 use anyhow::Result;
 use input_format::Format;
-use judge::helper::Protocol;
+use judge::helper::{ExternalProgram, Protocol};
 use std::path::{Path, PathBuf};
 
 /// Where a program may be, with its name for `*`.
@@ -56,14 +56,14 @@ fn written_generator<'a>(judge: &Judge, named: Option<&Path>) -> Result<Option<G
 
 /// The program that accepts or rejects an input.
 pub fn validator(judge: &Judge) -> Result<Option<PathBuf>> {
-    let folder = &judge.problem.folder;
-    // A file of this name may as well be the spec's checker, as Kattis calls those validators.
-    let is_for_inputs = |name: &String| {
-        external_programs(&judge.helpers.description)
-            .all(|it| folder.join(&it.program) != folder.join(name))
-    };
-    let source = in_folder(folder, ["validator", "validator"], false, "").filter(is_for_inputs);
+    let source = in_folder(judge, ["validator", "validator"], false, "");
     source.map(|source| judge.build("validator", source.as_ref())).transpose()
+}
+
+/// The folder's checker or interactor, which is called as testlib's are.
+pub fn by_name(judge: &Judge, role: &str, is_in_spec: bool) -> Option<ExternalProgram> {
+    let program = in_folder(judge, [role, role], is_in_spec, "")?.into();
+    Some(ExternalProgram { protocol: Protocol::Testlib, program })
 }
 
 fn choose(
@@ -73,20 +73,25 @@ fn choose(
     is_in_spec: bool,
 ) -> Result<Option<PathBuf>> {
     let advice = format!("; {}= names another", stem.to_uppercase());
-    let own =
-        || in_folder(&judge.problem.folder, [role, stem], is_in_spec, &advice).map(PathBuf::from);
+    let own = || in_folder(judge, [role, stem], is_in_spec, &advice).map(PathBuf::from);
     named.map(PathBuf::from).or_else(own).map(|source| judge.build(role, &source)).transpose()
 }
 
 /// The folder's own program for a role, unless the spec has one. Any other gets a note.
 fn in_folder(
-    folder: &Path,
+    judge: &Judge,
     [role, stem]: [&str; 2],
     is_in_spec: bool,
     advice: &str,
 ) -> Option<String> {
     let names = PLACES.map(|place| place.replace('*', stem));
-    let mut present = names.into_iter().filter(|name| folder.join(name).is_file());
+    let folder = &judge.problem.folder;
+    // The spec may give a file another role: Kattis calls its checkers validators.
+    let is_free = |name: &String| {
+        external_programs(&judge.helpers.description)
+            .all(|it| folder.join(&it.program) != folder.join(name))
+    };
+    let mut present = names.into_iter().filter(|name| folder.join(name).is_file()).filter(is_free);
     let chosen = if is_in_spec { None } else { present.next() };
     let source = chosen.as_deref().unwrap_or("spec.rs");
     for other in present {

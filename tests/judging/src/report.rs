@@ -33,13 +33,20 @@ pub struct Summary {
     pub text: String,
     /// How its cases ended, as in `2 AC, 1 WA`.
     pub verdicts: String,
+    /// Whether every input that should have a verdict has one.
+    pub is_complete: bool,
     /// What deserves a word although it failed no case.
     pub warnings: Vec<String>,
 }
 
 impl Summary {
     pub(crate) fn new(outcome: Outcome, text: String) -> Self {
-        Summary { outcome, text, verdicts: String::new(), warnings: Vec::new() }
+        Summary { outcome, text, verdicts: String::new(), is_complete: true, warnings: Vec::new() }
+    }
+
+    /// Whether it passed, with nothing left unjudged.
+    pub fn is_full_pass(&self) -> bool {
+        self.outcome == Outcome::Passed && self.is_complete
     }
 
     /// Prints the warnings and the text.

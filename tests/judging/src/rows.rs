@@ -34,6 +34,8 @@ pub struct CaseResult {
     pub note: &'static str,
     /// Whether it ran within its limits, and nothing more was asked of it.
     pub is_within_limits: bool,
+    /// Whether the output is not the answer, in a problem with several right ones.
+    pub differs: bool,
     /// Whether the details leave out some of the solution's stderr.
     pub is_shortened: bool,
     /// A panic as Rust printed it, with no indentation, so that an editor can read its location.
@@ -55,6 +57,7 @@ impl CaseResult {
             remarks: Vec::new(),
             note: "",
             is_within_limits: false,
+            differs: false,
             is_shortened: false,
             panic: String::new(),
         }
@@ -72,6 +75,7 @@ impl CaseResult {
             points: None,
             note: "within limits",
             is_within_limits: true,
+            differs: false,
             ..self
         }
     }
@@ -81,6 +85,7 @@ impl CaseResult {
         match self.points {
             Some(_) => "PTS".into(),
             None if self.is_within_limits => "within limits".into(),
+            None if self.differs => "not checked".into(),
             None => self.verdict.to_string(),
         }
     }
@@ -139,6 +144,7 @@ pub struct Table {
     family: String,
     failures: usize,
     noisy_passes: usize,
+    is_complete: bool,
 }
 
 impl Table {
@@ -152,6 +158,7 @@ impl Table {
             family: String::new(),
             failures: 0,
             noisy_passes: 0,
+            is_complete: true,
         }
     }
 
@@ -166,6 +173,7 @@ impl Table {
     fn count(&mut self, result: &CaseResult) {
         *self.counts.entry((result.verdict, result.label())).or_default() += 1;
         self.failures += usize::from(result.verdict.is_failure());
+        self.is_complete &= result.verdict != Verdict::NotJudged || result.is_within_limits;
         self.bar.inc(1);
     }
 
@@ -179,7 +187,7 @@ impl Table {
     pub fn add(&mut self, (name, family): (&str, &str), result: CaseResult) -> bool {
         let CaseResult { verdict, is_final, .. } = result;
         self.points = self.points.into_iter().chain(result.points).reduce(|sum, more| sum + more);
-        let is_noisy_pass = !verdict.is_failure() && !result.remarks.is_empty();
+        let is_noisy_pass = !verdict.is_failure() && (result.differs || !result.remarks.is_empty());
         self.noisy_passes += usize::from(is_noisy_pass);
         let explain = self.will_explain(&result)
             || self.is_whole
@@ -234,7 +242,7 @@ impl Table {
         };
         let verdicts = parts.join(", ");
         let summary = format!("{}: {verdicts}", self.bar.message());
-        Summary { verdicts, ..Summary::new(outcome, summary) }
+        Summary { verdicts, is_complete: self.is_complete, ..Summary::new(outcome, summary) }
     }
 
     pub fn show(&self, row: String) {

@@ -1,8 +1,8 @@
 //! How one problem is judged: what its spec says, with the programs that it names built.
 
-use crate::format_file;
 use crate::helpers::Helpers;
 use crate::report::{self, NotRun};
+use crate::{format_file, programs};
 use anyhow::{Result, anyhow};
 use input_format::Format;
 use judge::Comparison;
@@ -45,6 +45,14 @@ impl<'a> Judge<'a> {
         let (mut spec, problem) = (self.spec.clone(), self.problem);
         let tools = self.external(Protocol::ContestTools);
         self.contest_tools = tools.map(|it| ContestTools::read(&problem.folder.join(&it.program)));
+        let decides_passes =
+            spec.interactor.is_some() || spec.next_passes > 0 || self.contest_tools.is_some();
+        let interactor = programs::by_name(self, "interactor", decides_passes);
+        // The spec's own interactor gives the verdict.
+        let checker =
+            programs::by_name(self, "checker", spec.checker.is_some() || spec.interactor.is_some());
+        spec.interactor = spec.interactor.or(interactor.map(Interactor::External));
+        spec.checker = spec.checker.or(checker.map(Checker::External));
         if let Some(Interactor::External(interactor)) = &mut spec.interactor {
             interactor.program = self.build("interactor", &interactor.program)?;
         }
@@ -109,7 +117,9 @@ impl<'a> Judge<'a> {
     pub(crate) fn lacks_interactor(&self, label: &str) -> Option<report::Summary> {
         let has_one = self.spec.interactor.is_some() || self.contest_tools.is_some();
         (self.problem.settings.interactive && !has_one).then(|| {
-            let line = format!("{label}: interactive, so it needs an interactor in spec.rs");
+            let line = format!(
+                "{label}: interactive, so it needs interactor.py, or an interactor in spec.rs"
+            );
             report::Summary::new(report::Outcome::NothingToJudge, line)
         })
     }

@@ -1,6 +1,6 @@
 //! A problem's cases: stored ones, computed ones and seeds.
 
-use crate::groups::Groups;
+use crate::groups::{Groups, MissingTests};
 use crate::programs::{self, Generator};
 use crate::report::{self, Outcome, Summary};
 use crate::rows::CaseResult;
@@ -87,7 +87,9 @@ impl Case<'_> {
     pub fn judge(&self, runner: &mut CaseRunner) -> CaseResult {
         let answer = self.prepare(runner);
         let mut result = runner.verdict(answer);
-        if result.verdict == Verdict::NotJudged {
+        if result.differs {
+            result.note = "it differs, which `several-answers` allows";
+        } else if result.verdict == Verdict::NotJudged {
             result.note = match self {
                 _ if runner.log.is_brute_force_slow => {
                     "too slow for the brute force: move it to cases/limits-only/"
@@ -130,12 +132,18 @@ pub fn all<'a>(judge: &'a Judge, filter: Option<&str>) -> anyhow::Result<Vec<Cas
     Ok(cases)
 }
 
-/// The problem's groups of these cases.
-pub fn groups(problem: &Problem, cases: &[Case]) -> anyhow::Result<Option<Groups>> {
+/// The problem's groups of these cases, or else why it has none.
+pub fn groups(
+    problem: &Problem,
+    cases: &[Case],
+) -> anyhow::Result<(Option<Groups>, Option<MissingTests>)> {
     let Some((path, text)) = named_file::read(&problem.folder, GroupsFile::NAME)? else {
-        return Ok(None);
+        return Ok((None, None));
     };
-    Groups::parse(&path, &text, &cases.iter().map(Case::name).collect::<Vec<_>>())
+    match Groups::parse(&path, &text, &cases.iter().map(Case::name).collect::<Vec<_>>()) {
+        Ok(groups) => Ok((Some(groups), None)),
+        Err(error) => Ok((None, Some(error.downcast()?))),
+    }
 }
 
 /// Names the files under `cases/` that are no cases.

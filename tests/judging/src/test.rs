@@ -1,7 +1,7 @@
 //! Judges every case of a problem, small ones first.
 
 use crate::groups::{self, Groups, Judged};
-use crate::report::{self, Outcome, Summary};
+use crate::report::{self, NotRun, Outcome, Summary};
 use crate::rows::{CaseResult, Table};
 use crate::rules::Judge;
 use crate::runner::{CaseRunner, Context, Detail, Origin, Submission};
@@ -50,13 +50,13 @@ pub fn test(judge: &Judge, submission: &Submission, args: &TestArgs) -> anyhow::
         return Ok(summary);
     }
     let mut cases = selection::all(judge, filter)?;
-    let groups = selection::groups(problem, &cases)?;
+    let (groups, missing) = selection::groups(problem, &cases)?;
     if !args.left_out_is_known {
         selection::report_left_out(problem);
     }
     selection::select(&mut cases, filter)?;
     if cases.is_empty() {
-        return Ok(selection::no_cases(label));
+        return missing.map_or(Ok(selection::no_cases(label)), |missing| Err(missing.into()));
     }
     // A brute-force program has to be built, so it waits for a case that needs it.
     let brute_force = match problem.listing.cases.iter().any(Stored::lacks_answer) {
@@ -85,6 +85,10 @@ pub fn test(judge: &Judge, submission: &Submission, args: &TestArgs) -> anyhow::
     let mut answer = totals.table.finish(judged.as_ref().and_then(|judged| judged.total.clone()));
     if let Some(judged) = judged.filter(|judged| !judged.is_full) {
         (answer.outcome, answer.warnings) = (Outcome::Failed, judged.warnings);
+    }
+    if let Some(missing) = missing.filter(|_| filter.is_none()) {
+        answer.text += &format!("\n{}", NotRun::new(Verdict::Fail, label, missing));
+        (answer.outcome, answer.verdicts) = (Outcome::Failed, "its tests are missing".into());
     }
     let hints = [
         (

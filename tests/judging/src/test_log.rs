@@ -20,6 +20,8 @@ pub struct TestLog {
     pub boundaries: Vec<Boundary>,
     /// The end of the last line of input that the solution looked at.
     pub read_to: usize,
+    /// The last line that was read, if the solution ended before the input did.
+    pub stopped_in_line: Option<usize>,
 }
 
 impl TestLog {
@@ -38,7 +40,8 @@ impl TestLog {
                     output: second,
                     time: Duration::from_micros(number(3)),
                 }),
-                _ => log.read_to = first,
+                2 => log.read_to = first,
+                _ => log.stopped_in_line = Some(first),
             }
         }
         log

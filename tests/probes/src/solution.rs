@@ -48,7 +48,7 @@ fn behave(behaviour: &str, input: &mut Input, out: &mut Output) {
         "flood" => out.lines(0u64..),
         "no-flush" => {
             out.line(1);
-            input.token();
+            std::io::stdin().lines().next();
         }
         "threads" => out.line(std::fs::read_dir("/proc/self/task").unwrap().count()),
         "reserve" => out.line(

@@ -140,18 +140,28 @@ fn supervise(
     Ok(Finished { ending, usage, stderr, stderr_bytes, stack_bytes, elapsed })
 }
 
+/// What finds an interpreter and its libraries.
+const NEEDED_VARIABLES: [&str; 6] =
+    ["PATH", "HOME", "TMPDIR", "LD_LIBRARY_PATH", "PYTHONPATH", "PYENV_VERSION"];
+
 /// Gives the program's ID, and its stderr once that is closed.
 fn start(launch: &Launch) -> io::Result<(u32, Receiver<(String, u64)>)> {
     let mut command = Command::new(&launch.program);
     command.args(&launch.arguments).stderr(Stdio::piped());
     command.stdin(File::open(&launch.stdin)?).stdout(File::create(&launch.stdout)?);
+    if launch.has_bare_environment {
+        let needed =
+            NEEDED_VARIABLES.iter().filter_map(|name| Some((name, std::env::var_os(name)?)));
+        command.env_clear().envs(needed);
+    }
     // A backtrace takes tens of megabytes.
     command.env_remove(VARIABLE).env("RUST_BACKTRACE", "0");
     command.envs(launch.variables.iter().map(|(name, value)| (name, value)));
     if let Some(folder) = &launch.folder {
         command.current_dir(folder);
     }
-    unix::confine(&mut command, launch.limits);
+    let stack_bytes = launch.stack_bytes.unwrap_or(unix::usual_stack(launch.limits.memory_bytes));
+    unix::confine(unix::with_stack(&mut command, stack_bytes), launch.limits);
     let copy = launch.stderr.as_ref().map(File::create).transpose()?;
     let room = launch.limits.output_bytes;
 

@@ -133,13 +133,17 @@ pub fn die_with_parent() {
     }
 }
 
-/// Gives a program the stack of a solution with this memory limit: at least the 256 MB that
-/// `common::run` wants, and at most 1 GB.
-pub fn with_stack(command: &mut Command, memory_bytes: u64) -> &mut Command {
+/// The stack for a memory limit: at least the 256 MB that `common::run` wants, and at most 1 GB.
+pub fn usual_stack(memory_bytes: u64) -> u64 {
+    memory_bytes.clamp(256 << 20, 1 << 30)
+}
+
+/// Sets the size of a program's main stack, which the program may raise.
+pub fn with_stack(command: &mut Command, bytes: u64) -> &mut Command {
     // SAFETY: between fork and exec the closure makes only system calls, on its own stack.
     unsafe {
         command.pre_exec(move || {
-            set_limit(libc::RLIMIT_STACK as _, memory_bytes.clamp(256 << 20, 1 << 30));
+            set_limit(libc::RLIMIT_STACK as _, bytes);
             Ok(())
         })
     }
@@ -150,7 +154,7 @@ pub fn with_stack(command: &mut Command, memory_bytes: u64) -> &mut Command {
 pub(crate) fn confine(command: &mut Command, limits: Limits) {
     // SAFETY: between fork and exec the closure makes only system calls, on its own stack.
     unsafe {
-        with_stack(in_own_group(command), limits.memory_bytes).pre_exec(move || {
+        in_own_group(command).pre_exec(move || {
             set_limit(libc::RLIMIT_FSIZE as _, limits.output_bytes + 1);
             set_limit(libc::RLIMIT_CORE as _, 0);
             die_with_parent();

@@ -23,6 +23,10 @@ pub struct Launch {
     pub stderr: Option<PathBuf>,
     /// Added to its environment.
     pub variables: Vec<(String, PathBuf)>,
+    /// Whether it inherits only the variables that any program needs to start.
+    pub has_bare_environment: bool,
+    /// The limit on its main stack, if not that of [`usual_stack`](crate::unix::usual_stack).
+    pub stack_bytes: Option<u64>,
 }
 
 impl Launch {
@@ -34,8 +38,20 @@ impl Launch {
         limits: Limits,
     ) -> Self {
         let (program, stdin, stdout) = (program.into(), stdin.into(), stdout.into());
-        let (arguments, folder, stderr, variables) = Default::default();
-        Launch { program, arguments, stdin, stdout, limits, folder, stderr, variables }
+        let (arguments, folder, stderr, variables, has_bare_environment, stack_bytes) =
+            Default::default();
+        Launch {
+            program,
+            arguments,
+            stdin,
+            stdout,
+            limits,
+            folder,
+            stderr,
+            variables,
+            has_bare_environment,
+            stack_bytes,
+        }
     }
 }
 

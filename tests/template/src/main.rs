@@ -1,3 +1,5 @@
+#[allow(unused_imports)]
+use common::buffered::{print, println};
 use common::{Input, Output};
 #[allow(unused_imports)]
 use itertools::Itertools;

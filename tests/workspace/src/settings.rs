@@ -10,8 +10,14 @@ use toml::Value;
 
 const TABLE: [&str; 3] = ["package", "metadata", "judge"];
 /// The keys that mean nothing anywhere else in a manifest.
-const OWN_KEYS: [&str; 5] =
-    ["time-limit-ms", "memory-limit-mb", "source-limit-bytes", "input-file", "output-file"];
+const OWN_KEYS: [&str; 6] = [
+    "several-answers",
+    "time-limit-ms",
+    "memory-limit-mb",
+    "source-limit-bytes",
+    "input-file",
+    "output-file",
+];
 /// The keys that may also be the name of a dependency, or belong to another tool.
 const SHARED_KEYS: [&str; 5] = ["title", "url", "judge", "interactive", "objective"];
 
@@ -44,6 +50,8 @@ pub struct Settings {
     pub source_limit_bytes: Option<usize>,
     /// Whether it can only be judged by an interactor.
     pub interactive: bool,
+    /// Whether an output may be right although it differs from the answer.
+    pub several_answers: bool,
     /// The file that the solution reads, in place of stdin.
     pub input_file: Option<String>,
     /// The file that the solution writes, in place of stdout.
@@ -66,6 +74,7 @@ impl Default for Settings {
             memory_limit_mb: const { NonZeroU32::new(256).unwrap() },
             source_limit_bytes: None,
             interactive: false,
+            several_answers: false,
             input_file: None,
             output_file: None,
             objective: None,

@@ -217,7 +217,9 @@ fn collect_exports<'a>(
 
 /// Takes the exported macros out of a library's `text`, whose other `edits` are known, and gives the
 /// items that are to open its module.
-pub fn replace_exports(text: &str, exports: &[Export], edits: &mut Edits) -> String {
+pub fn replace_exports(text: &str, exports: &[Export], edition: &str, edits: &mut Edits) -> String {
+    // In edition 2015 only the crate's root has macros to import.
+    let export = if edition == "2015" { "#[macro_export] " } else { "" };
     let (mut modules, mut imports) = ([String::new(), String::new()], String::new());
     for Export { item, attribute, conditions, placement } in exports {
         edits.remove(attribute.range());
@@ -232,8 +234,11 @@ pub fn replace_exports(text: &str, exports: &[Export], edits: &mut Edits) -> Str
             continue;
         }
         let is_copied = usize::from(*placement == Placement::Copied);
-        modules[is_copied] +=
-            &format!("{cfgs}{}\n{}", edits.apply_within(text, item.core.range()), import(""));
+        modules[is_copied] += &format!(
+            "{cfgs}{export}{}\n{}",
+            edits.apply_within(text, item.core.range()),
+            import("")
+        );
         imports += &import(["self::exported_macros::", "self::copied_macros::"][is_copied]);
         if *placement == Placement::Moved {
             edits.remove(item.tokens.range());

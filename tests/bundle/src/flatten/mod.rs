@@ -134,7 +134,7 @@ impl Libraries<'_> {
 pub fn flatten(graph: &Graph, offered: &BTreeSet<CrateId>, edition: &str) -> Result<Flat> {
     let (text, own_files) =
         files::gather(graph.solution(), files::Role::Solution, edition, &mut Origins::default())?;
-    let text = unused::without_unused_crates(graph.solution(), &text)?;
+    let text = unused::without_unused_imports(graph.solution(), &text)?;
     let tokens = live_tokens(&text)?;
     let mut edits = Edits::default();
     let denied_lints = attributes::relax_forbids(&tokens, &mut edits);

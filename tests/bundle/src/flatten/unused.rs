@@ -1,4 +1,4 @@
-//! Drops the solution's imports of crates that it does not use, so that those are never read.
+//! Drops the solution's unused imports from libraries, so that a crate that it does not use is never read.
 
 use super::cfg::is_undecided;
 use crate::edits::Edits;
@@ -8,7 +8,7 @@ use anyhow::Result;
 
 /// Goes by the compiler's lint, which knows only the code that is compiled here. Any other unused
 /// import is found when the libraries are pruned.
-pub fn without_unused_crates(solution: &Crate, text: &str) -> Result<String> {
+pub fn without_unused_imports(solution: &Crate, text: &str) -> Result<String> {
     let (tokens, mut edits) = (lex(text)?, Edits::default());
     let varies = |row: &&[_]| (0..row.len()).any(|at| is_undecided(text, &row[at..], true));
     if tokens.rows().iter().any(varies) {
@@ -28,12 +28,12 @@ pub fn without_unused_crates(solution: &Crate, text: &str) -> Result<String> {
             spans.iter().filter(|span| span.text.first().is_some_and(|it| it.text == line));
         line.matches("use ").count() == 1 && on_its_line.count() == imports(item).len()
     };
-    for name in solution.dependencies.keys() {
-        let own = items(&tokens).filter(|item| item.keyword == "use" && item.core.text(1) == name);
-        let unused: Vec<_> = own.filter(is_unused).collect();
-        if tokens.words().filter(|word| word.text == *name).count() == unused.len() {
-            unused.iter().for_each(|item| edits.remove(item.tokens.range()));
-        }
-    }
+    let is_of_library = |item: &Item| {
+        item.keyword == "use" && solution.dependencies.contains_key(item.core.text(1))
+    };
+    items(&tokens)
+        .filter(is_of_library)
+        .filter(is_unused)
+        .for_each(|item| edits.remove(item.tokens.range()));
     Ok(edits.keeping_lines(text).apply(text))
 }

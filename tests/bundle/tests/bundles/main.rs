@@ -39,7 +39,7 @@ impl Fixture {
     /// that is given is the rest of `[package]`, after its name.
     fn new(files: &str) -> Self {
         let name = std::thread::current().name().unwrap().replace("::", "-");
-        let root = Path::new(env!("CARGO_TARGET_TMPDIR")).join("fixtures").join(&name);
+        let root = Path::new(env!("CARGO_TARGET_TMPDIR")).join("upsolve/fixtures").join(&name);
         fs::remove_dir_all(&root).ok();
         let fixture = Fixture { root, name };
         fixture.write("Cargo.toml", WORKSPACE);

@@ -13,7 +13,7 @@ fn repository() -> PathBuf {
 
 /// Writes a package that has `common` and these dependencies, and gives its folder.
 fn package(name: &str, edition: &str, dependencies: &str, solution: &str) -> PathBuf {
-    let folder = Path::new(env!("CARGO_TARGET_TMPDIR")).join("crates").join(name);
+    let folder = Path::new(env!("CARGO_TARGET_TMPDIR")).join("upsolve/crates").join(name);
     let manifest = format!(
         "[workspace]\n[profile.dev]\ndebug = false\n[package]\nname = 'uses-{name}'\nedition = '{edition}'\n\
          [dependencies]\ncommon = {{ package = 'upsolve-common', path = {:?} }}\n{dependencies}\n",

@@ -18,11 +18,15 @@ use verify::Verifier;
 use workspace::Problem;
 use workspace::Settings;
 
+/// For a judge whose stack is not known: that of Linux.
+const USUAL_STACK_MB: u32 = 8;
+
 /// Where a problem's bundle and its executable go. No two commands work on one bundle at once.
 pub struct BundleFiles<'a> {
     problem: &'a Problem,
     pub source: PathBuf,
     pub executable: PathBuf,
+    judge: Option<Judge>,
     _lock: File,
 }
 
@@ -65,7 +69,8 @@ impl<'a> BundleFiles<'a> {
         let folder = driver::target_folder(&problem.folder)?.join("bundle");
         let path = |name: &str| folder.join(name.replace('*', &problem.name));
         let _lock = driver::lock(&path("bin/*.lock"))?;
-        Ok(BundleFiles { problem, source: path("*.rs"), executable: path("bin/*"), _lock })
+        let judge = Judges::read(&problem.root)?.of(&problem.settings)?.cloned();
+        Ok(BundleFiles { problem, source: path("*.rs"), executable: path("bin/*"), judge, _lock })
     }
 
     pub fn label(&self) -> String {
@@ -82,9 +87,7 @@ impl<'a> BundleFiles<'a> {
     }
 
     fn write_if_stale(&self, judge_rustc: Option<&Path>) -> Result<Written> {
-        let settings = &self.problem.settings;
-        let judges = Judges::read(&self.problem.root)?;
-        let judge = judges.of(settings)?;
+        let (settings, judge) = (&self.problem.settings, self.judge.as_ref());
         let destination = destination(self.problem, settings, judge)?;
         let graph = &Graph::of(&self.problem.folder, &destination.flags)?;
         let verifier = Verifier::plan(judge, judge_rustc, graph.rustc(), &self.problem.root)?;
@@ -95,6 +98,9 @@ impl<'a> BundleFiles<'a> {
         }
 
         self.remove();
+        if let Some(error) = crate::mixed_output::find(self.problem, &graph.build)? {
+            anyhow::bail!(NotRun::new(Verdict::CompileError, &self.problem.name, error));
+        }
         let bundle = bundle::bundle_for(graph, &destination)?;
         let (mut warnings, notes) =
             verifier.build(&bundle, &self.shown_source(), &self.executable)?;
@@ -142,7 +148,11 @@ impl<'a> BundleFiles<'a> {
     }
 
     pub fn submission(&self) -> Submission {
-        Submission::new(self.label(), self.executable.clone(), Origin::Bundle)
+        let megabytes = self.judge.as_ref().and_then(|judge| judge.stack_mb);
+        Submission {
+            stack_bytes: Some(u64::from(megabytes.map_or(USUAL_STACK_MB, |it| it.get())) << 20),
+            ..Submission::new(self.label(), self.executable.clone(), Origin::Bundle)
+        }
     }
 }
 

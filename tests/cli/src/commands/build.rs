@@ -3,9 +3,8 @@
 use anyhow::Result;
 use driver::Build;
 use judging::{NotRun, Outcome, Verdict, report};
-use std::collections::HashMap;
-use workspace::Names;
-use workspace::Workspace;
+use std::collections::BTreeMap;
+use workspace::{Names, Workspace};
 
 pub fn run(name: Option<String>) -> Result<Outcome> {
     let workspace = Workspace::find()?;
@@ -13,23 +12,32 @@ pub fn run(name: Option<String>) -> Result<Outcome> {
         Some(name) => vec![workspace.problem(Some(&name))?],
         None => workspace.problems(),
     };
-    let (mut outcome, mut owners) = (Outcome::Passed, HashMap::new());
-    let bar = report::progress("building", problems.len() as u64);
-    for problem in bar.wrap_iter(problems.iter()) {
-        if let Err(errors) = Build::run(&problem.folder, &["--release"])?.solution() {
-            bar.suspend(|| {
-                report::print(NotRun::new(Verdict::CompileError, &problem.name, errors))
-            });
+    let (mut outcome, mut owners) = (Outcome::Passed, BTreeMap::<_, Vec<_>>::new());
+    for problem in &problems {
+        owners.entry(Names::read(&problem.folder)?.binary).or_default().push(problem);
+    }
+    let bar = report::progress("building", owners.len() as u64);
+    for (binary, problems) in bar.wrap_iter(owners.iter()) {
+        let failure = match problems[..] {
+            [problem] => {
+                let build = Build::run(&problem.folder, &["--release"])?;
+                build
+                    .solution()
+                    .err()
+                    .map(|errors| NotRun::new(Verdict::CompileError, &problem.name, errors))
+            }
+            _ => {
+                let paths: Vec<_> = problems.iter().map(|it| it.path.as_str()).collect();
+                let reason = format!(
+                    "{} each have a binary of this name, so none of them is built; rename it in their Cargo.toml, or build one with P=",
+                    paths.join(" and ")
+                );
+                Some(NotRun::new(Verdict::Fail, binary, reason))
+            }
+        };
+        if let Some(failure) = failure {
+            bar.suspend(|| report::print(failure));
             outcome = Outcome::Failed;
-        }
-        let binary = Names::read(&problem.folder)?.binary;
-        if let Some(earlier) = owners.insert(binary.clone(), &problem.path) {
-            let path = &problem.path;
-            bar.suspend(|| {
-                report::warn(format_args!(
-                    "the binary `{binary}` of {path} replaces that of {earlier}"
-                ))
-            });
         }
     }
     Ok(outcome)

@@ -53,21 +53,22 @@ pub struct Judged<'a> {
 /// A bundle that fails is an error that ends in `refusal`, unless it is forced. Having no cases is
 /// no failure here.
 pub fn write_and_judge<'a>(problem: &'a Problem, args: &Args, refusal: &str) -> Result<Judged<'a>> {
-    let files = BundleFiles::of(problem)?;
+    let (files, started) = (BundleFiles::of(problem)?, std::time::SystemTime::now());
     let spinner = report::spinner(format!("bundling {}", problem.name));
     let (built, written) = files.build(args.compiler.path());
     drop(spinner);
     let written = written?;
 
     let programs = Programs::new(problem)?;
-    let test =
-        |judge| Ok(judging::test(&judge, &files.submission(), &TestArgs::default())?.print());
-    let mut outcome = errors::outcome(built.and_then(|spec| programs.judge(spec)).and_then(test));
+    let test = |judge| judging::test(&judge, &files.submission(), &TestArgs::default());
+    let judged = built.and_then(|spec| programs.judge(spec)).and_then(test);
+    let is_complete = judged.as_ref().is_ok_and(|summary| summary.is_complete);
+    let mut outcome = errors::outcome(judged.map(|summary| summary.print()));
     if let Err(difference) = written.ensure_same(&files.label()) {
         print(difference);
         outcome = Outcome::Failed;
     }
-    passes::record(problem, outcome)?;
+    passes::record(problem, started, outcome == Outcome::Passed && is_complete)?;
     written.warn();
     written.notes.iter().for_each(print);
     print(format_args!("{}: {}", shown(&files.source), written.size));

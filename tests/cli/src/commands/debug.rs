@@ -72,7 +72,10 @@ pub fn run(Args { named, case }: Args) -> Result<Outcome> {
         // Rust's wrapper shows vectors and strings as such.
         for name in [&format!("rust-{name}"), *name] {
             let mut debugger = Command::new(name);
-            system::unix::with_stack(&mut debugger, settings.memory_limit_bytes());
+            system::unix::with_stack(
+                &mut debugger,
+                system::unix::usual_stack(settings.memory_limit_bytes()),
+            );
             debugger.arg(opening).args(steps.iter().flat_map(|step| [*flag, step]));
             let error = system::unix::replace_process(debugger.arg(&program).current_dir(&folder));
             if error.kind() != ErrorKind::NotFound {

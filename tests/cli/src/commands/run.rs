@@ -14,7 +14,10 @@ use workspace::Settings;
 pub fn run(problem: &ProblemDir) -> Result<Outcome> {
     let settings = Settings::read(&problem.folder)?;
     let mut solution = Command::new(build_solution(problem, &[])?);
-    system::unix::with_stack(&mut solution, settings.memory_limit_bytes());
+    system::unix::with_stack(
+        &mut solution,
+        system::unix::usual_stack(settings.memory_limit_bytes()),
+    );
     let Settings { input_file, output_file, .. } = settings;
     if input_file.is_none() && output_file.is_none() {
         return Err(system::unix::replace_process(&mut solution).into());

@@ -48,7 +48,9 @@ pub fn run(Args { bundling, port: Port { port } }: Args) -> Result<()> {
     };
     page?;
     ensure!(
-        outcome != Outcome::NothingToJudge || bundling.force,
+        outcome != Outcome::NothingToJudge
+            || (settings.several_answers && !problem.listing.cases.is_empty())
+            || bundling.force,
         "no case was judged, so {refusal}"
     );
     let url = &address::for_submitting(url, &settings.title)?;

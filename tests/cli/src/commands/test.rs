@@ -4,8 +4,10 @@ use super::{Named, list};
 use crate::programs::{Programs, make_command};
 use crate::{batch, passes};
 use anyhow::Result;
+use judging::report::Summary;
 use judging::{Outcome, TestArgs};
 use std::path::PathBuf;
+use std::time::SystemTime;
 use workspace::{Problem, Workspace, jury};
 
 #[derive(clap::Args)]
@@ -52,18 +54,17 @@ pub fn judge_one(
         || make_command("shrink", problem, &[("PROGRAM", program), ("BRUTE", &reference)]).ok();
     let args = TestArgs {
         case,
-        keep_in: driver::target_folder(&problem.folder)?.join("cases").join(&problem.name),
+        keep_in: driver::target_folder(&problem.folder)?.join("upsolve/cases").join(&problem.name),
         test_command: Some(make_command("test", problem, &[("PROGRAM", program)])?),
         shrink_command: reference.is_some().then(shrink_command).flatten(),
         left_out_is_known: false,
     };
-    let programs = Programs::new(problem)?;
+    let (programs, started) = (Programs::new(problem)?, SystemTime::now());
     let judged = programs
         .prepare(program.as_deref())
         .and_then(|(judge, submission)| judging::test(&judge, &submission, &args));
-    let outcome = judged.map(|summary| summary.print());
     if is_recorded {
-        passes::record(problem, *outcome.as_ref().unwrap_or(&Outcome::Failed))?;
+        passes::record(problem, started, judged.as_ref().is_ok_and(Summary::is_full_pass))?;
     }
-    outcome
+    judged.map(|summary| summary.print())
 }

@@ -46,7 +46,9 @@ fn only_what_has_changed_since_it_passed_is_judged() {
     sandbox.restore("shelf/src/lib.rs", "pub const ANSWER: u8 = 41;");
     changed().exits_with(2).shows("1 failed, 1 unchanged").shows("failed: kept-shelved: 1 WA");
     sandbox.write("problems/kept-plain/cases/2.in", "");
-    changed().shows("1 passed, 1 failed").shows("kept-plain: 1 AC, 1 not judged");
+    changed()
+        .shows("1 failed, 1 with inputs that were not judged")
+        .shows("kept-plain: 1 AC, 1 not judged");
     sandbox.restore("problems/kept-plain/src/main.rs", WRONG);
     changed().shows("2 failed");
 }

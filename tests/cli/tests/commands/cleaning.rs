@@ -13,11 +13,18 @@ fn cleaning_removes_what_was_built_for_problems_and_nothing_else() {
     }
     fs::remove_dir_all(sandbox.root.join("problems/deleted")).unwrap();
     sandbox.write("problems/cleaned/runs/1/scores.csv", "");
-    sandbox.write("target/tmp/left-by-tests", "");
+    sandbox.write("target/tmp/upsolve/left-by-tests", "");
+    for foreign in ["tmp", "bundle", "cases", "programs", "judge/incremental"] {
+        sandbox.write(&format!("target/{foreign}/foreign-0/file"), "");
+    }
     let kept = |files: Vec<String>| -> Vec<_> {
         files
             .into_iter()
-            .filter(|file| file.starts_with("problems") || file.contains("libcommon"))
+            .filter(|file| {
+                file.starts_with("problems")
+                    || file.contains("libcommon")
+                    || file.contains("foreign")
+            })
             .collect()
     };
     let before = kept(sandbox.files());
@@ -26,7 +33,7 @@ fn cleaning_removes_what_was_built_for_problems_and_nothing_else() {
     assert_eq!(kept(sandbox.files()), before);
     let is_left = |file: &String| {
         file.starts_with("target")
-            && ["cleaned", "deleted", "tmp"].iter().any(|name| file.contains(name))
+            && ["cleaned", "deleted", "left-by"].iter().any(|name| file.contains(name))
     };
     assert_eq!(sandbox.files().into_iter().find(is_left), None);
     let library = sandbox.root.join(before.iter().find(|file| file.ends_with(".rlib")).unwrap());

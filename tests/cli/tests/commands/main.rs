@@ -5,6 +5,7 @@ mod bundling;
 mod cleaning;
 mod contest;
 mod debugging;
+mod defaults;
 mod freshness;
 mod importing;
 mod installing;
@@ -57,7 +58,7 @@ impl Sandbox {
     }
 
     fn with_suffix(suffix: &str) -> Self {
-        let shared = Path::new(env!("CARGO_TARGET_TMPDIR")).join("sand boxes");
+        let shared = Path::new(env!("CARGO_TARGET_TMPDIR")).join("upsolve/sand boxes");
         let root = shared.join(std::thread::current().name().unwrap().replace("::", " ") + suffix);
         fs::remove_dir_all(&root).ok();
         let sandbox = Sandbox { root, target: shared.join("their target") };

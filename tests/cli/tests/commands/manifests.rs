@@ -36,7 +36,8 @@ fn a_library_and_binaries_of_one_name_stop_no_command() {
     for name in ["sol-a", "sol-b", "sol-a"] {
         assert_eq!(finish(&mut sandbox.make(&["run", &format!("P={name}")])).passes().stdout, name);
     }
-    finish(&mut sandbox.make(&["build"])).passes().shows("`sol` of sol-b replaces that of sol-a");
+    sandbox.upsolve(&["build"]).fails().shows("sol-a and sol-b each have a binary of this name");
+    finish(&mut sandbox.make(&["build", "P=sol-a"])).passes();
     assert!(sandbox.target.join("release/sol").is_file());
 }
 

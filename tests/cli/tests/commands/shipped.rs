@@ -159,7 +159,7 @@ fn the_shipped_bundles_keep_their_budgets() {
     let bundles =
         driver::workspace_packages(&repository()).unwrap().target_directory.join("bundle");
     // The largest of those that build on Rust 1.63, and the one on a crate from the registry.
-    for (problem, budget) in [("minimum-ties", 25_000), ("range-affine-range-sum", 50_000)] {
+    for (problem, budget) in [("minimum-ties", 29_000), ("range-affine-range-sum", 50_000)] {
         let mut make = Command::new("make");
         make.args(["bundle", &format!("P={problem}")]).current_dir(repository());
         finish(make.env_remove("MAKEFLAGS").env_remove("MAKELEVEL")).passes().lacks("warning");

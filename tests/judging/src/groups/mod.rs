@@ -6,12 +6,29 @@ pub use score::{Judged, score};
 
 use anyhow::{Context, Result, bail, ensure};
 use std::collections::HashSet;
+use std::fmt;
 use std::path::Path;
 use wildmatch::WildMatch;
 use workspace::{Aggregation, CasePoints, Group, GroupsFile};
 
-/// Where an import keeps the tests that git ignores.
-const SECRET: &str = "official*/secret*";
+/// Where an import keeps its tests, of which git ignores the secret ones.
+const IMPORTED: &str = "official*/*";
+
+/// The error for a group whose imported tests are not there.
+#[derive(Debug)]
+pub struct MissingTests(String);
+
+impl fmt::Display for MissingTests {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        write!(
+            formatter,
+            "the tests {} are missing, as secret ones are in a fresh clone; import the package again",
+            self.0
+        )
+    }
+}
+
+impl std::error::Error for MissingTests {}
 
 pub struct Groups {
     file: GroupsFile,
@@ -28,22 +45,17 @@ struct Members {
 
 impl Groups {
     /// The groups in the `text` of the file at `path`, for a problem that has cases of these `names`.
-    pub fn parse(path: &Path, text: &str, names: &[&str]) -> Result<Option<Self>> {
-        let read = || {
-            let file = GroupsFile::parse(text)?;
-            let (secret, mut patterns) =
-                (WildMatch::new(SECRET), file.groups.iter().flat_map(|group| &group.cases));
-            if patterns.any(|pattern| secret.matches(pattern))
-                && !names.iter().any(|name| secret.matches(name))
-            {
-                crate::report::warn(
-                    "the secret tests are missing, so there are no points; import the package again",
-                );
-                return Ok(None);
-            }
-            Self::resolve(file, names).map(Some)
-        };
-        read().with_context(|| format!("{} is broken", path.display()))
+    pub fn parse(path: &Path, text: &str, names: &[&str]) -> Result<Self> {
+        let broken = || format!("{} is broken", path.display());
+        let file = GroupsFile::parse(text).with_context(broken)?;
+        let (imported, mut patterns) =
+            (WildMatch::new(IMPORTED), file.groups.iter().flat_map(|group| &group.cases));
+        if let Some(pattern) =
+            patterns.find(|it| imported.matches(it) && matching(it, names).is_empty())
+        {
+            bail!(MissingTests(format!("cases/{pattern}")));
+        }
+        Self::resolve(file, names).with_context(broken)
     }
 
     fn resolve(file: GroupsFile, names: &[&str]) -> Result<Self> {

@@ -43,6 +43,7 @@ impl<'a> Split<'a> {
         let judge = first.context.judge;
         let has_place = match failure.verdict {
             Verdict::WrongAnswer => failure.read_to.output.is_some(),
+            Verdict::TimeLimit => !first.log.is_noisy(),
             verdict => verdict.blames_the_solution(),
         };
         let is_plain =

@@ -21,7 +21,13 @@ pub fn output(runner: &mut CaseRunner) -> Result<Step> {
     }
     match judge.checker() {
         Checker::BuiltIn(how) if has_answer => {
-            how.check(&files.output, &files.answer).map(|()| Step::Done(None))
+            let mut checked = how.check(&files.output, &files.answer);
+            if let Err(rejection @ Rejection { verdict: Verdict::WrongAnswer, .. }) = &mut checked
+                && judge.problem.settings.several_answers
+            {
+                rejection.verdict = Verdict::NotJudged;
+            }
+            checked.map(|()| Step::Done(None))
         }
         Checker::BuiltIn(_) => Err(Rejection::no_answer()),
         Checker::Function | Checker::Scorer => {

@@ -23,9 +23,7 @@ pub fn gather(runner: &CaseRunner, name: &str, result: &mut CaseResult) -> io::R
     } else {
         summary(runner, result)?;
     }
-    if result.verdict == Verdict::WrongAnswer && runner.context.judge.spec.interactor.is_none() {
-        result.remarks.extend(hints::likely_cause(runner));
-    }
+    result.remarks.extend(hints::likely_cause(runner, result.verdict));
     Ok(())
 }
 
@@ -46,7 +44,7 @@ pub fn places(
 
 fn summary(runner: &CaseRunner, result: &mut CaseResult) -> io::Result<()> {
     let CaseRunner { files, log, .. } = runner;
-    if result.verdict.is_failure() {
+    if result.verdict.is_failure() || result.differs {
         // An input that fits a screen is shown whole.
         let is_short =
             files.input.metadata()?.len() <= 4096 && excerpt::fits(&fs::read(&files.input)?);

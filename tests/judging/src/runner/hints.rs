@@ -1,8 +1,7 @@
-//! The likely cause of a wrong answer, and the line that fixes it.
+//! The likely cause of a failure, and the line that fixes it.
 
-use super::state::{CaseRunner, Origin};
-use judge::helper::Checker;
-use judge::helper::is_whitespace;
+use super::state::CaseRunner;
+use judge::helper::{Checker, Verdict, tokens};
 use judge::{Compare, Comparison};
 use std::fs;
 use std::path::Path;
@@ -12,15 +11,22 @@ const LARGEST_BYTES: u64 = 16 << 20;
 /// The tolerances that statements give, the usual one first.
 const TOLERANCES: [f64; 3] = [1e-6, 1e-4, 1e-3];
 
-pub fn likely_cause(runner: &CaseRunner) -> Option<String> {
+pub fn likely_cause(runner: &CaseRunner, verdict: Verdict) -> Option<String> {
+    match verdict {
+        Verdict::WrongAnswer if runner.context.judge.spec.interactor.is_none() => {
+            near_miss(runner).or_else(|| unread_input(runner))
+        }
+        Verdict::TimeLimit if runner.log.is_noisy() => Some(format!(
+            "hint: the solution wrote {} to stderr, which is slow; remove `dbg!` and `eprintln!`",
+            indicatif::HumanBytes(runner.log.stderr_bytes)
+        )),
+        _ => None,
+    }
+}
+
+fn near_miss(runner: &CaseRunner) -> Option<String> {
     let Checker::BuiltIn(how) = runner.context.judge.checker() else { return None };
     let (output, answer) = (&runner.files.output, &runner.files.answer);
-    let read = |path: &Path| {
-        path.metadata()
-            .ok()
-            .filter(|file| file.len() <= LARGEST_BYTES)
-            .and_then(|_| fs::read(path).ok())
-    };
     let (found, expected) = (read(output)?, read(answer)?);
     let passes = |how: Compare| Comparison::from(how).check(output, answer).is_ok();
     let advise = |cause: &str, line: String| {
@@ -41,12 +47,44 @@ pub fn likely_cause(runner: &CaseRunner) -> Option<String> {
     {
         return Some(advise("the numbers differ only slightly", format!("Floats({tolerance:e})")));
     }
-    if passes(Compare::AnyCase) {
-        return Some(advise("only the letter case differs", "AnyCase".into()));
-    }
-    (sorted_bytes(&found) == sorted_bytes(&expected) && mixes_in_print(runner)).then(|| {
-        "hint: the output is out of order, since `println!` overtakes what `out` has buffered. Write:\n  writeln!(out, …);".into()
-    })
+    passes(Compare::AnyCase).then(|| letter_case(&found, &expected))
+}
+
+/// To loosen the comparison would leave the submission wrong.
+fn letter_case(found: &[u8], expected: &[u8]) -> String {
+    let differing = tokens(found).zip(tokens(expected)).find(|(own, right)| own != right);
+    let remedy = match differing.map_or(&b""[..], |pair| pair.1) {
+        b"Yes" | b"No" => "Write `out.spell_yes_no(\"Yes\", \"No\");` before `out.yes_no`",
+        b"yes" | b"no" => "Write `out.spell_yes_no(\"yes\", \"no\");` before `out.yes_no`",
+        _ => "Spell it as the answer does",
+    };
+    format!(
+        "hint: only the letter case differs. {remedy}.\nOnly if the statement allows any case, write `.compare(judge::Compare::AnyCase)` before `.run()` in spec.rs."
+    )
+}
+
+fn unread_input(runner: &CaseRunner) -> Option<String> {
+    let line = runner.log.stopped_in_line.filter(|_| runner.log.tests == 0)?;
+    let input = read(runner.pass_input())?;
+    let mut lines = input.trim_ascii_end().split(|&byte| byte == b'\n');
+    let first = String::from_utf8_lossy(lines.next()?);
+    let remedy = match first.trim().parse::<u32>() {
+        Ok(_) => {
+            ". If the first line is a count of tests, call `common::run_cases` in place of `common::run`"
+        }
+        Err(_) => "",
+    };
+    Some(format!(
+        "hint: the solution stopped reading in line {line} of {}{remedy}",
+        1 + lines.count()
+    ))
+}
+
+fn read(path: &Path) -> Option<Vec<u8>> {
+    path.metadata()
+        .ok()
+        .filter(|file| file.len() <= LARGEST_BYTES)
+        .and_then(|_| fs::read(path).ok())
 }
 
 fn has_other_integer(found: &[u8], expected: &[u8]) -> bool {
@@ -55,21 +93,4 @@ fn has_other_integer(found: &[u8], expected: &[u8]) -> bool {
         |token: &str| token.trim_start_matches('-').bytes().all(|it| it.is_ascii_digit());
     let mut pairs = found.split_whitespace().zip(expected.split_whitespace());
     pairs.any(|(left, right)| left != right && is_integer(left) && is_integer(right))
-}
-
-fn sorted_bytes(text: &[u8]) -> Vec<u8> {
-    let mut bytes: Vec<_> = text.iter().copied().filter(|&byte| !is_whitespace(byte)).collect();
-    bytes.sort_unstable();
-    bytes
-}
-
-fn mixes_in_print(runner: &CaseRunner) -> bool {
-    let source = fs::read_to_string(runner.context.judge.problem.folder.join(workspace::SOLUTION))
-        .unwrap_or_default();
-    let code = source.lines().filter_map(|line| line.split("//").next());
-    let mut words =
-        code.flat_map(|line| line.split(|letter: char| !letter.is_alphanumeric() && letter != '!'));
-    runner.context.submission.origin != Origin::Other
-        && source.contains("common")
-        && words.any(|word| matches!(word, "print!" | "println!"))
 }

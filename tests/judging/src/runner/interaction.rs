@@ -92,7 +92,7 @@ fn blame_wall_limit(wall: Duration, transcript: Option<Transcript>, outlasted: b
         format!("the solution was still asking after {wall:?}, and had got {replies} replies")
     } else {
         format!(
-            "the solution was still waiting after {wall:?}.\nDid it forget to flush? Call `out.flush()` before reading a reply."
+            "the solution was still waiting after {wall:?}.\nDoes it wait for a reply that is not due or, if it does not use `common`, did it forget to flush?"
         )
     };
     Rejection::new(Verdict::TimeLimit, reason)

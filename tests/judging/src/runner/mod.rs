@@ -52,7 +52,12 @@ impl CaseRunner<'_> {
         if let Err(error) = evidence::gather(self, name, &mut result) {
             result.remarks.push(format!("the files of this case cannot be shown: {error}"));
         }
-        if result.verdict == Verdict::RuntimeError && self.context.shows_whole() {
+        let is_in_a_library = self.context.submission.origin == Origin::Crate
+            && !result.panic.is_empty()
+            && !result.panic.contains(&format!("{}/src/", self.context.judge.problem.path));
+        if result.verdict == Verdict::RuntimeError
+            && (is_in_a_library || self.context.shows_whole())
+        {
             self.rerun().0.ok();
             result.remarks.extend(evidence::own_frames(self));
         }
@@ -107,7 +112,8 @@ impl CaseRunner<'_> {
         let result = points.map_or_else(CaseResult::from, CaseResult::accepted);
         let state::CaseLog { usage, stderr_bytes, .. } = self.log;
         let are_points_a_fraction = self.log.remark.are_points_a_fraction;
-        CaseResult { usage, stderr_bytes, are_points_a_fraction, ..result }
+        let differs = result.verdict == Verdict::NotJudged && self.log.has_answer;
+        CaseResult { differs, usage, stderr_bytes, are_points_a_fraction, ..result }
     }
 }
 

@@ -28,6 +28,8 @@ pub struct Submission {
     pub origin: Origin,
     /// Its environment variables.
     pub variables: Vec<(String, String)>,
+    /// The main stack that its judge gives it, where that matters.
+    pub stack_bytes: Option<u64>,
 }
 
 /// Where a judged program comes from.
@@ -44,7 +46,7 @@ pub enum Origin {
 impl Submission {
     /// With no variables.
     pub fn new(label: String, program: PathBuf, origin: Origin) -> Self {
-        Submission { label, program, origin, variables: Vec::new() }
+        Submission { label, program, origin, variables: Vec::new(), stack_bytes: None }
     }
 }
 
@@ -140,6 +142,8 @@ impl Files {
 pub struct CaseLog {
     /// How many tests the input has, or 0 if the solution does not say.
     pub tests: usize,
+    /// The last line that the solution read, if it says that it left some input unread.
+    pub stopped_in_line: Option<usize>,
     pub has_answer: bool,
     /// Whether that answer is the brute force's.
     pub is_answer_computed: bool,
@@ -164,6 +168,13 @@ pub struct CaseLog {
     /// Whether this run is only for the report. Then a panic prints its frames, and a dialogue is
     /// recorded, both of which take time.
     pub is_rerun: bool,
+}
+
+impl CaseLog {
+    /// Whether writing to stderr can have taken the time.
+    pub fn is_noisy(&self) -> bool {
+        self.stderr_bytes > 100_000
+    }
 }
 
 pub struct CaseRunner<'a> {
@@ -234,7 +245,8 @@ impl<'a> CaseRunner<'a> {
         }
         self.launcher.start(launch)?;
         let mut ending = self.log_solution(self.launcher.finish().map_err(Rejection::fatal)?);
-        self.log.tests = TestLog::read(&self.files.test_log).count;
+        let TestLog { count, stopped_in_line, .. } = TestLog::read(&self.files.test_log);
+        (self.log.tests, self.log.stopped_in_line) = (count, stopped_in_line);
 
         if let (Some(written), Some(name)) = (written, output_file) {
             if written.is_file() {
@@ -261,6 +273,8 @@ impl<'a> CaseRunner<'a> {
         let keeps_stderr = self.log.is_rerun || self.context.detail != Detail::Excerpts;
         Launch {
             folder: Some(folder),
+            has_bare_environment: true,
+            stack_bytes: self.context.submission.stack_bytes,
             stderr: keeps_stderr.then(|| self.files.stderr.clone()),
             ..launch
         }
@@ -286,9 +300,16 @@ impl<'a> CaseRunner<'a> {
             }
             Origin::Bundle | Origin::Other => "",
         };
-        let stack = match self.log.has_deep_stack {
-            true => ": the stack overflowed, so the recursion is endless or too deep",
-            false => "",
+        let stack = match self.context.submission.stack_bytes.map(|bytes| bytes >> 20) {
+            _ if !self.log.has_deep_stack => String::new(),
+            Some(megabytes @ ..256)
+                if self.log.usage.is_some_and(|it| it.memory_bytes < 256 << 20) =>
+            {
+                format!(
+                    ": the stack overflowed. The judge is taken to give `main` {megabytes} MB, and `common::run` gives a solution 256 MB"
+                )
+            }
+            _ => ": the stack overflowed, so the recursion is endless or too deep".into(),
         };
         let (verdict, reason) = match ending {
             Ending::Exit(0) => return Ok(()),

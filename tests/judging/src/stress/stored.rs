@@ -29,7 +29,8 @@ pub fn shrink(judge: &Judge, submission: &Submission, args: &ShrinkArgs) -> Resu
         return Ok(summary);
     }
     let mut cases = selection::all(judge, args.case.as_deref())?;
-    let groups = selection::groups(judge.problem, &cases)?;
+    let (groups, missing) = selection::groups(judge.problem, &cases)?;
+    missing.iter().for_each(report::warn);
     selection::report_left_out(judge.problem);
     selection::select(&mut cases, args.case.as_deref())?;
     let brute_force = programs::brute_force(judge, args.brute_force.as_deref())?;

@@ -35,17 +35,16 @@ fn a_crash_shows_the_output_so_far() {
 #[test]
 fn a_wrong_answer_suggests_its_cause_only_where_there_is_one() {
     let hint = |output: &str, answer: &str| {
-        let mut problem = Problem::new("")
-            .file("cases/1.ans", answer)
-            .file("src/main.rs", "use common; println!()");
+        let mut problem = Problem::new("").file("cases/1.ans", answer);
         problem.set("origin=crate");
         let text = problem.test(&format!("printf '{output}'")).sums_up("1 WA").text;
-        text.split_once("hint:").map(|(_, hint)| hint.lines().nth(1).unwrap().trim().to_owned())
+        text.split_once("hint:").map(|(_, hint)| hint.to_owned())
     };
-    assert_eq!(hint("0.3333333", "0.33333333").unwrap(), ".compare(judge::Compare::Floats(1e-6))");
+    assert!(
+        hint("0.3333333", "0.33333333").unwrap().contains(".compare(judge::Compare::Floats(1e-6))")
+    );
     assert_eq!(hint("1000001 0.5", "1000000 0.5"), None);
-    assert_eq!(hint("Yes", "YES").unwrap(), ".compare(judge::Compare::AnyCase)");
-    assert_eq!(hint("2\\n1\\n", "1\n2\n").unwrap(), "writeln!(out, …);");
+    assert!(hint("Alice", "ALICE").unwrap().contains("Spell it as the answer does"));
     assert_eq!(
         [hint("0.4", "0.3"), hint("1000000007", "1000000008"), hint("yes", "no")],
         [None, None, None]

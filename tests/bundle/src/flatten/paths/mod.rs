@@ -100,8 +100,8 @@ pub(super) fn rewrite(
     }
     rewriter.walk(&tokens, &Scope::root(&tokens, globs), Within::default())?;
 
-    let Rewriter { mut edits, exported_macros, .. } = rewriter;
-    let opening = macros::replace_exports(text, &exports, &mut edits);
+    let Rewriter { mut edits, exported_macros, libraries, .. } = rewriter;
+    let opening = macros::replace_exports(text, &exports, libraries.edition, &mut edits);
     edits.insert(inner_attributes(&tokens).last().map_or(0, |last| last.range.end), opening);
     Ok(Library { text: edits.apply(text), exported_macros, stubs: Vec::new() })
 }
