@@ -2,7 +2,6 @@
 
 use crate::expression::Value;
 use crate::syntax::{Domain, Format, Item, Line, Statement};
-use std::io::Write;
 
 /// An input that fits its format.
 #[derive(Clone)]
@@ -32,7 +31,7 @@ impl Input<'_> {
             (
                 [Statement::Line(_), Statement::Repeat(tests)],
                 [Node::Line(_, count), Node::Repeat(rows)],
-            ) if count.len() == 1 && count[0].elements() == [rows.len() as i128] => {
+            ) if count.len() == 1 && *count[0].elements() == [rows.len() as i128] => {
                 Some(rows.iter().map(|row| print(&tests.body, row)).collect())
             }
             _ => None,
@@ -84,15 +83,17 @@ fn print_line(line: &Line, values: &[Value], text: &mut Vec<u8>) {
                 continue;
             }
         };
-        match values.next().expect("each field has a value").elements() {
-            [] => {}
-            _ if field.is_implicit => {}
-            letters if matches!(field.domain, Domain::Letters(_)) => {
-                text.extend(letters.iter().map(|&letter| letter as u8).chain([b' ']));
+        let value = values.next().expect("each field has a value");
+        if matches!(field.domain, Domain::Letters(_)) {
+            let letters = value.letters();
+            text.reserve(letters.len() + 2);
+            text.extend_from_slice(&letters);
+            text.extend((!letters.is_empty()).then_some(b' '));
+        } else if !field.is_implicit {
+            for &number in value.elements().iter() {
+                text.extend_from_slice(itoa::Buffer::new().format(number).as_bytes());
+                text.push(b' ');
             }
-            numbers => numbers
-                .iter()
-                .for_each(|number| write!(text, "{number} ").expect("it is in memory")),
         }
     }
     if text.len() > start {

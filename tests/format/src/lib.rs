@@ -7,7 +7,7 @@
 //! use input_format::{Format, Plan, Shape};
 //!
 //! let format = Format::parse("n=1..3\na[n]=0..9").unwrap();
-//! assert_eq!(format.generate(Plan::Largest(Shape::Highest), 0).unwrap(), b"3\n9 9 9\n");
+//! assert_eq!(format.generate(Plan::Largest(Shape::Highest), 0).unwrap().text, b"3\n9 9 9\n");
 //! assert!(format.read(b"2\n5 10\n").is_err());
 //! ```
 
@@ -20,7 +20,7 @@ mod read;
 mod shrink;
 mod syntax;
 
-pub use generate::{Plan, Shape};
+pub use generate::{Generated, Plan, Shape};
 pub use input::Input;
 pub use read::Mismatch;
 pub use shrink::Candidate;

@@ -1,6 +1,6 @@
 //! Reads an input by its format, a token at a time as a solution does.
 
-use crate::expression::{Expression, Failure, POSITION, Value};
+use crate::expression::{CURRENT, Condition, Expression, Failure, POSITION, Value};
 use crate::graph;
 use crate::input::{Input, Node, row_key};
 use crate::syntax::{Domain, Field, Format, FormatError, Item, Line, Repeat, Rule, Statement};
@@ -105,7 +105,12 @@ impl<'a, 'text> Reader<'a, 'text> {
                 }
             }
         }
-        for (condition, rule) in &line.conditions {
+        self.require_all(&line.conditions)?;
+        Ok(values)
+    }
+
+    fn require_all(&self, conditions: &'a [(Condition, Rule)]) -> Result<'a, ()> {
+        for (condition, rule) in conditions {
             let holds = self.evaluated(condition.holds(&self.values), rule)?;
             self.require(holds, rule, || {
                 let [left, right] =
@@ -113,7 +118,7 @@ impl<'a, 'text> Reader<'a, 'text> {
                 format!("the two sides are {left} and {right}")
             })?;
         }
-        Ok(values)
+        Ok(())
     }
 
     fn field(&mut self, field: &'a Field) -> Result<'a, Value> {
@@ -124,9 +129,9 @@ impl<'a, 'text> Reader<'a, 'text> {
                 self.offset = offset;
                 Value::Number(self.member(field, length)?)
             }
-            (None, Domain::Letters(_)) => Value::Number(self.string(field, 1)?[0]),
+            (None, Domain::Letters(_)) => Value::Number(self.string(field, 1)?[0].into()),
             (None, _) => Value::Number(self.number(field)?),
-            (Some(length), _) => Value::list(self.list(field, length)?),
+            (Some(length), _) => self.list(field, length)?,
         };
         self.values[field.slot] = value.clone();
         for (index, total) in self.format.totals.iter().enumerate() {
@@ -141,20 +146,36 @@ impl<'a, 'text> Reader<'a, 'text> {
         Ok(value)
     }
 
-    fn list(&mut self, field: &'a Field, length: &Expression) -> Result<'a, Vec<i128>> {
-        let length = self.count(length, &field.rule)?;
-        let elements = if matches!(field.domain, Domain::Letters(_)) {
-            self.string(field, length)?
+    fn list(&mut self, field: &'a Field, length: &Expression) -> Result<'a, Value> {
+        let (length, outer) = (self.count(length, &field.rule)?, self.values[POSITION].clone());
+        let list = self.elements(field, length);
+        self.values[POSITION] = outer;
+        let list = list?;
+        if field.sorted || field.distinct {
+            self.check_order(field, &list.elements())?;
+        }
+        Ok(list)
+    }
+
+    fn elements(&mut self, field: &'a Field, length: usize) -> Result<'a, Value> {
+        if matches!(field.domain, Domain::Letters(_)) {
+            self.values[CURRENT] = Value::string(self.string(field, length)?.into());
         } else {
-            let (outer, mut elements) = (self.values[POSITION].clone(), Vec::new());
-            for position in 1..=length {
-                self.values[POSITION] = Value::Number(position as i128);
-                let element = self.number(field);
-                self.values[POSITION] = outer.clone();
-                elements.push(element?);
+            self.values[CURRENT] = Value::list(Vec::new());
+            for index in 0..length {
+                self.values[POSITION] = Value::Number(index as i128 + 1);
+                let element = self.number(field)?;
+                self.values[CURRENT].end_with(index, element);
             }
-            elements
-        };
+        }
+        for position in (1..=length).take_while(|_| !field.each.is_empty()) {
+            self.values[POSITION] = Value::Number(position as i128);
+            self.require_all(&field.each)?;
+        }
+        Ok(self.values[CURRENT].clone())
+    }
+
+    fn check_order(&self, field: &'a Field, elements: &[i128]) -> Result<'a, ()> {
         let name = &self.format.names[field.slot];
         if let Some(at) =
             (1..elements.len()).find(|&at| field.sorted && elements[at - 1] > elements[at])
@@ -163,7 +184,7 @@ impl<'a, 'text> Reader<'a, 'text> {
             return Err(self.fault(&field.rule, problem));
         }
         if field.distinct {
-            let mut sorted = elements.clone();
+            let mut sorted = elements.to_vec();
             sorted.sort_unstable();
             if let Some(pair) = sorted.windows(2).find(|pair| pair[0] == pair[1]) {
                 return Err(
@@ -171,10 +192,10 @@ impl<'a, 'text> Reader<'a, 'text> {
                 );
             }
         }
-        Ok(elements)
+        Ok(())
     }
 
-    fn string(&mut self, field: &'a Field, length: usize) -> Result<'a, Vec<i128>> {
+    fn string(&mut self, field: &'a Field, length: usize) -> Result<'a, &'text [u8]> {
         let token = if length == 0 { &[] } else { self.token() };
         self.require(token.len() == length, &field.rule, || {
             format!(
@@ -183,7 +204,13 @@ impl<'a, 'text> Reader<'a, 'text> {
                 token.len()
             )
         })?;
-        token.iter().map(|&letter| self.member(field, letter.into())).collect()
+        let mut is_checked = [false; 256];
+        for &letter in
+            token.iter().filter(|&&it| !std::mem::replace(&mut is_checked[usize::from(it)], true))
+        {
+            self.member(field, letter.into())?;
+        }
+        Ok(token)
     }
 
     fn number(&mut self, field: &'a Field) -> Result<'a, i128> {
@@ -219,7 +246,7 @@ impl<'a, 'text> Reader<'a, 'text> {
         self.require(is_in_limit, &repeat.rule, || format!("that makes over {MOST_LINES} lines"))?;
         let (outer, mut rows, mut starts) = (self.values[POSITION].clone(), Vec::new(), Vec::new());
         for position in 1..=count {
-            self.values[POSITION] = Value::Number(position as i128);
+            repeat.start_row(&mut self.values, position as i128);
             rows.push(self.statements(&repeat.body)?);
             starts.push(self.token_start);
         }

@@ -12,6 +12,8 @@ pub struct Format {
     pub(crate) names: Vec<String>,
     /// For each slot, whether it counts something: elements, rows or vertices.
     pub(crate) is_size: Vec<bool>,
+    /// What the rules imply for single numbers, such as the most edges that a simple graph has.
+    pub(crate) limits: Vec<Condition>,
 }
 
 /// A mistake in a format, or a rule of it that cannot be met. It shows as `line:column: message`.
@@ -44,6 +46,8 @@ pub enum Statement {
 pub struct Repeat {
     pub count: Expression,
     pub body: Vec<Statement>,
+    /// The slots of `x` and of `x[i-1]`, for each name of the body that is used so.
+    pub previous: Vec<(Slot, Slot)>,
     pub rule: Rule,
 }
 
@@ -82,6 +86,8 @@ pub struct Field {
     pub is_implicit: bool,
     pub distinct: bool,
     pub sorted: bool,
+    /// What holds at each position of an array.
+    pub each: Vec<(Condition, Rule)>,
     pub rule: Rule,
 }
 
@@ -104,21 +110,18 @@ pub struct Total {
 }
 
 impl Format {
-    /// Whether the input is a count and then that many independent tests.
-    ///
-    /// A count and then rows of one line may as well be the points of one test. So those are tests
-    /// only if the count's name starts with `t`, or if a `sum` limits them.
-    pub fn has_tests(&self) -> bool {
-        let [Statement::Line(first), Statement::Repeat(tests)] = &self.statements[..] else {
-            return false;
+    /// The body, if the input is a count and then that many of something which does not depend on it.
+    /// Those may be tests, or as well the points of one test.
+    pub(crate) fn outer_rows(&self) -> Option<&[Statement]> {
+        let [Statement::Line(first), Statement::Repeat(rows)] = &self.statements[..] else {
+            return None;
         };
-        let [Line { items, .. }] = &first[..] else { return false };
-        let [Item::Field(count)] = &items[..] else { return false };
-        let is_named_so = self.names[count.slot].starts_with(['t', 'T']);
-        tests.count == Expression::Name(count.slot)
-            && !fields(&tests.body).iter().any(|field| field.uses(count.slot))
-            && tests.rows().is_none_or(|line| !line.rows.is_graph())
-            && (is_named_so || tests.body.len() > 1 || !self.totals.is_empty())
+        let [Line { items, .. }] = &first[..] else { return None };
+        let [Item::Field(count)] = &items[..] else { return None };
+        let is_independent = rows.count == Expression::Name(count.slot)
+            && !fields(&rows.body).iter().any(|field| field.uses(count.slot))
+            && rows.rows().is_none_or(|line| !line.rows.is_graph());
+        is_independent.then_some(&rows.body)
     }
 
     /// A value for each slot, before anything is read.
@@ -127,19 +130,33 @@ impl Format {
     }
 }
 
-/// Every field, in the order of the text.
-pub fn fields(statements: &[Statement]) -> Vec<&Field> {
+/// Every line and alternative, in the order of the text.
+pub fn lines(statements: &[Statement]) -> Vec<&Line> {
     let mut found = Vec::new();
     for statement in statements {
         match statement {
-            Statement::Line(lines) => found.extend(lines.iter().flat_map(Line::fields)),
-            Statement::Repeat(repeat) => found.extend(fields(&repeat.body)),
+            Statement::Line(alternatives) => found.extend(alternatives),
+            Statement::Repeat(repeat) => found.extend(lines(&repeat.body)),
         }
     }
     found
 }
 
+/// Every field, in the same order.
+pub fn fields(statements: &[Statement]) -> Vec<&Field> {
+    lines(statements).into_iter().flat_map(Line::fields).collect()
+}
+
 impl Repeat {
+    /// Sets `i`, and what is known of the row before it.
+    pub fn start_row(&self, values: &mut [Value], position: i128) {
+        values[POSITION] = Value::Number(position);
+        for &(own, previous) in &self.previous {
+            values[previous] =
+                if position > 1 { values[own].clone() } else { Value::list(Vec::new()) };
+        }
+    }
+
     /// Its body, if that is one line with rules among its rows.
     pub fn rows(&self) -> Option<&Line> {
         let [Statement::Line(lines)] = &self.body[..] else { return None };
@@ -186,6 +203,11 @@ impl Field {
 impl Domain {
     pub fn uses(&self, slot: Slot) -> bool {
         matches!(self, Domain::Range(bounds) if bounds.iter().any(|bound| bound.uses(slot)))
+    }
+
+    /// Whether it is bounded as the parents of a tree are, by the position alone.
+    pub fn is_of_parents(&self) -> bool {
+        matches!(self, Domain::Range([_, high]) if high.slots() == [POSITION])
     }
 
     /// The ends of a range, or the first and the last index of a set.

@@ -6,8 +6,8 @@ use crate::programs::{self, Generator};
 use crate::rules::Judge;
 use crate::runner::{contest_tools, describe_failure};
 use crate::validator::Validator;
-use anyhow::{Context, ensure};
-use input_format::{Format, Plan, Shape};
+use anyhow::Context;
+use input_format::{Format, Plan};
 use judge::helper::{Choices, Magnitude, Randomness, Request};
 use judge::{Rejection, Result};
 use std::fs;
@@ -15,10 +15,12 @@ use std::path::{Path, PathBuf};
 use system::{Ending, Launch, Launcher, Limits};
 
 /// What `make gen` prints of a format when it is given no shape: an input that fits a screen.
-const TO_LOOK_AT: Plan = Plan::Small { sizes: 8, tests: 3, large_values: false };
+const TO_LOOK_AT: Plan = Plan::Small { sizes: 8, tests: 3, value_bits: 0 };
 /// How many inputs a validator may reject, where one is wanted. A largest input takes far longer.
 const SMALL_ATTEMPTS: usize = 300;
 const LARGEST_ATTEMPTS: usize = 3;
+
+pub const SHORT: &str = "short of the limits: no larger input was found";
 
 /// Which input to make.
 #[derive(Default)]
@@ -26,7 +28,7 @@ pub struct GenerateArgs {
     /// Fresh if absent.
     pub seed: Option<u64>,
     /// For a largest input of the problem's format.
-    pub shape: Option<Shape>,
+    pub shape: Option<String>,
     /// A source or an executable, in place of the problem's own generator.
     pub generator: Option<PathBuf>,
 }
@@ -43,12 +45,10 @@ pub struct Generated {
 pub fn generate(judge: &Judge, args: &GenerateArgs) -> anyhow::Result<Generated> {
     let (seed, launcher) = (args.seed.unwrap_or_else(fresh_seed), Launcher::new()?);
     let generator = match args.shape {
-        Some(shape) => {
+        Some(_) => {
             let format = judge.format()?.context(
                 "a shape needs a format.txt in the problem's folder; see docs/format.md",
             )?;
-            let applies = format.shapes().contains(&shape);
-            ensure!(applies, "this format has no `t times:` of tests, so it has no such shape");
             Some(Generator::Format(format))
         }
         None if judge.contest_tools.is_some() && args.generator.is_none() => {
@@ -58,9 +58,14 @@ pub fn generate(judge: &Judge, args: &GenerateArgs) -> anyhow::Result<Generated>
     };
     let input = match generator.context(format_file::ADVICE)? {
         Generator::Format(format) => {
-            let plan = args.shape.map_or(TO_LOOK_AT, Plan::Largest);
-            valid_input(judge, &launcher, &Validator::of(judge)?, format, plan, seed)?
-                .context("the validator rejected each input that was tried")?
+            let shape = args.shape.as_ref().map(|name| format.shape_named(name)).transpose();
+            let plan = shape.map_err(anyhow::Error::msg)?.map_or(TO_LOOK_AT, Plan::Largest);
+            let input = valid_input(judge, &launcher, &Validator::of(judge)?, format, plan, seed)?
+                .context("the validator rejected each input that was tried")?;
+            if input.is_short {
+                crate::report::warn(format_args!("{}, {SHORT}", input.sizes));
+            }
+            input.text
         }
         generator => {
             let file = launcher.scratch("input");
@@ -84,18 +89,23 @@ pub fn valid_input(
     format: &Format,
     plan: Plan,
     seed: u64,
-) -> Result<Option<Vec<u8>>> {
+) -> Result<Option<input_format::Generated>> {
     let mut seeds = fastrand::Rng::with_seed(seed);
     for _ in 0..if matches!(plan, Plan::Largest(_)) { LARGEST_ATTEMPTS } else { SMALL_ATTEMPTS } {
         let input = from_format(judge, format, plan, seeds.u64(..))?;
-        if validator.objection(launcher, &input)?.is_none() {
+        if validator.objection(launcher, &input.text)?.is_none() {
             return Ok(Some(input));
         }
     }
     Ok(None)
 }
 
-pub fn from_format(judge: &Judge, format: &Format, plan: Plan, seed: u64) -> Result<Vec<u8>> {
+pub fn from_format(
+    judge: &Judge,
+    format: &Format,
+    plan: Plan,
+    seed: u64,
+) -> Result<input_format::Generated> {
     let file = judge.problem.folder.join(format_file::NAME);
     format
         .generate(plan, seed)
@@ -140,6 +150,11 @@ pub fn write_seed(
         }
         Generator::Program(program) => {
             run(program, seed.to_string().into(), "/dev/null".as_ref())?;
+            if stdout.metadata()?.len() == 0 {
+                return Err(Rejection::fatal(format!(
+                    "the generator, given the seed {seed}, printed nothing"
+                )));
+            }
             // As it will be read once it is saved as a case.
             copy_as_plain_text(&stdout, to)
         }
@@ -148,7 +163,7 @@ pub fn write_seed(
             from_function(judge, randomness, to, false).map(drop)
         }
         Generator::Format(format) => {
-            Ok(fs::write(to, from_format(judge, format, TO_LOOK_AT, seed)?)?)
+            Ok(fs::write(to, from_format(judge, format, TO_LOOK_AT, seed)?.text)?)
         }
     }
 }

@@ -22,7 +22,6 @@ mod test_log;
 mod validator;
 
 pub use generate::{GenerateArgs, Generated, generate};
-pub use input_format::Shape;
 pub use judge::helper::Verdict;
 pub use report::{NotRun, Outcome, Summary};
 pub use rules::{Builder, Judge};

@@ -31,7 +31,7 @@ pub struct CaseResult {
     /// What follows those: stderr, frames and hints.
     pub remarks: Vec<String>,
     /// A few words at the end of its row.
-    pub note: &'static str,
+    pub note: String,
     /// Whether it ran within its limits, and nothing more was asked of it.
     pub is_within_limits: bool,
     /// Whether the output is not the answer, in a problem with several right ones.
@@ -55,7 +55,7 @@ impl CaseResult {
             read_to: ReadTo::default(),
             excerpts: Vec::new(),
             remarks: Vec::new(),
-            note: "",
+            note: String::new(),
             is_within_limits: false,
             differs: false,
             is_shortened: false,
@@ -73,7 +73,7 @@ impl CaseResult {
             verdict,
             reason,
             points: None,
-            note: "within limits",
+            note: "within limits".into(),
             is_within_limits: true,
             differs: false,
             ..self
@@ -107,7 +107,7 @@ impl CaseResult {
             &label,
             name,
             usage,
-            &self.points.map_or(self.note.into(), in_points),
+            &self.points.map_or(self.note.clone(), in_points),
         );
         details.lines().fold(row, |row, line| row + "\n     " + line)
     }
@@ -194,7 +194,7 @@ impl Table {
             || (is_noisy_pass && self.noisy_passes <= UNFOLDED_ROWS);
         self.count(&result);
         let is_unlike = |(_, last): &(String, CaseResult)| {
-            (last.label(), last.note) != (result.label(), result.note)
+            (last.label(), &last.note) != (result.label(), &result.note)
         };
         if explain || family != self.family || self.held.last().is_some_and(is_unlike) {
             self.release();

@@ -88,7 +88,7 @@ impl Case<'_> {
         let answer = self.prepare(runner);
         let mut result = runner.verdict(answer);
         if result.differs {
-            result.note = "it differs, which `several-answers` allows";
+            result.note = "it differs, which `several-answers` allows".into();
         } else if result.verdict == Verdict::NotJudged {
             result.note = match self {
                 _ if runner.log.is_brute_force_slow => {
@@ -96,7 +96,8 @@ impl Case<'_> {
                 }
                 Case::Stored(_) => "no answer: add one, or move it to cases/limits-only/",
                 _ => "no answer",
-            };
+            }
+            .into();
             if !runner.context.shows_whole() {
                 result.reason.clear();
             }

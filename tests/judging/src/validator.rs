@@ -31,10 +31,18 @@ impl Validator {
         let stdin = launcher.scratch("to-validate");
         fs::remove_file(&stdin).ok();
         fs::write(&stdin, input)?;
-        let launch = Launch::new(program, stdin, "/dev/null", Limits::within(self.timeout));
-        let run = launcher.run_apart(launch)?;
-        let rejection =
-            |how| Ok(Some(format!("{how}\n{}", excerpt::message(&run.stderr)).trim_end().into()));
+        let stdout = launcher.scratch("validated");
+        fs::remove_file(&stdout).ok();
+        let run = launcher.run_apart(Launch::new(
+            program,
+            stdin,
+            &stdout,
+            Limits::within(self.timeout),
+        ))?;
+        let rejection = |how| {
+            let printed = String::from_utf8_lossy(&fs::read(&stdout)?).into_owned() + &run.stderr;
+            Ok(Some(format!("{how}\n{}", excerpt::message(&printed)).trim_end().into()))
+        };
         match &run.ending {
             Ending::Exit(0 | 42) => Ok(None),
             Ending::Exit(code) => rejection(format!("exit code {code}")),

@@ -4,7 +4,7 @@ use super::Named;
 use crate::built::BuiltSpec;
 use crate::programs::{Programs, locate_any};
 use anyhow::Result;
-use judging::{GenerateArgs, Outcome, Shape, report};
+use judging::{GenerateArgs, Outcome, report};
 use std::path::PathBuf;
 
 #[derive(clap::Args)]
@@ -14,9 +14,9 @@ pub struct Args {
     /// The same seed gives the same input [default: a fresh one]
     #[arg(long)]
     seed: Option<u64>,
-    /// A largest input of format.txt: random, highest, lowest, ascending, descending or many-tests
+    /// A largest input of format.txt: random, highest, lowest, many-tests and so on
     #[arg(long)]
-    shape: Option<Shape>,
+    shape: Option<String>,
     /// A generator, as a source or an executable; its first argument is a seed
     #[arg(long = "gen", value_name = "PATH")]
     generator: Option<PathBuf>,

@@ -1,6 +1,6 @@
 //! The edges of a tree or a graph, on vertices from 0.
 
-use super::plan::Shape;
+use super::shape::Shape;
 use crate::graph::{Edge, undirected};
 use crate::syntax::RowRules;
 use fastrand::Rng;
@@ -28,17 +28,30 @@ pub fn generate(
         return Err(format!("such a graph on {vertices} vertices cannot have {count} edges"));
     }
 
-    let is_random = matches!(shape, None | Some(Shape::Random | Shape::ManyTests));
-    let spanning = if is_connected || !is_random { wanted.min(vertices - 1) } else { 0 };
-    let style = shape
-        .unwrap_or([Shape::Random, Shape::Random, Shape::Highest, Shape::Lowest][rng.usize(..4)]);
+    let is_planned = matches!(
+        shape,
+        Some(
+            Shape::Highest | Shape::Lowest | Shape::Ascending | Shape::Descending | Shape::TallTree
+        )
+    );
+    let spanning = if is_connected || is_planned { wanted.min(vertices - 1) } else { 0 };
+    let small = [
+        Shape::Random,
+        Shape::Random,
+        Shape::Highest,
+        Shape::Lowest,
+        Shape::Ascending,
+        Shape::TallTree,
+    ];
+    let style = shape.unwrap_or(small[rng.usize(..small.len())]);
+    let is_loose = shape.is_none() && rng.u8(..4) > 0;
     let mut parent = |child: i128| match style {
-        // A small tree is only mostly a path or a star.
-        _ if shape.is_none() && rng.u8(..3) == 0 => rng.i128(0..child),
-        Shape::Random | Shape::ManyTests => rng.i128(0..child),
+        _ if is_loose && rng.u8(..3) == 0 => rng.i128(0..child),
         Shape::Highest | Shape::Descending => child - 1,
         Shape::Lowest => 0,
         Shape::Ascending => (child - 1) / 2,
+        Shape::TallTree => (child - 1) / 2 * 2,
+        _ => rng.i128(0..child),
     };
     let mut edges: Vec<_> = (1..=spanning).map(|child| (parent(child), child)).collect();
 
@@ -56,7 +69,7 @@ pub fn generate(
             edges.push(edge);
         }
     }
-    if is_random || style == Shape::Descending {
+    if !is_planned || style == Shape::Descending {
         disguise(&mut edges, vertices, rules.dag, rng);
     }
     Ok(edges)

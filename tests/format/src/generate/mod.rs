@@ -4,28 +4,44 @@
 //! that still fails is tried again with scattered values, and then the whole input with lower sizes.
 
 mod edges;
-mod fields;
+mod lines;
+mod lists;
+mod numbers;
 mod plan;
 mod search;
+mod shape;
 
-pub use plan::{Plan, Shape};
+pub use plan::Plan;
+pub use shape::Shape;
 
-use crate::expression::{Expression, POSITION, Value};
+use crate::expression::{Expression, POSITION, Slot, Value};
 use crate::graph::Edge;
 use crate::input::{Node, print, row_key};
-use crate::syntax::{Format, FormatError, Line, Repeat, Rule, Statement};
+use crate::syntax::{Field, Format, FormatError, Line, Repeat, Rule, Statement, fields};
 use crate::{LARGEST_INPUT_BYTES, MOST_LINES};
 use fastrand::Rng;
 use plan::Window;
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 use std::fmt::Display;
 
 /// How often a line, a test and the whole input are tried.
 const LINE_ATTEMPTS: usize = 40;
 const TEST_ATTEMPTS: usize = 40;
 const INPUT_ATTEMPTS: usize = 200;
+/// Sizes are lowered only after this many failures, since other values may do.
+const FREE_FAILURES: usize = 4;
 /// How many values may be made in vain, so that a format that nothing fits is refused in seconds.
 const MOST_WASTED_VALUES: usize = 20_000_000;
+
+/// An input, and how large it has come out.
+pub struct Generated {
+    /// With one space between tokens, and a line feed after each line.
+    pub text: Vec<u8>,
+    /// The greatest value of each size, as in `n=200000 m=1`.
+    pub sizes: String,
+    /// Whether a largest input was only found with lower sizes than the format seems to allow.
+    pub is_short: bool,
+}
 
 enum Stop {
     /// Other choices may do better.
@@ -39,6 +55,13 @@ struct Generator<'a> {
     format: &'a Format,
     plan: Plan,
     rng: Rng,
+    /// The fields of single numbers, by slot.
+    numbers: HashMap<Slot, &'a Field>,
+    /// The number that the shape asks for, by the upper end of its range.
+    special: HashMap<i128, Option<i128>>,
+    /// For each size, its greatest value so far.
+    greatest: Vec<Option<i128>>,
+    is_short: bool,
     values: Vec<Value>,
     /// For each slot, where a small test takes its values from.
     windows: Vec<Window>,
@@ -59,20 +82,24 @@ struct Generator<'a> {
 }
 
 impl Format {
-    /// The shapes that differ for this format.
-    pub fn shapes(&self) -> Vec<Shape> {
-        let all = Shape::ALL.into_iter().map(|(shape, _)| shape);
-        all.filter(|&shape| shape != Shape::ManyTests || self.has_tests()).collect()
-    }
-
     /// An input that fits. The same plan and seed give the same text.
-    pub fn generate(&self, plan: Plan, seed: u64) -> std::result::Result<Vec<u8>, FormatError> {
+    pub fn generate(&self, plan: Plan, seed: u64) -> std::result::Result<Generated, FormatError> {
         let mut generator = Generator::new(self, plan, seed);
-        let tests = self.has_tests().then(|| generator.count_tests());
+        let tests = self.outer_rows().map(|_| generator.count_tests());
         let mut first_error = None;
         for failures in 0..INPUT_ATTEMPTS {
             match generator.input(tests, failures) {
-                Ok(text) => return Ok(text),
+                Ok(text) => {
+                    let sizes = self.names.iter().zip(&generator.greatest);
+                    let sizes: Vec<_> = sizes
+                        .filter_map(|(name, size)| Some(format!("{name}={}", (*size)?)))
+                        .collect();
+                    return Ok(Generated {
+                        text,
+                        sizes: sizes.join(" "),
+                        is_short: generator.is_short,
+                    });
+                }
                 Err(Stop::Refuse(error)) => return Err(error),
                 Err(Stop::Retry(error)) => drop(first_error.get_or_insert(error)),
             }
@@ -84,6 +111,12 @@ impl Format {
         error.message = format!("no input was found that fits {}", error.message);
         Err(error)
     }
+
+    /// The greatest fixed bound that any size has.
+    pub fn greatest_size(&self) -> u32 {
+        let sizes = fields(&self.statements).into_iter().filter(|field| self.is_size[field.slot]);
+        sizes.filter_map(shape::fixed_high).max().unwrap_or(0).clamp(0, u32::MAX.into()) as u32
+    }
 }
 
 impl<'a> Generator<'a> {
@@ -92,6 +125,14 @@ impl<'a> Generator<'a> {
             format,
             plan,
             rng: Rng::with_seed(seed),
+            numbers: fields(&format.statements)
+                .into_iter()
+                .filter(|it| it.length.is_none())
+                .map(|it| (it.slot, it))
+                .collect(),
+            special: HashMap::new(),
+            greatest: vec![None; format.names.len()],
+            is_short: false,
             values: format.initial_values(),
             windows: vec![Window::WHOLE; format.names.len()],
             totals: vec![0; format.totals.len()],
@@ -110,8 +151,8 @@ impl<'a> Generator<'a> {
         let plan = match self.plan {
             Plan::Small { tests, .. } => return tests.into(),
             _ if self.format.totals.is_empty() => return i128::MAX,
-            Plan::Largest(Shape::ManyTests) => {
-                Plan::Small { sizes: 1, tests: 1, large_values: false }
+            Plan::Largest(Shape::ManyTests | Shape::SomeTests) => {
+                Plan::Small { sizes: 1, tests: 1, value_bits: 0 }
             }
             largest => largest,
         };
@@ -121,11 +162,14 @@ impl<'a> Generator<'a> {
         let allowed = self.format.totals.iter().zip(&trial.totals).filter_map(|(total, &used)| {
             total.limit.evaluate(&trial.values).ok()?.checked_div(used)
         });
-        allowed.min().unwrap_or(1).max(1)
+        let most = allowed.min().unwrap_or(1).max(1);
+        if self.shape() == Some(Shape::SomeTests) { most.isqrt() } else { most }
     }
 
     fn input(&mut self, tests: Option<i128>, failures: usize) -> Result<Vec<u8>> {
-        self.tests = tests.map(|tests| (tests >> (failures / 4).min(126)).max(1));
+        self.tests = tests;
+        self.is_short = false;
+        self.greatest.fill(None);
         (self.failures, self.rows_left, self.row, self.bytes, self.lines) =
             ((failures, 0), 1, (0, 0), 0, 0);
         self.totals.fill(0);
@@ -141,10 +185,10 @@ impl<'a> Generator<'a> {
     }
 
     fn choose_windows(&mut self) {
-        if let Plan::Small { large_values, .. } = self.plan {
-            let shared = self.rng.bool().then(|| Window::random(large_values, &mut self.rng));
+        if let Plan::Small { sizes, value_bits, .. } = self.plan {
+            let shared = self.rng.bool().then(|| Window::random(sizes, value_bits, &mut self.rng));
             self.windows.fill_with(|| {
-                shared.unwrap_or_else(|| Window::random(large_values, &mut self.rng))
+                shared.unwrap_or_else(|| Window::random(sizes, value_bits, &mut self.rng))
             });
         }
     }
@@ -170,11 +214,16 @@ impl<'a> Generator<'a> {
         attempts: usize,
         mut attempt: impl FnMut(&mut Self, usize) -> Result<T>,
     ) -> Result<T> {
-        let (totals, bytes, lines, mut first_error) =
-            (self.totals.clone(), self.bytes, self.lines, None);
+        let (totals, bytes, lines, wasted, mut first_error) =
+            (self.totals.clone(), self.bytes, self.lines, self.wasted, None);
         for failures in 0..attempts {
             match attempt(self, failures) {
                 Err(Stop::Retry(error)) => drop(first_error.get_or_insert(error)),
+                // Each of many rows may take a few attempts.
+                Ok(made) if failures < FREE_FAILURES => {
+                    self.wasted = wasted;
+                    return Ok(made);
+                }
                 result => return result,
             }
             self.wasted += 4 + (self.bytes - bytes) / 2;
@@ -201,20 +250,22 @@ impl<'a> Generator<'a> {
 
     fn rows(&mut self, repeat: &'a Repeat, count: usize) -> Result<Vec<Vec<Node>>> {
         self.ensure_room(count, count, &repeat.rule)?;
-        let are_tests = self.format.has_tests() && self.row == (0, 0);
+        // Tests should differ in kind, and the points of one test should not. These may be either.
+        let are_tests = self.format.outer_rows().is_some() && self.row == (0, 0);
+        let varies = are_tests && self.rng.u8(..3) > 0;
         let edges = repeat.rows().filter(|line| line.rows.is_graph());
         let edges = edges.map(|line| self.edges(line, count)).transpose()?;
         let (later_rows, before) =
             ((self.rows_left - 1).saturating_mul(count as i128), (self.bytes, self.lines));
         let (mut rows, mut seen) = (Vec::new(), HashSet::new());
         for index in 0..count {
-            self.values[POSITION] = Value::Number(index as i128 + 1);
+            repeat.start_row(&mut self.values, index as i128 + 1);
             self.rows_left = later_rows.saturating_add((count - index) as i128);
             self.row = (index, count);
             rows.push(match repeat.rows() {
                 Some(line) => {
                     // The last of many distinct rows may have few values left.
-                    let attempts = LINE_ATTEMPTS + if line.rows.distinct { 20 * count } else { 0 };
+                    let attempts = LINE_ATTEMPTS + if line.rows.distinct { 20 * index } else { 0 };
                     self.retrying(attempts, |this, failures| {
                         // An edge that breaks a condition such as `u < v` is turned round.
                         let turned =
@@ -232,7 +283,7 @@ impl<'a> Generator<'a> {
                         }
                     })?
                 }
-                None if are_tests => self.test(&repeat.body)?,
+                None if are_tests => self.test(&repeat.body, varies)?,
                 None => self.statements(&repeat.body)?,
             });
             // Once enough rows are made to tell, the rest are taken to be like them.
@@ -245,11 +296,13 @@ impl<'a> Generator<'a> {
         Ok(rows)
     }
 
-    fn test(&mut self, body: &'a [Statement]) -> Result<Vec<Node>> {
+    fn test(&mut self, body: &'a [Statement], varies: bool) -> Result<Vec<Node>> {
         let earlier = self.failures.0;
         let test = self.retrying(TEST_ATTEMPTS, |this, failures| {
             this.failures.0 = earlier + failures;
-            this.choose_windows();
+            if varies || failures > 0 {
+                this.choose_windows();
+            }
             this.statements(body)
         });
         self.failures.0 = earlier;

@@ -1,8 +1,7 @@
 //! Which value of a range an input gets, before any condition has a say.
 
+use super::shape::Shape;
 use fastrand::Rng;
-use std::fmt;
-use std::str::FromStr;
 
 /// What kind of input to generate.
 #[derive(Clone, Copy, Debug)]
@@ -11,63 +10,18 @@ pub enum Plan {
     Small {
         /// How many values each size may take, from its lowest.
         sizes: u32,
-        /// How many tests it has, if the format has tests and allows that many.
+        /// The count, if the input is a count and then that many tests or rows.
         tests: u32,
-        /// Whether other values may be far from zero, which some brute forces cannot follow.
-        large_values: bool,
+        /// How many bits other values may have, since some brute forces cannot follow large ones.
+        value_bits: u32,
     },
     /// One whose sizes are as great as the format allows.
     Largest(Shape),
 }
 
-/// How the values of a largest input are chosen.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Shape {
-    /// From their whole ranges.
-    Random,
-    /// At their upper bounds. A tree is a path.
-    Highest,
-    /// At their lower bounds. A tree is a star.
-    Lowest,
-    /// Rising over their ranges. A tree is binary.
-    Ascending,
-    /// Falling over their ranges. A tree is a path with shuffled vertices.
-    Descending,
-    /// At random, in as many tests as there can be.
-    ManyTests,
-}
-
-impl Shape {
-    /// Every shape, with its name.
-    pub const ALL: [(Shape, &str); 6] = [
-        (Shape::Random, "random"),
-        (Shape::Highest, "highest"),
-        (Shape::Lowest, "lowest"),
-        (Shape::Ascending, "ascending"),
-        (Shape::Descending, "descending"),
-        (Shape::ManyTests, "many-tests"),
-    ];
-}
-
-impl fmt::Display for Shape {
-    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
-        formatter.write_str(Shape::ALL[*self as usize].1)
-    }
-}
-
-impl FromStr for Shape {
-    type Err = String;
-
-    fn from_str(text: &str) -> Result<Self, String> {
-        let found =
-            Shape::ALL.iter().find(|(_, name)| name.eq_ignore_ascii_case(&text.replace('_', "-")));
-        found.map(|&(shape, _)| shape).ok_or_else(|| {
-            format!(
-                "there is no shape {text:?}; there are {}",
-                Shape::ALL.map(|(_, name)| name).join(", ")
-            )
-        })
-    }
+impl Plan {
+    /// Values of up to this many bits stay close to zero.
+    pub const FEW_BITS: u32 = 7;
 }
 
 /// Both ends of a range that is not empty.
@@ -81,6 +35,10 @@ pub struct Window {
     width: i128,
     /// A range of up to this many values, such as that of an index, is used whole.
     whole_up_to: i128,
+    /// No value is further from zero, unless its range is.
+    reach: i128,
+    /// Any number, from which a place on some scale is taken.
+    place: u128,
 }
 
 #[derive(Clone, Copy)]
@@ -90,44 +48,77 @@ enum Centre {
     High,
     BothEnds,
     Anywhere,
+    /// Near one value, whose number of digits is random.
+    OneScale,
+    /// From zero to such a value.
+    UpToScale,
+    /// Each value has a scale of its own, and may be near a power of two or of ten.
+    EveryScale,
 }
 
 impl Window {
-    pub const WHOLE: Window = Window { centre: Centre::Anywhere, width: 0, whole_up_to: 0 };
+    pub const WHOLE: Window =
+        Window { centre: Centre::Anywhere, width: 0, whole_up_to: 0, reach: 1 << 125, place: 0 };
 
-    pub fn random(large_values: bool, rng: &mut Rng) -> Self {
+    pub fn random(sizes: u32, value_bits: u32, rng: &mut Rng) -> Self {
         use Centre::*;
-        let centre =
-            if large_values { [Zero, Low, High, BothEnds, Anywhere][rng.usize(..5)] } else { Zero };
+        let wide =
+            [Zero, Low, High, High, BothEnds, Anywhere, Anywhere, OneScale, UpToScale, EveryScale];
+        let centre = if value_bits > Plan::FEW_BITS { wide[rng.usize(..wide.len())] } else { Zero };
         let width = [1, 2, 2, 3, 4, 6, 10, 30, 100][rng.usize(..9)];
-        Window { centre, width, whole_up_to: [0, 10, 60, 60][rng.usize(..4)] }
+        let positions = i128::from(sizes.max(30)) * 2;
+        let whole_up_to = [0, 10, positions, positions][rng.usize(..4)];
+        Window {
+            centre,
+            width,
+            whole_up_to,
+            reach: 1 << value_bits.clamp(Plan::FEW_BITS, 125),
+            place: rng.u128(..),
+        }
     }
 
     /// It has at least `least` values, if the span has.
     pub fn within(self, (low, high): Span, least: i128, rng: &mut Rng) -> Span {
-        let width = self.width.max(least - 1);
-        let zero = 0.clamp(low, high);
-        match self.centre {
-            _ if high - low < self.whole_up_to.max(width) => (low, high),
-            Centre::Anywhere => (low, high),
-            Centre::Zero => (low.max(zero - width), high.min(zero + width)),
-            Centre::BothEnds if rng.bool() => (low, low + width),
-            Centre::Low => (low, low + width),
-            Centre::High | Centre::BothEnds => (high - width, high),
+        let (width, zero) = (self.width.max(least - 1), 0.clamp(low, high));
+        if high - low < self.whole_up_to.max(width) {
+            return (low, high);
         }
-    }
-}
-
-/// The value of a largest input at `index` among `count`.
-pub fn shaped(shape: Shape, (low, high): Span, index: usize, count: usize, rng: &mut Rng) -> i128 {
-    let (index, last) = if count > 1 { (index as i128, count as i128 - 1) } else { (1, 2) };
-    let step = || (high - low) / last * index + (high - low) % last * index / last;
-    match shape {
-        Shape::Random | Shape::ManyTests => rng.i128(low..=high),
-        Shape::Highest => high,
-        Shape::Lowest => low,
-        Shape::Ascending => low + step(),
-        Shape::Descending => high - step(),
+        let around = |centre: i128, radius: i128| {
+            (low.max(centre - radius.max(width)), high.min(centre + radius.max(width)))
+        };
+        let (low, high) = around(zero, self.reach);
+        let on_a_scale = |random: u128| {
+            let end = if random >> 127 == 1 && low < zero || high == zero { low } else { high };
+            let distance = (end - zero).unsigned_abs().max(1);
+            let near =
+                (random >> 8) % (1 + (distance >> (random as u8 as u32 % (distance.ilog2() + 1))));
+            zero + (end - zero).signum() * near as i128
+        };
+        match self.centre {
+            Centre::Anywhere => (low, high),
+            Centre::Zero => around(zero, 0),
+            Centre::BothEnds if rng.bool() => around(low, 0),
+            Centre::Low => around(low, 0),
+            Centre::High | Centre::BothEnds => around(high, 0),
+            Centre::OneScale => around(on_a_scale(self.place), 0),
+            Centre::UpToScale => around(zero, (on_a_scale(self.place) - zero).abs()),
+            Centre::EveryScale => {
+                let value = on_a_scale(rng.u128(..));
+                let magnitude = value.abs().max(1);
+                let round = [
+                    magnitude,
+                    1 << magnitude.ilog2(),
+                    10i128.pow(magnitude.ilog10()),
+                    magnitude.isqrt().pow(2),
+                ];
+                let centre = (round[rng.usize(..4)] * value.signum()).clamp(low, high);
+                if least > 1 {
+                    around(centre, 0)
+                } else {
+                    (low.max(centre - 1), high.min(centre + 1))
+                }
+            }
+        }
     }
 }
 

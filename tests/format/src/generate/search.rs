@@ -27,8 +27,10 @@ pub fn nearest(
         return Some(found);
     }
     // Most conditions change only once between a value and an end of its range.
+    set(values, wanted);
+    let broken: Vec<_> = conditions.iter().filter(|it| it.holds(values) != Ok(true)).collect();
     for (condition, end) in
-        conditions.iter().flat_map(|condition| [(condition, low), (condition, high)])
+        broken.iter().flat_map(|condition| [(condition, low), (condition, high)])
     {
         let mut order_at = |point| {
             set(values, point);
@@ -49,9 +51,38 @@ pub fn nearest(
     None
 }
 
-/// The elements with their sum changed by `change`, which those from `start` on take up in turn.
-pub fn moved(elements: &[i128], spans: &[Span], start: usize, mut change: i128) -> Vec<i128> {
+/// The part of `span` nearest to `wanted` in which `holds`, if that reaches one of its ends.
+pub fn narrowed(span: Span, wanted: i128, mut holds: impl FnMut(i128) -> bool) -> Option<Span> {
+    let end = [span.0, span.1].into_iter().find(|&end| holds(end))?;
+    let (mut inside, mut outside) = (end, wanted);
+    while (inside - outside).abs() > 1 {
+        let middle = inside + (outside - inside) / 2;
+        *(if holds(middle) { &mut inside } else { &mut outside }) = middle;
+    }
+    Some((end.min(inside), end.max(inside)))
+}
+
+/// The elements with their sum changed by `change`. If it `is_spread`, each takes a share by the room
+/// that it has. Those from `start` on take the rest in turn.
+pub fn moved(
+    elements: &[i128],
+    spans: &[Span],
+    start: usize,
+    mut change: i128,
+    is_spread: bool,
+) -> Vec<i128> {
     let mut moved = elements.to_vec();
+    if is_spread && change != 0 {
+        let is_rising = change > 0;
+        let room = |index: usize| if is_rising { spans[index].1 } else { spans[index].0 } - elements[index];
+        let share =
+            change as f64 / (0..elements.len()).map(|index| room(index) as f64).sum::<f64>();
+        for (index, element) in moved.iter_mut().enumerate() {
+            let step = (room(index) as f64 * share) as i128;
+            *element = (*element + step).clamp(spans[index].0, spans[index].1);
+            change -= *element - elements[index];
+        }
+    }
     for index in (start..elements.len()).chain(0..start) {
         if change == 0 {
             break;

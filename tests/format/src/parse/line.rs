@@ -1,25 +1,27 @@
 //! One line of input: its fields, literals, rules and conditions.
 
 use super::arithmetic::{comparisons, constant, expression};
+use super::literals::{add_literal, alphabet, unknown_rule};
 use super::tokens::{
     Parsed, Text, end_of_line, expect, keyword, mistake, name, quoted, rule_since, spaces, symbol,
 };
-use crate::expression::{Expression, Operator};
+use crate::expression::{CURRENT, Expression, Operator, POSITION};
 use crate::syntax::{Domain, Field, Item, Line, RowRules};
 use winnow::Parser;
 use winnow::combinator::{alt, not, opt, peek, preceded, separated, terminated};
 use winnow::token::{one_of, take_till};
-
-const KEYWORDS: [&str; 8] =
-    ["distinct", "sorted", "tree", "simple", "connected", "dag", "where", "times"];
 
 /// To the end of the line. `is_row` says that this line is all that a repetition repeats.
 pub fn alternatives(text: &mut Text, is_row: bool) -> Parsed<Vec<Line>> {
     let (scope, mut lines) = (text.state.names.borrow().scope(), Vec::new());
     loop {
         let start = *text;
-        let line = line(text, is_row)?;
+        let (line, stray) = line(text, is_row)?;
         let has_more = opt(symbol("|")).parse_next(text)?.is_some();
+        let is_alone = !has_more && lines.is_empty();
+        if let Some((word, start)) = stray.filter(|_| is_alone || line.fields().next().is_some()) {
+            unknown_rule(word, &start)?;
+        }
         if has_more || !lines.is_empty() {
             text.state.names.borrow_mut().close(scope);
             if line.rows != RowRules::default() {
@@ -36,12 +38,14 @@ pub fn alternatives(text: &mut Text, is_row: bool) -> Parsed<Vec<Line>> {
     }
 }
 
-fn line(text: &mut Text, is_row: bool) -> Parsed<Line> {
-    let (start, mut line) = (*text, Line::default());
+/// With it comes the first bare word in lower case that no field follows.
+fn line<'a>(text: &mut Text<'a>, is_row: bool) -> Parsed<(Line, Option<(&'a str, Text<'a>)>)> {
+    let (start, mut line, mut stray) = (*text, Line::default(), None);
     while opt(peek(alt((end_of_line, symbol("|").void())))).parse_next(text)?.is_none() {
         let before = *text;
         if opt(peek((name, spaces, one_of(['=', '[', ','])))).parse_next(text)?.is_some() {
             line.items.extend(fields(text)?.into_iter().map(Item::Field));
+            stray = None;
             // As in `n=1..9, m=1..9`.
             opt(alt((symbol(","), symbol(";")))).parse_next(text)?;
         } else if opt(keyword("where")).parse_next(text)?.is_some() {
@@ -54,7 +58,11 @@ fn line(text: &mut Text, is_row: bool) -> Parsed<Line> {
                 take_till(1.., |it: char| it.is_whitespace() || "|#".contains(it)),
             )
             .parse_next(text)?;
+            let items = line.items.len();
             add_word(&mut line, word, is_row, &before)?;
+            if line.items.len() > items && word.contains(char::is_lowercase) {
+                stray.get_or_insert((word, before));
+            }
         }
     }
     line.rule = rule_since(&start, text);
@@ -66,14 +74,30 @@ fn line(text: &mut Text, is_row: bool) -> Parsed<Line> {
             "a line of edges must start with two numbers in a range of vertices, as in `u,v=1..n`",
         ));
     }
-    Ok(line)
+    Ok((line, stray))
 }
 
 fn conditions(text: &mut Text, line: &mut Line) -> Parsed<()> {
     loop {
-        let start = *text;
+        let (start, names) = (*text, text.state.names);
+        let own: Vec<_> =
+            line.fields().filter(|it| it.length.is_some()).map(|it| it.slot).collect();
+        let is_at_position = |part: &Expression| matches!(part, Expression::Element(slot, at) if *slot == CURRENT || (own.contains(slot) && at.uses(POSITION)));
+        let array = line.items.iter_mut().rev().find_map(|item| match item {
+            Item::Field(field) if field.length.is_some() => Some(field),
+            _ => None,
+        });
+        let scope = names.borrow().scope();
+        if let Some(array) = &array {
+            names.borrow_mut().open_array(array.slot);
+        }
         let chain = comparisons(text)?;
-        line.conditions.extend(chain.into_iter().map(|it| (it, rule_since(&start, text))));
+        names.borrow_mut().close(scope);
+        let chain = chain.into_iter().map(|it| (it, rule_since(&start, text)));
+        let (each, whole): (Vec<_>, Vec<_>) =
+            chain.partition(|it| it.0.sides.iter().flat_map(Expression::parts).any(is_at_position));
+        array.into_iter().for_each(|array| array.each.extend_from_slice(&each));
+        line.conditions.extend(whole);
         if opt(peek(alt((keyword("or"), symbol("||"))))).parse_next(text)?.is_some() {
             return Err(mistake(
                 text,
@@ -106,8 +130,9 @@ fn add_word(line: &mut Line, word: &str, is_row: bool, start: &Text) -> Parsed<(
     match (&*lower, last_rule) {
         _ if !follows_field => return add_literal(line, word, start),
         ("distinct", Some(_)) => arrays.for_each(|field| field.distinct = true),
+        ("permutation", Some(_)) => arrays.for_each(make_permutation),
         ("sorted", Some(_)) => arrays.for_each(|field| field.sorted = true),
-        ("distinct", _) => line.rows.distinct = true,
+        ("distinct" | "permutation", _) => line.rows.distinct = true,
         ("sorted", _) => line.rows.sorted = true,
         ("tree", _) => line.rows.tree = true,
         ("simple", _) => line.rows.simple = true,
@@ -126,41 +151,20 @@ fn add_word(line: &mut Line, word: &str, is_row: bool, start: &Text) -> Parsed<(
     }
 }
 
-/// Refuses what is far more likely a slip than a word of the input.
-fn add_literal(line: &mut Line, word: &str, start: &Text) -> Parsed<()> {
-    let (lower, follows_field) = (word.to_lowercase(), line.fields().next().is_some());
-    let is_like = |keyword: &&str| {
-        strsim::damerau_levenshtein(keyword, lower.trim_end_matches(':')) <= 1 + keyword.len() / 8
-            && keyword.len() > 3
-    };
-    let is_name = start.state.names.borrow().find(word).is_some_and(|name| name.spelling == word);
-    let advice = match KEYWORDS.into_iter().find(is_like).filter(|_| !line.items.is_empty()) {
-        Some(keyword) => format!("did you mean `{keyword}`?"),
-        None if is_name && word.chars().any(char::is_lowercase) => {
-            "a name needs a range, and a count needs `times:`".into()
+/// Of as many values as it has elements, from its lowest on.
+fn make_permutation(field: &mut Field) {
+    field.distinct = true;
+    if let (Domain::Range([low, high]), Some(length)) = (&mut field.domain, &field.length) {
+        let steps = Expression::binary(Operator::Subtract, length.clone(), Expression::Number(1));
+        let last = if *low == Expression::Number(1) {
+            length.clone()
+        } else {
+            Expression::binary(Operator::Add, low.clone(), steps)
+        };
+        if *high != last {
+            *high = Expression::binary(Operator::Min, last, high.clone());
         }
-        None if word.contains("..")
-            || (word.len() > 1 && word.contains(['=', '<', '≤']))
-            || word.ends_with(':') =>
-        {
-            "write a field as `n=1..9`, a repetition as `n times:`, and a condition after `where`"
-                .into()
-        }
-        None if follows_field && !word.chars().all(|it| it.is_ascii_alphanumeric()) => {
-            "a bound has only numbers, earlier names, + - * / % ^ ( ), min and max".into()
-        }
-        None => {
-            line.items.push(Item::Literal(word.into()));
-            return Ok(());
-        }
-    };
-    Err(mistake(
-        start,
-        format!(
-            "unexpected `{}`: {advice} (a word that the input has can be put in quotes)",
-            word.escape_debug()
-        ),
-    ))
+    }
 }
 
 /// `a,b[n]=1..9`
@@ -174,17 +178,27 @@ fn fields(text: &mut Text) -> Parsed<Vec<Field>> {
     if text.input.starts_with('[') {
         return Err(mistake(text, "an array has one length; write a grid as `n times: a[m]=…`"));
     }
-    expect(symbol("="), "`=`").parse_next(text)?;
     let scope = names.borrow().scope();
     if heads.iter().any(|(_, length)| length.is_some()) {
         names.borrow_mut().open_position();
+        names.borrow_mut().current = heads.iter().map(|head| head.0.into()).collect();
     }
-    let domain = domain(text)?;
+    // In `p[n]=permutation` the word is left to be read as a rule.
+    let is_permutation =
+        opt(terminated(opt(symbol("=")), peek(keyword("permutation")))).parse_next(text)?;
+    let domain = match (is_permutation, &heads[0].1) {
+        (Some(_), Some((length, _))) => Domain::Range([Expression::Number(1), length.clone()]),
+        (Some(_), None) => {
+            return Err(mistake(&start, "a permutation needs a length, as in `p[n]=permutation`"));
+        }
+        (None, _) => preceded(expect(symbol("="), "`=`"), domain).parse_next(text)?,
+    };
     names.borrow_mut().close(scope);
 
     let (rule, mut fields) = (rule_since(&start, text), Vec::new());
     let mut add = |spelling: &str, length: Option<Expression>, domain, is_implicit| {
-        let slot = names.borrow_mut().define(spelling, length.clone());
+        let is_text = matches!(domain, Domain::Letters(_));
+        let slot = names.borrow_mut().define(spelling, length.clone(), is_text);
         fields.push(Field {
             slot,
             length,
@@ -192,6 +206,7 @@ fn fields(text: &mut Text) -> Parsed<Vec<Field>> {
             is_implicit,
             distinct: false,
             sorted: false,
+            each: Vec::new(),
             rule: rule.clone(),
         });
         slot
@@ -232,13 +247,22 @@ fn domain(text: &mut Text) -> Parsed<Domain> {
         members
     };
     if let Some(letters) = opt(quoted).parse_next(text)? {
+        if text.input.starts_with("..") {
+            return Err(mistake(
+                &start,
+                "write a range of letters within one pair of quotes, as in \"a-z\"",
+            ));
+        }
         return Ok(Domain::Letters(sorted(
             alphabet(letters).map_err(|cause| mistake(&start, cause))?,
         )));
     } else if opt(symbol("{")).parse_next(text)?.is_some() {
+        text.state.is_in_list = true;
         let members =
-            terminated(separated(1.., constant, symbol(",")), expect(symbol("}"), "`,` or `}`"));
-        return members.map(|members| Domain::Set(sorted(members))).parse_next(text);
+            terminated(separated(1.., constant, symbol(",")), expect(symbol("}"), "`,` or `}`"))
+                .parse_next(text)?;
+        text.state.is_in_list = false;
+        return Ok(Domain::Set(sorted(members)));
     }
     let low = expression(text)?;
     match (opt(upper_bound).parse_next(text)?, low) {
@@ -254,32 +278,4 @@ fn domain(text: &mut Text) -> Parsed<Domain> {
         }
         (None, only) => Ok(Domain::Range([only.clone(), only])),
     }
-}
-
-/// A `-` between two digits or two letters is a range, and any other is itself.
-fn alphabet(letters: &str) -> Result<Vec<i128>, &'static str> {
-    if letters.is_empty() || !letters.bytes().all(|byte| byte.is_ascii_graphic()) {
-        return Err(
-            "an alphabet has visible ASCII characters and no spaces, since a string is one token",
-        );
-    }
-    let (mut rest, mut found) = (letters.as_bytes(), Vec::new());
-    while let Some(&first) = rest.first() {
-        let (last, len) = match *rest {
-            [_, b'-', last, ..]
-                if first.is_ascii_alphanumeric() && last.is_ascii_alphanumeric() =>
-            {
-                (last, 3)
-            }
-            _ => (first, 1),
-        };
-        if len == 3 && (first > last || !(first..=last).all(|byte| byte.is_ascii_alphanumeric())) {
-            return Err(
-                "a range of letters must rise within a-z, A-Z or 0-9; put a `-` that is a letter last",
-            );
-        }
-        found.extend((first..=last).map(i128::from));
-        rest = &rest[len..];
-    }
-    Ok(found)
 }

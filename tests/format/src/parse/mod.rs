@@ -1,13 +1,15 @@
 //! From the text of a format to its statements.
 
 mod arithmetic;
+mod limits;
 mod line;
+mod literals;
 mod names;
 mod sizes;
 mod tokens;
 
 use crate::expression::{Expression, Operator};
-use crate::syntax::{Format, FormatError, Repeat, Rule, Statement, Total};
+use crate::syntax::{Format, FormatError, Repeat, Rule, Statement, Total, fields};
 use arithmetic::expression;
 use names::Names;
 use std::cell::RefCell;
@@ -59,7 +61,8 @@ impl Format {
             totals.iter().map(|line| line.parse(names, total)).collect::<Result<_, _>>()?;
         let names = names.take().into_spellings();
         let is_size = sizes::find(&statements, &totals, names.len());
-        Ok(Format { statements, totals, names, is_size })
+        let limits = limits::find(&statements, &is_size);
+        Ok(Format { statements, totals, names, is_size, limits })
     }
 }
 
@@ -136,7 +139,10 @@ fn statement(
         names.borrow_mut().close(scope);
     }
     for (count, rule) in counts.into_iter().rev() {
-        body = vec![Statement::Repeat(Repeat { count, body, rule })];
+        let own = fields(&body);
+        let is_own = |pair: &mut (_, _)| own.iter().any(|field| field.slot == pair.0);
+        let previous = names.borrow_mut().previous.extract_if(.., is_own).collect();
+        body = vec![Statement::Repeat(Repeat { count, body, previous, rule })];
     }
     Ok(body.remove(0))
 }

@@ -1,6 +1,6 @@
 //! The names that a format has defined so far, and which of them are in scope.
 
-use crate::expression::{Expression, POSITION, Slot};
+use crate::expression::{CURRENT, Expression, POSITION, Slot};
 
 #[derive(Clone)]
 pub struct Name {
@@ -8,6 +8,7 @@ pub struct Name {
     pub slot: Slot,
     /// Present for an array or a string.
     pub length: Option<Expression>,
+    pub is_text: bool,
 }
 
 pub struct Names {
@@ -19,30 +20,36 @@ pub struct Names {
     all: Vec<Name>,
     /// Whether the line in hand is all that a repetition repeats.
     pub is_whole_body: bool,
+    /// The names that an element in a bound or a condition may have for the array in hand.
+    pub current: Vec<String>,
+    /// The slots of `x` and of `x[i-1]`.
+    pub previous: Vec<(Slot, Slot)>,
 }
 
 impl Default for Names {
     fn default() -> Self {
         Names {
-            spellings: vec!["i".into()],
+            spellings: vec!["i".into(), String::new()],
             visible: Vec::new(),
             all: Vec::new(),
             is_whole_body: false,
+            current: Vec::new(),
+            previous: Vec::new(),
         }
     }
 }
 
 impl Names {
     /// A name that has left its scope gets its old slot, so that one `sum` covers all of its uses.
-    pub fn define(&mut self, spelling: &str, length: Option<Expression>) -> Slot {
+    pub fn define(&mut self, spelling: &str, length: Option<Expression>, is_text: bool) -> Slot {
         let is_free = |&slot: &Slot| {
             self.spellings[slot] == spelling && self.visible.iter().all(|it| it.slot != slot)
         };
-        let slot = (POSITION + 1..self.spellings.len()).find(is_free).unwrap_or_else(|| {
+        let slot = (CURRENT + 1..self.spellings.len()).find(is_free).unwrap_or_else(|| {
             self.spellings.push(spelling.into());
             self.spellings.len() - 1
         });
-        let name = Name { spelling: spelling.into(), slot, length };
+        let name = Name { spelling: spelling.into(), slot, length, is_text };
         self.all.push(name.clone());
         self.visible.push(name);
         slot
@@ -50,10 +57,25 @@ impl Names {
 
     /// Brings `i` into scope, unless the format has an `i` of its own.
     pub fn open_position(&mut self) {
-        self.visible.insert(
-            self.visible.len(),
-            Name { spelling: String::new(), slot: POSITION, length: None },
-        );
+        self.visible.push(Name {
+            spelling: String::new(),
+            slot: POSITION,
+            length: None,
+            is_text: false,
+        });
+    }
+
+    /// The same, for the conditions on an array.
+    pub fn open_array(&mut self, slot: Slot) {
+        self.open_position();
+        self.current = vec![self.spellings[slot].clone()];
+    }
+
+    /// The slot for the value that `slot` had in the row before.
+    pub fn previous_of(&mut self, slot: Slot) -> Slot {
+        self.previous.push((slot, self.spellings.len()));
+        self.spellings.push(format!("{}[i-1]", self.spellings[slot]));
+        self.spellings.len() - 1
     }
 
     /// The name with this spelling or, failing that, with it in another letter case.
@@ -90,6 +112,7 @@ impl Names {
 
     pub fn close(&mut self, scope: usize) {
         self.visible.truncate(scope);
+        self.current.clear();
     }
 
     /// For the sums, which see every name.

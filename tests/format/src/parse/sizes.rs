@@ -1,6 +1,6 @@
 //! Which names are sizes: small in a small input, and at their highest in a largest one.
 
-use crate::expression::{Expression, POSITION, Slot};
+use crate::expression::{CURRENT, Expression, Slot};
 use crate::syntax::{Domain, Field, Statement, Total, fields};
 
 /// A bound above this is that of an amount, since no solution could have an array of its length.
@@ -23,7 +23,7 @@ pub fn find(statements: &[Statement], totals: &[Total], slots: usize) -> Vec<boo
             .any(|bound| matches!(bound, Expression::Number(..=LARGEST_SIZE)))
     };
     let is_size = |slot| sure.contains(&slot) || (likely.contains(&slot) && could_be_size(slot));
-    (0..slots).map(|slot| slot != POSITION && is_size(slot)).collect()
+    (0..slots).map(|slot| slot > CURRENT && is_size(slot)).collect()
 }
 
 /// An earlier name that bounds the values of many rows, as in `m times: u,v=1..n`, is a likely size.

@@ -8,6 +8,9 @@ use winnow::error::{ErrMode, ParserError};
 use winnow::token::{one_of, take_till, take_while};
 use winnow::{Parser, Stateful};
 
+const NO_FLOATS: &str = "a format has only integers; for floats, write a generator program";
+pub const SUPERSCRIPTS: &str = "⁰¹²³⁴⁵⁶⁷⁸⁹";
+
 /// What is left of a line.
 pub type Text<'a> = Stateful<&'a str, State<'a>>;
 pub type Parsed<T> = Result<T, ErrMode<Mistake>>;
@@ -17,6 +20,8 @@ pub struct State<'a> {
     pub names: &'a RefCell<Names>,
     /// Whether an array's bare name stands for its sum.
     pub sums_arrays: bool,
+    /// Whether a comma may separate two numbers here.
+    pub is_in_list: bool,
     /// How many expressions are open.
     pub depth: usize,
     line: &'a str,
@@ -54,7 +59,7 @@ pub fn parse_line<'a, T>(
     names: &'a RefCell<Names>,
     parser: impl FnOnce(&mut Text<'a>) -> Parsed<T>,
 ) -> Result<T, FormatError> {
-    let state = State { names, sums_arrays: false, depth: 0, line, number };
+    let state = State { names, sums_arrays: false, is_in_list: false, depth: 0, line, number };
     parser(&mut Stateful { input: line, state }).map_err(|error| {
         let (ErrMode::Backtrack(mistake) | ErrMode::Cut(mistake)) = error else {
             unreachable!("the line is whole")
@@ -114,7 +119,7 @@ pub fn end_of_line(text: &mut Text) -> Parsed<()> {
 }
 
 pub fn is_in_name(letter: char) -> bool {
-    letter.is_alphanumeric() || letter == '_'
+    (letter.is_alphanumeric() && !SUPERSCRIPTS.contains(letter)) || letter == '_'
 }
 
 pub fn name<'a>(text: &mut Text<'a>) -> Parsed<&'a str> {
@@ -149,7 +154,10 @@ pub fn number(text: &mut Text) -> Parsed<i128> {
 
     let is_group = |rest: &str| rest.bytes().take_while(u8::is_ascii_digit).count() == 3;
     let is_in_groups = match text.input.chars().next() {
-        Some(',') => is_group(&text.input[1..]) && text.input[1..].starts_with('0'),
+        Some(',') => {
+            is_group(&text.input[1..])
+                && (!text.state.is_in_list || text.input[1..].starts_with('0'))
+        }
         Some(space) if space.is_whitespace() => is_group(&text.input[space.len_utf8()..]),
         _ => false,
     };
@@ -158,6 +166,8 @@ pub fn number(text: &mut Text) -> Parsed<i128> {
             &start,
             "write a number with no spaces, commas or points in it, as in 200000, 200_000 or 2e5",
         ));
+    } else if fraction.is_some() && exponent.is_none() {
+        return Err(mistake(&start, NO_FLOATS));
     } else if text.input.starts_with(is_in_name) {
         return Err(mistake(
             text,
@@ -169,9 +179,7 @@ pub fn number(text: &mut Text) -> Parsed<i128> {
     let too_large = || mistake(&start, "this number overflows 128 bits");
     let exponent: u32 = bare(exponent.unwrap_or("0")).parse().map_err(|_| too_large())?;
     let zeros = exponent.checked_sub(fraction.len() as u32);
-    let zeros = zeros.ok_or_else(|| {
-        mistake(&start, "a format has only integers; for floats, write a generator program")
-    })?;
+    let zeros = zeros.ok_or_else(|| mistake(&start, NO_FLOATS))?;
     let mantissa = (bare(whole) + &fraction).parse::<i128>().ok();
     mantissa
         .and_then(|it| it.checked_mul(10i128.checked_pow(zeros)?))

@@ -1,6 +1,6 @@
 //! Changes an input, and makes what depends on the change follow it.
 
-use crate::expression::{Expression, POSITION, Slot, Value};
+use crate::expression::{CURRENT, Expression, POSITION, Slot, Value};
 use crate::graph::{self, Components};
 use crate::input::{Input, Node};
 use crate::syntax::{Domain, Field, Format, Line, Repeat, Statement};
@@ -83,7 +83,7 @@ impl<'a> Editor<'a> {
     fn line(&mut self, line: &Line, values: &[Value], renumbered: usize) -> Option<Vec<Value>> {
         let edit = |(index, (field, value)): (usize, (&Field, &Value))| {
             self.values[field.slot] = match (&field.length, value) {
-                (Some(length), list) => Value::list(self.list(field, length, list.elements())?),
+                (Some(length), list) => Value::list(self.list(field, length, &list.elements())?),
                 (None, _) if index < renumbered => value.clone(),
                 (None, _) if self.format.is_size[field.slot] => {
                     Value::Number(self.size(field, value.elements()[0])?)
@@ -136,7 +136,7 @@ impl<'a> Editor<'a> {
     fn list(&mut self, field: &Field, length: &Expression, old: &[i128]) -> Option<Vec<i128>> {
         let (removed, mut elements) = (self.removed(length, old.len())?, old.to_vec());
         let is_cut = self.cut_of(|slot| length.uses(slot));
-        if let Some((cut, _)) = is_cut.clone().filter(|_| field.domain.uses(POSITION)) {
+        if let Some((cut, _)) = is_cut.clone().filter(|_| field.domain.is_of_parents()) {
             // These are parents, and a removed one hands its children to its own.
             let first = old.iter().min().map_or(1, |&least| least.min(1));
             for index in 0..elements.len() {
@@ -160,9 +160,11 @@ impl<'a> Editor<'a> {
                 .for_each(|it| *it = low + sorted.partition_point(|other| other < it) as i128);
         }
         let outer = self.values[POSITION].clone();
+        self.values[CURRENT] = Value::list(Vec::new());
         for (element, position) in elements.iter_mut().zip(1..) {
             self.values[POSITION] = Value::Number(position);
             *element = self.element(field, *element, !needs_ranks)?;
+            self.values[CURRENT].end_with(position as usize - 1, *element);
         }
         self.values[POSITION] = outer;
         Some(elements)
@@ -206,7 +208,7 @@ impl<'a> Editor<'a> {
             for (values, position) in
                 without_vertices(line, old, low, start..start + lost).iter().zip(1..)
             {
-                self.values[POSITION] = Value::Number(position);
+                repeat.start_row(&mut self.values, position);
                 rows.push(vec![Node::Line(0, self.line(line, values, 2)?)]);
             }
             if let Expression::Name(count) = repeat.count {
@@ -215,7 +217,7 @@ impl<'a> Editor<'a> {
         } else {
             let removed = self.removed(&repeat.count, old.len())?;
             for (row, position) in old[..removed.start].iter().chain(&old[removed.end..]).zip(1..) {
-                self.values[POSITION] = Value::Number(position);
+                repeat.start_row(&mut self.values, position);
                 rows.push(self.statements(&repeat.body, row)?);
             }
         }

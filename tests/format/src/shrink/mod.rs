@@ -223,6 +223,9 @@ fn is_free(field: &Field) -> bool {
 /// A few simpler values of the same sign, the simplest first.
 fn lower_than(value: i128) -> impl Iterator<Item = i128> {
     let round = (1..38).map(|exponent| 10i128.pow(exponent));
-    let magnitudes = (0..10).chain(round).take_while(move |&it| it < value.abs());
+    let nearer = (1..127).map(move |shift| value.abs() - (value.abs() >> shift));
+    let is_less = move |it: &i128| *it < value.abs();
+    let magnitudes =
+        (0..10).chain(round).take_while(is_less).chain(nearer.take_while(is_less).take(12));
     magnitudes.map(move |magnitude| magnitude * value.signum())
 }

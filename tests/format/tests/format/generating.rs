@@ -3,7 +3,7 @@ use input_format::{Plan, Shape};
 use std::collections::HashSet;
 
 fn largest(source: &str, shape: Shape) -> Vec<i128> {
-    numbers(&parsed(source).generate(Plan::Largest(shape), 1).unwrap())
+    numbers(&parsed(source).generate(Plan::Largest(shape), 1).unwrap().text)
 }
 
 #[test]
@@ -14,9 +14,10 @@ fn whatever_is_generated_fits_and_depends_on_its_seed_alone() {
         for (plan, seed) in plans.zip(0..) {
             let text = format
                 .generate(plan, seed)
-                .unwrap_or_else(|error| panic!("{error}\n{source}\n{plan:?}"));
+                .unwrap_or_else(|error| panic!("{error}\n{source}\n{plan:?}"))
+                .text;
             assert_eq!(format.read(&text).unwrap().text(), text);
-            assert_eq!(format.generate(plan, seed).unwrap(), text);
+            assert_eq!(format.generate(plan, seed).unwrap().text, text);
             distinct.insert(text);
         }
         assert!(distinct.len() > 40, "{source}");
@@ -55,12 +56,73 @@ fn a_name_that_only_bounds_positions_is_a_size_too() {
 #[test]
 fn small_inputs_have_large_values_only_when_asked() {
     let format = parsed("t=1..1e4\nt times: n=1..1e18");
-    let values = |large_values| {
-        numbers(&format.generate(Plan::Small { sizes: 5, tests: 100, large_values }, 0).unwrap())
+    let values = |value_bits| {
+        let plan = Plan::Small { sizes: 5, tests: 100, value_bits };
+        Vec::from_iter((0..20).flat_map(|seed| numbers(&format.generate(plan, seed).unwrap().text)))
     };
-    assert_eq!(values(false)[0], 100);
-    assert!(values(false).iter().all(|&value| value < 200));
-    assert!(values(true).contains(&10i128.pow(18)));
+    assert!(values(0).iter().all(|&value| value < 200));
+    assert!(values(20).iter().all(|&value| value < 1 << 21));
+    assert!(values(125).contains(&10i128.pow(18)));
+    let digits: HashSet<_> = values(125).iter().map(|value| value.ilog10()).collect();
+    assert_eq!(digits.len(), 19);
+}
+
+/// The sizes of each shape, with none repeated.
+fn proportions(source: &str) -> Vec<String> {
+    let (format, mut seen) = (parsed(source), Vec::new());
+    for shape in format.shapes() {
+        let input = format.generate(Plan::Largest(shape), 1).unwrap();
+        let sizes = input.sizes + if input.is_short { " short" } else { "" };
+        seen.extend(Some(sizes).filter(|sizes| !seen.contains(sizes)));
+    }
+    seen
+}
+
+#[test]
+fn each_size_has_its_turn_and_reaches_its_limit() {
+    for (source, expected) in [
+        (
+            "n,m=1..900 where n*m <= 900\nn times: a[m]=1..9",
+            &["n=30 m=30", "n=900 m=1", "n=1 m=900"][..],
+        ),
+        (
+            "n,m=2..900 where n*m <= 900\nn times: a[m]=1..9",
+            &["n=30 m=30", "n=450 m=2", "n=2 m=450"],
+        ),
+        ("n=1..99 m=1..n\np[m]=1..n distinct", &["n=99 m=99", "n=99 m=50", "n=99 m=1"]),
+        (
+            "n=1..40 m=0..999\nm times: u,v=1..n simple connected",
+            &["n=40 m=780", "n=40 m=409", "n=40 m=39"],
+        ),
+        ("n=1..2000\na[n]=0..1000 distinct", &["n=1001"]),
+        ("n=5..1e4 q=1..999\nq times: l=1..n r=l..n where r-l >= n-3", &["n=10000 q=999"]),
+        ("n=1..999 s=1..1e6\na[n]=1..1e6 where sum(a) <= s", &["n=999"]),
+        (
+            "t=1..99\nt times:\n  n=1..64\n  a[n]=1..9\nsum n <= 64",
+            &["t=1 n=64", "t=64 n=1", "t=8 n=8"],
+        ),
+    ] {
+        assert_eq!(proportions(source), expected, "{source}");
+    }
+    let words = proportions("n=1..999\nn times: s[1..999]=\"ab\" distinct\nsum len(s) <= 999");
+    assert!(words.iter().any(|sizes| sizes.ends_with("short")), "{words:?}");
+}
+
+#[test]
+fn a_sum_is_spread_over_its_elements() {
+    let values = largest("n=1..200 s=1e8..1e9\na[n]=0..s where sum(a) == s", Shape::Random);
+    assert!(HashSet::<&i128>::from_iter(&values).len() > 190);
+}
+
+#[test]
+fn the_usual_worst_cases_are_there() {
+    let special = [Shape::Prime, Shape::PowerOfTwo, Shape::ManyDivisors]
+        .map(|shape| largest("n=1..1e12", shape)[0]);
+    assert_eq!(special, [999_999_999_989, 1 << 39, 963_761_198_400]);
+    assert_eq!(largest("a[4]=1..9", Shape::Alternating), [1, 9, 1, 9]);
+    assert_eq!(largest("a[4]=1..9", Shape::OneDiffers), [1, 1, 1, 9]);
+    assert_eq!(largest("p[6]=1..i", Shape::TallTree), [1, 1, 3, 3, 5, 5]);
+    assert_eq!(largest("4 times: u,v=1..5 tree", Shape::TallTree), [1, 2, 1, 3, 3, 4, 3, 5]);
 }
 
 #[test]

@@ -8,7 +8,7 @@ mod shrinking;
 use input_format::{Format, Plan};
 
 /// Between them, these use every part of the notation.
-const FORMATS: [&str; 16] = [
+const FORMATS: [&str; 21] = [
     "t=1..50\nt times:\n  n=1..300\n  a[n]=-1e9..1e9\nsum n <= 300",
     "n=2..200\nn-1 times: u,v=1..n tree",
     "n=2..200\np[n-1]=1..i",
@@ -25,6 +25,11 @@ const FORMATS: [&str; 16] = [
     "n=2..200 where n % 2 == 0\ns[n]=\"01\" where count(s,\"1\") >= 1",
     "t=1..9\nt times:\n  n=1..40 m=1..40\n  n times: a[m]=0..9\nsum n*m <= 200",
     "n=2..99 c=\"LR\"\nn times: ADD u,v=1..n where u != v | ASK x=1..n",
+    "n=2..200\np[n]=permutation where p[i] != i",
+    "n=1..200\na[n]=1..1e9 where a[i] < a[i+1]\nb[n]=0..a[i]",
+    "n=1..200\na[n]=a[i-1]+1..1e6",
+    "n=1..200\nn times: t=1..1e9 x=1..n where t > t[i-1]",
+    "n=1..200\ns[n]=\"a-c\" where s[i] != s[i-1]",
 ];
 
 fn parsed(source: &str) -> Format {
@@ -35,7 +40,7 @@ fn small(seed: u64) -> Plan {
     Plan::Small {
         sizes: 2 + seed as u32 % 20,
         tests: 1 + seed as u32 % 5,
-        large_values: seed % 3 == 2,
+        value_bits: [0, 20, 125][seed as usize % 3],
     }
 }
 

@@ -8,7 +8,7 @@ const CLEAN: &str =
 fn a_format_as_people_type_it_means_the_same() {
     let inputs = |source: &str| {
         [small(5), Plan::Largest(Shape::ManyTests)]
-            .map(|plan| parsed(source).generate(plan, 1).unwrap())
+            .map(|plan| parsed(source).generate(plan, 1).unwrap().text)
     };
     let expected = inputs(CLEAN);
     for typed in [
@@ -45,6 +45,15 @@ fn a_mistake_has_its_place_and_its_cause() {
         ("n=1..9\n  k=1..9", "2:3: this line is indented"),
         ("t=1..9\nt times:\n  n=1..9\n\tk=1..9", "4:2: this indentation matches no line above"),
         ("s[3]=\"a-z", "1:10: expected a closing quote"),
+        ("n=1..2,500", "1:6: write a number with no spaces, commas"),
+        ("n=1..2⋅105", "1:8: this looks like a power"),
+        ("p=0.0..1.0", "1:3: a format has only integers"),
+        ("s[3]=\"0,1\"", "1:6: write an alphabet with no commas"),
+        ("s[3]=\"01\" where sum(s) < 2", "1:17: a string has no sum"),
+        ("n=1..9\na[n]=1..9 unique", "2:11: unexpected `unique`: a rule follows its field"),
+        ("n=1..9\nn is even", "2:1: unexpected `n`"),
+        ("n=1..9\ndistinct", "2:1: unexpected `distinct`"),
+        ("s[3]=\"AB\"\nsum count(s,\"A\") = 1", "2:5: unexpected `count("),
         ("# nothing", "1:1: the format describes no line"),
     ] {
         let error = Format::parse(source).map(drop).unwrap_err().to_string();
@@ -97,7 +106,7 @@ fn damaged_formats_are_refused_or_work_without_a_panic() {
             );
         }
         let Ok(format) = Format::parse(&String::from_iter(&source)) else { continue };
-        if let Ok(text) = format.generate(small(seed), seed) {
+        if let Ok(input_format::Generated { text, .. }) = format.generate(small(seed), seed) {
             let mut attempts = 0..20;
             let judge = |_: &[u8]| {
                 attempts
@@ -128,4 +137,29 @@ fn the_examples_of_the_manual_work() {
         }
     }
     assert!(examples.len() >= 5);
+}
+
+#[test]
+fn each_shorthand_allows_what_it_says() {
+    for (source, fits, breaks) in [
+        ("n=1..9\np[n]=permutation", "3 2 3 1", "3 2 4 1"),
+        ("n=1..9\np[n]=0..99 permutation", "3 2 0 1", "3 2 3 1"),
+        ("a,b=-9..9 where abs(a-b) <= 2", "-1 1", "2 -1"),
+        ("N=1..9 M=0..N(N-1)/2", "4 6", "4 7"),
+        ("n=1..2·10⁵", "200000", "200001"),
+        ("s[2]=\"0..9\"", "58", "5."),
+        ("2 times: s[1..9]=\"a\"\nsum s <= 3", "a aa", "aa aa"),
+        ("a[3]=1..9\nb[3]=1..a[i]", "1 2 3 1 2 3", "1 2 3 1 3 3"),
+        ("a[3]=a[i-1]+1..9", "1 4 9", "1 4 4"),
+        ("a[3]=1..9 where a[i] != a[i+1]", "1 2 1", "1 2 2"),
+        ("a[2],b[2]=1..9 where a[i] < 5", "1 2 9 9", "1 5 9 9"),
+        ("s[3]=\"ab\" where s[i] != s[i-1]", "aba", "abb"),
+        ("3 times: x=1..9 where x > x[i-1]", "1 2 9", "1 3 3"),
+    ] {
+        let format = parsed(source);
+        assert!(
+            format.read(fits.as_bytes()).is_ok() && format.read(breaks.as_bytes()).is_err(),
+            "{source}"
+        );
+    }
 }

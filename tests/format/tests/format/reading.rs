@@ -51,7 +51,7 @@ fn damaged_inputs_are_read_or_rejected_without_a_panic() {
     let (mut rng, mut outcomes) = (fastrand::Rng::with_seed(1), [0, 0]);
     for format in FORMATS.map(parsed) {
         for seed in 0..300 {
-            let mut text = format.generate(small(seed), seed).unwrap();
+            let mut text = format.generate(small(seed), seed).unwrap().text;
             let at = rng.usize(..text.len());
             text.splice(
                 at..text.len().min(at + rng.usize(..3)),

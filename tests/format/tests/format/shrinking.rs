@@ -14,14 +14,14 @@ fn shrunk(source: &str, text: &[u8], fails: impl Fn(&[u8]) -> bool) -> (String, 
 }
 
 fn random(source: &str) -> Vec<u8> {
-    parsed(source).generate(Plan::Largest(Shape::Random), 1).unwrap()
+    parsed(source).generate(Plan::Largest(Shape::Random), 1).unwrap().text
 }
 
 #[test]
 fn whatever_is_shrunk_fits_and_still_fails() {
     for source in FORMATS {
         for seed in 0..6 {
-            let text = parsed(source).generate(small(seed + 10), seed).unwrap();
+            let text = parsed(source).generate(small(seed + 10), seed).unwrap().text;
             let sum = |text: &[u8]| text.iter().map(|&byte| u32::from(byte)).sum::<u32>() % 3;
             let (smallest, _) = shrunk(source, &text, |candidate| sum(candidate) == sum(&text));
             assert!(smallest.len() <= text.len() && sum(smallest.as_bytes()) == sum(&text));
@@ -44,6 +44,11 @@ fn a_value_falls_to_the_least_digit_that_fails() {
         let is_multiple = |text: &[u8]| numbers(text)[0] % divisor == 0;
         assert_eq!(shrunk("n=1..1e4", b"2520\n", is_multiple).0, format!("{divisor}\n"));
     }
+}
+
+#[test]
+fn a_value_falls_to_a_threshold() {
+    assert_eq!(shrunk("n=2..1e9", b"987654\n", |text| numbers(text)[0] >= 37).0, "37\n");
 }
 
 #[test]

@@ -53,10 +53,7 @@ impl Parts {
         let is_sure = match height {
             // Only tests with no lines could make up for tests with several.
             1 => !others.contains(&0) || others.iter().all(|&lines| lines == 0),
-            _ => {
-                outputs.len() > 2 * others.len()
-                    && others.len() <= usize::from(outputs.len() == count)
-            }
+            _ => outputs.len() == count && count > 2 * others.len() && others.len() <= 1,
         };
         let differs = |&test: &usize| {
             tokens(outputs[test]).count() != line_tokens(&answer[test * height..][..height]).count()

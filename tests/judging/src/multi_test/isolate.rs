@@ -1,18 +1,20 @@
 //! Finds the fewest tests of an input that still fail.
 
-use super::split::{QUICKLY, Split, as_lines};
+use super::split::{Split, as_lines};
 use crate::rows::CaseResult;
 use crate::runner::{AnswerSource, Trial};
 use crate::test_log::TestLog;
 use judge::helper::Verdict;
-use system::Ending;
 
-/// How many lines the end of a test is looked for in.
-const MOST_UNREAD_LINES: usize = 200;
+/// How many lines the start and the end of a test are looked for in.
+const MOST_LINES: usize = 200;
 
 impl Split<'_> {
     /// The failing test alone or, if it passes alone, with as few others as `may_go_on` leaves time to
     /// find. With it comes the number of its tests.
+    ///
+    /// With no format, the tests are cut where the solution read them. That counts only if it has read the
+    /// whole input to its very end: in one run or, after a crash, in two.
     pub fn isolate(
         &mut self,
         failure: &CaseResult,
@@ -23,9 +25,9 @@ impl Split<'_> {
                 "no test was cut out, since the solution may have read them from the wrong places"
                     .into(),
             );
-        } else if self.is_unfinished && !self.find_end(may_go_on) {
+        } else if !self.is_whole && !self.find_end(may_go_on) {
             return Err(format!(
-                "test {} was not cut out, since nothing shows where it ends; a format.txt would",
+                "test {} was not cut out, since nothing shows where it starts and ends; a format.txt would",
                 self.failing + 1
             ));
         }
@@ -61,57 +63,38 @@ impl Split<'_> {
         )
     }
 
-    /// Completes a test that failed before it had been read to its end.
+    /// Completes a test that the solution did not finish, if it is sure where that starts and ends.
     fn find_end(&mut self, may_go_on: &dyn Fn() -> bool) -> bool {
-        let (start, read_to) =
-            (self.log.boundaries[self.failing].input, self.log.read_to.min(self.input.len()));
-        let line_ends =
-            (read_to.max(start + 1)..self.input.len()).filter(|&end| self.input[end - 1] == b'\n');
-        let ends: Vec<_> = line_ends.collect();
-        let end = match self.runner.context.brute_force {
-            Some(_) => self.end_by_brute_force(start, &ends),
-            None => ends
-                .into_iter()
-                .take(MOST_UNREAD_LINES)
-                .take_while(|_| may_go_on())
-                .find(|&end| self.is_start_of_rest(end)),
+        let (start, later) =
+            (self.log.boundaries[self.failing].input, self.log.count - self.failing - 1);
+        let ends = (start + 1..self.input.len()).filter(|&end| self.input[end - 1] == b'\n');
+        let ends: Vec<_> =
+            ends.filter(|&end| !self.input[start..end].trim_ascii().is_empty()).collect();
+        let read_to = self.log.read_to;
+        let unread = ends.iter().copied().filter(|&end| end >= read_to).take(MOST_LINES);
+        let end = match later {
+            0 => Some(self.input.len()),
+            _ => unread.take_while(|_| may_go_on()).find(|&end| self.is_start_of(later, end)),
         };
-        end.map(|end| self.tests[self.failing] = as_lines(&self.input[start..end])).is_some()
+        let Some(end) = end else { return false };
+        // If the test before left some lines unread, this one really starts after them.
+        let mut starts = ends
+            .iter()
+            .take_while(|&&other| other < end && self.failing > 0)
+            .take(MOST_LINES)
+            .collect::<Vec<_>>()
+            .into_iter();
+        self.tests[self.failing] = as_lines(&self.input[start..end]);
+        starts.all(|&other| may_go_on() && !self.is_start_of(later + 1, other))
     }
 
-    /// The first end up to which the brute force gives the answer that it gives with all that follows.
-    fn end_by_brute_force(&mut self, start: usize, ends: &[usize]) -> Option<usize> {
-        let whole = self.input.len();
-        let mut answer_up_to = |end: usize| {
-            self.runner.answer_to(&[b"1\n", &self.input[start..end]].concat(), QUICKLY)
-        };
-        // One that reads to the end of its input takes the later tests for a mistake.
-        let Some(expected) = answer_up_to(whole) else {
-            return ends.first().copied().filter(|&end| answer_up_to(end).is_some());
-        };
-        let mut is_enough = |end: usize| answer_up_to(end).as_ref() == Some(&expected);
-        let index = if is_enough(*ends.first()?) {
-            0
-        } else {
-            ends.partition_point(|&end| !is_enough(end))
-        };
-        ends.get(index).copied()
-    }
-
-    /// Whether the solution reads the later tests from `offset` on, without a slip.
-    fn is_start_of_rest(&mut self, offset: usize) -> bool {
-        let count = self.log.count - self.failing - 1;
+    /// Whether the solution reads `count` tests from `offset` on, to the very end.
+    fn is_start_of(&mut self, count: usize, offset: usize) -> bool {
         let input = [format!("{count}\n").as_bytes(), &self.input[offset..]].concat();
         self.runner.logs_each_test = true;
-        let rest = Trial::of(&mut self.runner, input, None, AnswerSource::Nothing);
+        Trial::of(&mut self.runner, input, None, AnswerSource::Nothing);
         self.runner.logs_each_test = false;
         let log = TestLog::read(&self.runner.files.test_log);
-        match log.boundaries.get(count) {
-            Some(end) => {
-                rest.input.get(end.input..).is_none_or(|unread| unread.trim_ascii().is_empty())
-            }
-            // A later test may fail too, but not for want of input, which is exit code 1.
-            None => offset == self.log.read_to && self.runner.log.ending != Some(Ending::Exit(1)),
-        }
+        log.is_complete() && log.stopped_in_line.is_none()
     }
 }

@@ -31,6 +31,8 @@ pub struct Split<'a> {
     pub tests: Vec<Vec<u8>>,
     /// Whether the failing test may go on after what the solution had read of it.
     pub is_unfinished: bool,
+    /// Whether the format, or a run that read all of the input, shows where the tests start and end.
+    pub is_whole: bool,
     /// Whether the tests are split as the solution read them, although it seems to have lost its place.
     pub is_misread: bool,
     pub remarks: Vec<String>,
@@ -100,6 +102,7 @@ impl<'a> Split<'a> {
             failing: 0,
             tests: Vec::new(),
             is_unfinished: false,
+            is_whole: false,
             is_misread: false,
             remarks: Vec::new(),
         };
@@ -199,11 +202,12 @@ impl<'a> Split<'a> {
                     "by the format, test {number} has {all} tokens, but the solution read {read}"
                 )
             }));
-            self.tests = tests;
+            (self.tests, self.is_whole) = (tests, true);
             return;
         }
         self.tests = (0..=self.failing).map(|test| as_lines(read(test))).collect();
         self.is_unfinished = !is_last && log.boundaries.len() == self.failing + 1;
+        self.is_whole = log.is_complete();
         if let Some(sign) = self.sign_of_misreading() {
             self.is_misread = true;
             self.remarks
@@ -225,6 +229,12 @@ impl<'a> Split<'a> {
         {
             return Some(format!("test {} stopped reading within a line", test + 1));
         }
+        let is_refused =
+            !log.is_complete() && self.runner.log.ending == Some(system::Ending::Exit(1));
+        let read = input.get(log.boundaries[self.failing].input..log.read_to).unwrap_or_default();
+        if self.failing > 0 && is_refused && !read.trim_ascii().contains(&b'\n') {
+            return Some(format!("test {} could not read its first line", self.failing + 1));
+        }
         let unread = tokens(&input[log.boundaries.get(log.count)?.input..]).count();
         (unread > 0).then(|| format!("the last {unread} tokens of the input were never read"))
     }
@@ -239,20 +249,24 @@ impl<'a> Split<'a> {
     pub fn trial(&mut self, tests: &[usize]) -> Trial {
         let mut input = format!("{}\n", tests.len()).into_bytes();
         tests.iter().for_each(|&test| input.extend(&self.tests[test]));
-        let answer = self.answer_to(tests).filter(|_| !self.is_answer_computed);
         let source = if self.answer.is_some() { QUICKLY } else { AnswerSource::Nothing };
+        // After a crash, nothing shows that the later tests have the parts that they seem to.
+        let is_cut = self.log.is_complete()
+            && !self.is_answer_computed
+            && self.runner.context.brute_force.is_none();
+        let answer = self.answer_to(tests).filter(|_| is_cut);
         Trial::of(&mut self.runner, input, answer.as_deref(), source)
     }
 
     /// The parts of the answer, each with its new number if it starts with `Case #7`.
     fn answer_to(&self, tests: &[usize]) -> Option<Vec<u8>> {
         let mut answer = Vec::new();
-        for (&test, number) in tests.iter().zip(1..) {
+        for (&test, number) in tests.iter().zip(1usize..) {
             let part = &self.answer.as_ref()?[self.answer_parts.range(test)?];
             match part.strip_prefix(format!("Case #{}:", test + 1).as_bytes()) {
                 Some(rest) => answer.extend([format!("Case #{number}:").as_bytes(), rest].concat()),
                 // A solution may count its tests in some other way.
-                None if self.has_numbers() => return None,
+                None if test + 1 != number && self.has_numbers() => return None,
                 None => answer.extend(part),
             }
             answer.extend((!answer.ends_with(b"\n")).then_some(b'\n'));
@@ -260,18 +274,16 @@ impl<'a> Split<'a> {
         Some(answer)
     }
 
-    /// Whether the first answers start alike, with a word and then 1 and 2.
+    /// Whether the answers that are known may hold their tests' numbers, as in `#2: 7`.
     fn has_numbers(&self) -> bool {
-        let before = |test: usize| {
-            let part = &self.answer.as_ref()?[self.answer_parts.start(test)?..];
-            let at = part.iter().take(20).position(u8::is_ascii_digit)?;
-            (at > 0
-                && part[at] == b'1' + test as u8
-                && !part[..at].contains(&b'\n')
-                && part[..at] != *b"-")
-                .then(|| &part[..at])
-        };
-        before(0).is_some() && before(0) == before(1)
+        let starts = (0..self.log.count)
+            .map_while(|test| Some(&self.answer.as_ref()?[self.answer_parts.start(test)?..]));
+        starts.zip(1..).all(|(part, number)| {
+            let line = part.split(|&byte| byte == b'\n').next().unwrap_or_default();
+            let own = format!("{number}");
+            line.trim_ascii() != own.as_bytes()
+                && line.split(|byte| !byte.is_ascii_digit()).any(|digits| digits == own.as_bytes())
+        })
     }
 }
 

@@ -90,6 +90,19 @@ impl CaseRunner<'_> {
         fs::read(&self.files.answer).ok()
     }
 
+    /// Why the checker would reject an `output` to the last input, given this `answer`.
+    pub fn objection_to(
+        &mut self,
+        output: &[u8],
+        answer: &[u8],
+    ) -> std::io::Result<Option<String>> {
+        fs::write(&self.files.output, output)?;
+        fs::write(&self.files.answer, answer)?;
+        (self.log.has_answer, self.log.pass) = (true, 1);
+        self.files.forget_feedback();
+        Ok(check::output(self).err().filter(|it| it.verdict.is_failure()).map(|it| it.reason))
+    }
+
     /// Judges the solution on the input, and gathers nothing.
     pub fn verdict(&mut self, answer: AnswerSource) -> CaseResult {
         self.log = state::CaseLog::default();

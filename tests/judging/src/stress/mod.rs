@@ -3,6 +3,7 @@
 mod choices;
 mod largest;
 mod reduce;
+mod samples;
 mod schedule;
 mod search;
 mod stored;
@@ -17,11 +18,13 @@ use crate::runner::{CaseRunner, Context, Submission};
 use crate::validator::Validator;
 use crate::{format_file, generate};
 use anyhow::{Context as _, Result, bail, ensure};
+use input_format::Format;
 use reduce::Reducer;
 use search::{Failure, Findings, STAGES, Search};
 use std::path::PathBuf;
 use std::time::{Duration, Instant};
 use std::{io, thread};
+use system::unix::defer_interrupts;
 
 const DEFAULT_RUNS: u32 = 1000;
 /// Ends a stress run whose runs were not chosen, and any shrinking.
@@ -29,7 +32,6 @@ const TIME_BUDGET: Duration = Duration::from_secs(30);
 /// How many inputs are tried at once. Each may take the problem's whole memory limit.
 const MOST_WORKERS: usize = 4;
 const BRUTE_FORCES: &str = "src/bin/brute.rs, brute.cpp or brute.py in the problem's folder, or a `.brute_force(…)` in spec.rs";
-const FITS: &str = "this input fits format.txt; the statement may promise more";
 
 /// How to search.
 #[derive(Default)]
@@ -65,50 +67,40 @@ pub fn stress(judge: &Judge, submission: &Submission, args: &StressArgs) -> Resu
         (0..workers).map(|_| CaseRunner::new(context)).collect::<io::Result<_>>()?;
     let (seed, planned) = (seed.unwrap_or_else(generate::fresh_seed), runs.unwrap_or(DEFAULT_RUNS));
     let largest = if args.skips_largest { " LARGEST=0" } else { "" };
-    let failed = Summary::new(
-        Outcome::Failed,
-        format!("repeat with: {command} SEED={seed} RUNS={planned}{largest}"),
-    );
+    let repeat = format!("repeat with: {command} SEED={seed} RUNS={planned}{largest}");
+    let failed = || {
+        print(&repeat);
+        Ok(Summary::new(Outcome::Failed, String::new()))
+    };
 
-    check_samples(&mut runners[0], validator, generator)?;
-    if let Generator::Format(format) = generator
-        && !args.skips_largest
-        && !largest::run(&mut runners[0], validator, format, seed)?
-    {
-        return Ok(failed);
+    let format = if let Generator::Format(format) = generator { Some(*format) } else { None };
+    samples::check_inputs(&runners[0], validator, format)?;
+    samples::check_brute_force(&mut runners[0])?;
+    if let Some(format) = format.filter(|_| !args.skips_largest) {
+        let spinner = report::spinner("running the largest inputs".into());
+        let tried = largest::run(&mut runners[0], validator, format, seed, &|| None)?;
+        drop(spinner);
+        if !tried.report(&mut runners[0], validator, format)? {
+            return failed();
+        }
     }
     let started = Instant::now();
     let bar = report::progress(&submission.label, planned.into());
     let search = Search { generator, validator, seed, planned, bar };
     let mut findings = search.run(&mut runners, runs.is_none().then(|| started + TIME_BUDGET));
     match findings.failure.take() {
-        Some(failure) => {
-            report_failure(&mut runners[0], validator, generator, failure, findings.rejected)
-        }
-        None => return summary(context, &findings, seed, planned, started.elapsed()),
+        Some(failure) => defer_interrupts(|| {
+            let saved =
+                report_failure(&mut runners[0], validator, generator, failure, findings.rejected);
+            failed().and_then(|summary| saved.map(|()| summary))
+        }),
+        None => summary(context, &findings, seed, planned, started.elapsed()),
     }
-    Ok(failed)
 }
 
-/// With a format or a validator that rejects a sample, every failure could be a false alarm.
-fn check_samples(
-    runner: &mut CaseRunner,
-    validator: &Validator,
-    generator: &Generator,
-) -> Result<()> {
-    let (context, scratch) = (runner.context, runner.launcher.scratch("sample"));
-    if !validator.exists() && !matches!(generator, Generator::Format(_)) {
-        return Ok(());
-    }
-    format_file::check_samples(context.judge.problem, &scratch, |sample| {
-        if let Generator::Format(format) = generator
-            && let Err(mismatch) = format.read(sample)
-        {
-            return Ok(Some(format!("does not fit the format: {mismatch}")));
-        }
-        let objection = validator.objection(&runner.launcher, sample)?;
-        Ok(objection.map(|why| format!("is rejected by the validator: {why}")))
-    })
+/// What a report says of an input that was made by the format.
+fn fits(_format: &Format) -> String {
+    "this input fits format.txt; the statement may promise more".into()
 }
 
 fn report_failure(
@@ -117,10 +109,11 @@ fn report_failure(
     generator: &Generator,
     failure: Failure,
     rejected: u32,
-) {
+) -> Result<()> {
     let name = format!("run {}", failure.run + 1);
     if !failure.trial.is_the_solutions() {
-        return print(failure.trial.result.explained_row(&name));
+        print(failure.trial.result.explained_row(&name));
+        return Ok(());
     }
     let mut reducer = Reducer::new(runner, validator, failure.trial, TIME_BUDGET);
     if let Generator::Function = generator {
@@ -129,12 +122,12 @@ fn report_failure(
     reducer.by_tests();
     if let Generator::Format(format) = generator {
         reducer.by_format(format);
-        reducer.notes.push(FITS.into());
+        reducer.notes.push(fits(format));
     }
     reducer.notes.extend(rejections(rejected + reducer.rejected));
     let is_smallest_found = matches!(generator, Generator::Program(_)) && !reducer.has_shrunk();
     reducer.report(&(name + if is_smallest_found { ", the smallest found" } else { "" }), QUICKLY);
-    reducer.save("stress");
+    reducer.save("stress")
 }
 
 fn rejections(count: u32) -> Option<String> {
@@ -174,11 +167,17 @@ fn summary(
         None if unchecked > 0 => {
             lines.push(format!("answers were not checked: that needs {BRUTE_FORCES}"))
         }
+        _ if findings.differing > 0 => lines.push(format!(
+            "{} outputs differed from the brute force's, and were not checked: with several right answers that needs checker.py",
+            findings.differing
+        )),
         _ if accepted == 0 => lines
             .push("answers were not checked: the brute force was too slow for every input".into()),
-        _ => lines.extend(findings.limits_of_brute_force.iter().map(|limit| {
-            format!("the brute force could not follow {limit}, so those were left out")
-        })),
+        _ if findings.limits.is_empty() => {}
+        _ => {
+            let limits: Vec<_> = findings.limits.iter().map(ToString::to_string).collect();
+            lines.push(format!("not compared, since the brute force could not follow {}", limits.join(", or ")));
+        }
     }
     let tests = if findings.tests > 0 {
         format!(", with {} tests in all", findings.tests)
@@ -193,7 +192,7 @@ fn summary(
         findings.largest_bytes,
         numbers.unwrap_or_default()
     ));
-    let has_no_answers = accepted == 0 && context.brute_force.is_some();
+    let has_no_answers = (accepted == 0 && context.brute_force.is_some()) || findings.differing > 0;
     Ok(Summary::new(
         if has_no_answers { Outcome::NothingToJudge } else { Outcome::Passed },
         lines.join("\n"),

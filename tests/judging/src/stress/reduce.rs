@@ -1,4 +1,9 @@
 //! Makes a failure smaller by every means that applies, and then reports and saves it.
+//!
+//! A saved case must be one that a right solution passes. So the best input is only ever replaced by
+//! one that is known to be whole: the generator has made it, the format has read it, or runs of the
+//! solution [vouch for it](Split::isolate). Its answer is the brute force's, which has passed the
+//! samples, or else a stored one, cut only where that is certain.
 
 use super::choices::{self, Drawn};
 use crate::generate;
@@ -6,10 +11,10 @@ use crate::multi_test::{self, QUICKLY, Split};
 use crate::report::{self, print};
 use crate::runner::{AnswerSource, CaseRunner, Trial};
 use crate::validator::Validator;
+use anyhow::Context;
 use indicatif::ProgressBar;
 use input_format::{Candidate, Format};
-use judge::helper::Randomness;
-use judge::helper::Verdict;
+use judge::helper::{Randomness, Verdict};
 use std::fs;
 use std::time::{Duration, Instant};
 use system::unix::is_interrupted;
@@ -173,16 +178,15 @@ impl<'r, 'a> Reducer<'r, 'a> {
     }
 
     /// Stores the best input under a name that starts with `stem`, and says so.
-    pub fn save(&self, stem: &str) {
+    pub fn save(&self, stem: &str) -> anyhow::Result<()> {
         let Trial { input, answer, result, .. } = &self.best;
         let is_too_large =
             answer.is_none() && result.is_final && !stem.starts_with(cases::LIMITS_ONLY);
         let stem = if is_too_large { &format!("{}/{stem}", cases::LIMITS_ONLY) } else { stem };
-        match cases::save(&self.runner.context.judge.problem.folder, stem, input, answer.as_deref())
-        {
-            Ok(saved) => print(format_args!("saved as {}", saved.display())),
-            Err(error) => report::status(format_args!("error: the case cannot be saved: {error}")),
-        }
+        let saved =
+            cases::save(&self.runner.context.judge.problem.folder, stem, input, answer.as_deref());
+        print(format_args!("saved as {}", saved.context("the case cannot be saved")?.display()));
+        Ok(())
     }
 }
 

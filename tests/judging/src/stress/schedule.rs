@@ -6,6 +6,7 @@
 
 use input_format::Plan;
 use judge::helper::Magnitude;
+use std::fmt;
 
 /// No stress run ends before this many runs, unless fewer were asked for.
 pub const FIRST_ROUND: u32 = 24;
@@ -24,17 +25,97 @@ pub fn magnitude(run: u32, planned: u32) -> Magnitude {
     Magnitude { least: 2 + u128::from(position / 8), growth: progress * progress }
 }
 
-/// For a format, whose bounds are those of the statement and far beyond any brute force.
+/// The sizes that most inputs of a format stay within.
+const FEW: u32 = 30;
+/// How much greater each size is than the one before, beyond those.
+const GROWTH: f64 = 1.5;
+/// The steps by which values grow.
+const VALUE_BITS: [u32; 8] = [10, 14, 17, 20, 24, 31, 63, 125];
+
+/// How large an input of a format is, in each of the ways that may slow a brute force.
+#[derive(Clone, Copy, Debug)]
+pub struct Extent {
+    pub sizes: u32,
+    pub tests: u32,
+    pub value_bits: u32,
+}
+
+/// For a format, whose bounds are those of the statement and often far beyond the brute force.
 ///
-/// Sizes grow from 3 to 10 in the first round, and to 30 in later ones. One test that a validator
-/// rejects takes its whole input with it, so with one, most inputs have few tests.
-pub fn small_input(run: u32, magnitude: Magnitude, has_validator: bool) -> Plan {
+/// Of every four inputs, two have small values and sizes that grow from 3 to 30, one has such sizes
+/// and larger values, and one climbs to the `greatest` size. One test that a validator rejects takes its
+/// whole input with it, so with one, most inputs have few tests.
+pub fn extent(run: u32, magnitude: Magnitude, greatest: u32, has_validator: bool) -> Extent {
     let reach = (f64::from(run.saturating_add(60)) / 300.0).min(1.0);
-    let tests = if has_validator { [1, 4, 1, 100][run as usize % 4] } else { 100 };
-    Plan::Small {
-        sizes: 3 + (27.0 * reach * magnitude.growth) as u32,
-        tests,
-        large_values: run % 3 == 2,
+    let sizes = 3 + (27.0 * reach * magnitude.growth) as u32;
+    let tests = match run % 7 {
+        1 => 1,
+        3 => 2 + run / 7 % 3,
+        5 => 1 + run.wrapping_mul(37) % 100,
+        _ if has_validator && run % 7 > 0 => 1 + run % 3,
+        _ => 100,
+    };
+    let step = run / 4;
+    // After the first climb, half of the inputs with large values have the whole range.
+    let large = VALUE_BITS[if step < 8 { step } else { (step % 13).min(7) } as usize];
+    let steps = (f64::from(greatest) / f64::from(FEW)).log(GROWTH).ceil().max(0.0) as u32 + 3;
+    match run % 4 {
+        2 => Extent { sizes, tests, value_bits: large },
+        3 if greatest > FEW => {
+            let (round, far) =
+                (step / steps, (f64::from(FEW) * GROWTH.powi(1 + (step % steps) as i32)) as u32);
+            let value_bits = if (round + step).is_multiple_of(3) { 0 } else { large };
+            match round % 3 {
+                1 => Extent { sizes, tests: far, value_bits },
+                _ => Extent { sizes: far, tests: 1 + step % 2, value_bits },
+            }
+        }
+        3 => Extent { sizes: FEW, tests, value_bits: large },
+        _ => Extent { sizes, tests, value_bits: 0 },
+    }
+}
+
+impl Extent {
+    pub fn plan(self) -> Plan {
+        Plan::Small { sizes: self.sizes, tests: self.tests, value_bits: self.value_bits }
+    }
+
+    pub fn has_large_values(self) -> bool {
+        self.value_bits > Plan::FEW_BITS
+    }
+
+    /// Whether it is one that a brute force may not be meant for.
+    pub fn is_far(self) -> bool {
+        self.has_large_values() || self.sizes > FEW || self.tests > 100
+    }
+
+    /// The least extent that is taken to be too much, if this one was.
+    pub fn blamed(self) -> Extent {
+        match self {
+            Extent { tests: 101.., .. } => Extent { sizes: 0, ..self },
+            Extent { sizes: ..=FEW, .. } if self.has_large_values() => {
+                Extent { sizes: 0, tests: 0, ..self }
+            }
+            _ => Extent { sizes: self.sizes - self.sizes / 5, tests: 0, ..self },
+        }
+    }
+
+    pub fn is_beyond(self, limit: Extent) -> bool {
+        self.sizes >= limit.sizes
+            && self.tests >= limit.tests
+            && self.value_bits >= limit.value_bits
+    }
+}
+
+/// What a limit leaves out.
+impl fmt::Display for Extent {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        let parts = [
+            (self.sizes > 0).then(|| format!("sizes from {}", self.sizes)),
+            (self.tests > 0).then(|| format!("counts from {}", self.tests)),
+            self.has_large_values().then(|| format!("large values ({} bits)", self.value_bits)),
+        ];
+        formatter.write_str(&parts.into_iter().flatten().collect::<Vec<_>>().join(" with "))
     }
 }
 

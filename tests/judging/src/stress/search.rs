@@ -1,17 +1,15 @@
 //! Tries inputs on several cores at once, until one fails.
 
-use super::schedule::{self, FIRST_ROUND};
+use super::schedule::{self, Extent, FIRST_ROUND};
 use crate::generate;
 use crate::multi_test::QUICKLY;
 use crate::programs::Generator;
 use crate::runner::{AnswerSource, CaseRunner, Trial};
 use crate::validator::Validator;
 use indicatif::ProgressBar;
-use input_format::Plan;
 use judge::Result;
-use judge::helper::Verdict;
-use judge::helper::{Magnitude, Randomness};
-use std::collections::{BTreeSet, HashSet};
+use judge::helper::{Magnitude, Randomness, Verdict};
+use std::collections::HashSet;
 use std::fs;
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::sync::{Mutex, MutexGuard};
@@ -20,6 +18,11 @@ use std::time::{Duration, Instant};
 
 /// How long a generator program's stress run goes on after a failure, in search of a smaller one.
 const SEARCH_FOR_SMALLER: Duration = Duration::from_secs(3);
+
+/// A brute force that takes this much longer than at its fastest gets no input that is further beyond the small ones. In the
+/// first runs, which reach each size once, it has four times as long.
+const QUICK: Duration = Duration::from_millis(100);
+const FIRST_RUNS: u32 = 200;
 
 /// The parts of a run.
 pub const STAGES: [&str; 3] = ["the generator", "the brute force", "the solution and its check"];
@@ -49,8 +52,10 @@ pub struct Findings {
     pub largest_bytes: usize,
     /// The greatest magnitude that a spec's generator drew.
     pub largest_number: Option<u128>,
-    /// The kinds of a format's inputs that were given up.
-    pub limits_of_brute_force: BTreeSet<&'static str>,
+    /// The least extents of a format's inputs that were given up.
+    pub limits: Vec<Extent>,
+    /// Outputs that were not the answer, in a problem with several.
+    pub differing: u32,
     pub is_out_of_time: bool,
     pub failure: Option<Failure>,
     /// The time spent in each of the [`STAGES`].
@@ -71,7 +76,7 @@ struct InputPlan {
     index: u32,
     seed: u64,
     magnitude: Magnitude,
-    plan: Plan,
+    extent: Extent,
 }
 
 struct Progress {
@@ -81,8 +86,7 @@ struct Progress {
     deadline: Option<Instant>,
     /// Runs that would grow this far are passed over, since the brute force cannot follow.
     ceiling: f64,
-    /// The same for a format's inputs with large values.
-    allows_large_values: bool,
+    fastest_answer: Duration,
     seeds: fastrand::Rng,
     findings: Findings,
 }
@@ -95,7 +99,7 @@ impl Search<'_> {
             end: self.planned,
             deadline,
             ceiling: f64::INFINITY,
-            allows_large_values: true,
+            fastest_answer: Duration::MAX,
             seeds: fastrand::Rng::with_seed(self.seed),
             findings: Findings::default(),
         });
@@ -118,6 +122,11 @@ impl Search<'_> {
             };
             let started = Instant::now();
             let (input, largest_number) = self.generate(runner, run);
+            let is_far = is_format && run.extent.is_far();
+            // A format may allow more than can be made.
+            if is_far && input.is_err() {
+                continue;
+            }
             if input.as_ref().is_ok_and(|input| !self.could_matter(input, &progress().findings)) {
                 continue;
             }
@@ -136,9 +145,14 @@ impl Search<'_> {
             let (generating, has_input) = (started.elapsed(), input.is_ok());
             let mut trial = input
                 .map_or_else(Trial::with_no_input, |input| Trial::of(runner, input, None, source));
-            let has_crashed = has_input && trial.result.usage.is_none() && run.has_large_values();
-            if is_format && (runner.log.is_brute_force_slow || has_crashed) {
-                progress().leave_out_inputs_like(run);
+            let has_crashed = is_far && trial.result.usage.is_none();
+            let answering = runner.log.brute_force_time;
+            let quick = progress().fastest_answer(answering)
+                + QUICK * if run.index < FIRST_RUNS { 4 } else { 1 };
+            let is_slow =
+                runner.log.is_brute_force_slow || (is_far && answering.max(generating) > quick);
+            if is_format && has_input && (is_slow || has_crashed) {
+                progress().findings.add_limit(run.extent.blamed());
                 if has_crashed {
                     continue;
                 }
@@ -153,7 +167,6 @@ impl Search<'_> {
                     run.magnitude,
                 );
             } else {
-                let answering = runner.log.brute_force_time;
                 let times = [generating, answering, started.elapsed() - generating - answering];
                 progress().findings.add_pass(&trial, runner.log.tests, largest_number, times);
             }
@@ -165,7 +178,11 @@ impl Search<'_> {
         let (judge, file) = (runner.context.judge, runner.next_input());
         let largest = match self.generator {
             Generator::Format(format) => {
-                return (generate::from_format(judge, format, run.plan, run.seed), None);
+                return (
+                    generate::from_format(judge, format, run.extent.plan(), run.seed)
+                        .map(|it| it.text),
+                    None,
+                );
             }
             Generator::Function => generate::from_function(judge, run.randomness(), file, false)
                 .map(|it| Some(it.largest)),
@@ -192,15 +209,13 @@ impl Search<'_> {
             }
             progress.next += 1;
             let magnitude = schedule::magnitude(index % self.planned, self.planned);
-            let plan = schedule::small_input(index, magnitude, has_validator);
-            let run = InputPlan { index, seed: progress.seeds.u64(..), magnitude, plan };
-            let size = if matches!(self.generator, Generator::Format(_)) {
-                run.sizes()
-            } else {
-                magnitude.growth
-            };
-            if size < progress.ceiling && (progress.allows_large_values || !run.has_large_values())
-            {
+            let format =
+                if let Generator::Format(format) = self.generator { Some(format) } else { None };
+            let greatest = format.map_or(0, |format| format.greatest_size());
+            let extent = schedule::extent(index, magnitude, greatest, has_validator);
+            let run = InputPlan { index, seed: progress.seeds.u64(..), magnitude, extent };
+            let is_left_out = progress.findings.limits.iter().any(|&limit| extent.is_beyond(limit));
+            if magnitude.growth < progress.ceiling && !is_left_out {
                 return Some(run);
             }
         }
@@ -247,31 +262,26 @@ impl InputPlan {
     fn randomness(self) -> Randomness {
         Randomness::Seeded { seed: self.seed, reach: self.magnitude }
     }
-
-    fn has_large_values(self) -> bool {
-        matches!(self.plan, Plan::Small { large_values: true, .. })
-    }
-
-    fn sizes(self) -> f64 {
-        if let Plan::Small { sizes, .. } = self.plan { sizes.into() } else { f64::INFINITY }
-    }
 }
 
 impl Progress {
-    /// For an input of a format's that the brute force could not answer.
-    fn leave_out_inputs_like(&mut self, run: InputPlan) {
-        let limit = if run.has_large_values() {
-            self.allows_large_values = false;
-            "large values"
-        } else {
-            self.ceiling = self.ceiling.min(0.8 * run.sizes());
-            "the larger sizes"
-        };
-        self.findings.limits_of_brute_force.insert(limit);
+    /// The least time that the brute force has taken, which is that to start it.
+    fn fastest_answer(&mut self, time: Duration) -> Duration {
+        if !time.is_zero() {
+            self.fastest_answer = self.fastest_answer.min(time);
+        }
+        self.fastest_answer.min(time)
     }
 }
 
 impl Findings {
+    fn add_limit(&mut self, limit: Extent) {
+        if !self.limits.iter().any(|&known| limit.is_beyond(known)) {
+            self.limits.retain(|known| !known.is_beyond(limit));
+            self.limits.push(limit);
+        }
+    }
+
     fn add_pass(
         &mut self,
         trial: &Trial,
@@ -283,11 +293,11 @@ impl Findings {
         let mut hasher = DefaultHasher::new();
         trial.input.hash(&mut hasher);
         self.distinct.insert(hasher.finish());
-        *(if trial.result.verdict == Verdict::Accepted {
-            &mut self.accepted
-        } else {
-            &mut self.unchecked
-        }) += 1;
+        self.differing += u32::from(trial.result.differs);
+        match trial.result.verdict {
+            Verdict::Accepted => self.accepted += 1,
+            _ => self.unchecked += 1,
+        }
         self.tests += tests;
         self.largest_bytes = self.largest_bytes.max(trial.input.len());
         self.largest_number = self.largest_number.max(largest_number);

@@ -1,7 +1,7 @@
 //! Shrinks a case that the problem already has.
 
 use super::reduce::Reducer;
-use super::{BRUTE_FORCES, FITS, TIME_BUDGET};
+use super::{BRUTE_FORCES, TIME_BUDGET, fits, samples};
 use crate::multi_test::QUICKLY;
 use crate::report::{self, Outcome, Summary, print};
 use crate::rules::Judge;
@@ -44,6 +44,7 @@ pub fn shrink(judge: &Judge, submission: &Submission, args: &ShrinkArgs) -> Resu
             CaseRunner::new(context)?,
             report::progress(&context.submission.label, cases.len() as u64),
         );
+        samples::check_brute_force(&mut runner)?;
         for case in cases.iter().take_while(|_| !is_interrupted()) {
             case.write_input(&runner)?;
             let input = fs::read(&runner.files.input)?;
@@ -99,7 +100,7 @@ fn shrink_failure(
         }
         (Some(format), None) => {
             reducer.by_format(format);
-            FITS.into()
+            fits(format)
         }
     };
     reducer.notes.push(note);
@@ -111,6 +112,6 @@ fn shrink_failure(
         print("no smaller input was found that fails, so nothing was saved");
         return done(Outcome::Failed);
     }
-    reducer.save("shrunk");
+    reducer.save("shrunk")?;
     done(Outcome::Passed)
 }

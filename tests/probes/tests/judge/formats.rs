@@ -17,7 +17,7 @@ fn a_format_finds_a_fault_and_shrinks_it() {
         .stress(&double_all("right"))
         .shows("OK   largest: many-tests")
         .shows("50 AC")
-        .shows("5000 tests");
+        .shows("t=1 n=2000");
     assert_eq!(report.code, 0);
     problem.stress(&double_all("wrong")).shows("this input fits format.txt");
     assert_eq!(
@@ -31,7 +31,11 @@ fn a_failure_on_a_largest_input_is_saved_for_its_limits_unless_those_are_left_ou
     let mut problem = Problem::empty("brute").file("format.txt", "n=1..1e9");
     let overflows = "read n; echo $((2 * n)); exit $((n == 1))";
     assert_eq!(
-        problem.stress(overflows).shows("RE   largest: lowest").shows("OK   largest: highest").code,
+        problem
+            .stress(overflows)
+            .shows("RE   largest: lowest")
+            .shows("OK   largest: random and 1 more")
+            .code,
         1
     );
     assert_eq!(problem.read("cases/limits-only/lowest-1.in"), "1\n");
@@ -112,7 +116,12 @@ fn an_interrupt_keeps_the_best_so_far() {
 #[test]
 fn any_kind_of_generator_makes_one_input() {
     let generated = |problem: Problem, shape: Option<&str>| {
-        problem.perform("", &format!("gen seed=5 shape={}", shape.unwrap_or_default())).text
+        problem
+            .perform(
+                "",
+                &format!("gen seed=5{}", shape.map_or(String::new(), |it| format!(" shape={it}"))),
+            )
+            .text
     };
     assert_eq!(
         generated(Problem::empty("").file("format.txt", "n=1..3\na[n]=1..9"), Some("highest")),
@@ -126,4 +135,30 @@ fn any_kind_of_generator_makes_one_input() {
     let problem = with_format("");
     problem.script("gen.py", "echo $1");
     assert_eq!(generated(problem, None), "5\n");
+}
+
+#[test]
+fn middle_sizes_and_values_are_compared() {
+    let problem = Problem::empty("").file("format.txt", "n=1..100\na[n]=1..1e18");
+    problem.script("brute.py", "echo 0");
+    problem.stress("read n; echo $((n > 40 && n < 90))").shows("WA");
+    problem.stress("read n; read a rest; echo $((a > 5000 && a < 50000000))").shows("WA");
+}
+
+#[test]
+fn a_brute_force_is_held_to_the_samples_and_corrects_what_an_earlier_one_saved() {
+    let problem = Problem::empty("")
+        .file("format.txt", "n=1..9")
+        .file("cases/sample.in", "2")
+        .file("cases/sample.ans", "4");
+    problem.script("brute.py", "read n; echo $n");
+    problem.stress(DOUBLE).shows("the brute force fails sample").lacks("saved");
+    problem.script("brute.py", "read n; echo $((n * n))");
+    problem.stress(DOUBLE).shows("saved as cases/stress-1.in");
+    problem.script("brute.py", DOUBLE);
+    assert_eq!(problem.stress(DOUBLE).shows("stress-1.ans now has the answer").code, 0);
+    assert_eq!(problem.test(DOUBLE).code, 0);
+
+    problem.script("gen.py", "true");
+    problem.stress(DOUBLE).shows("printed nothing").lacks("saved as");
 }

@@ -140,3 +140,27 @@ fn a_test_that_leaves_input_unread_is_the_suspect() {
     let problem = problem.file("format.txt", "t=1..9\nt times: n=1..9 a[n]=1..99");
     problem.test(&double_all("return")).snapshot();
 }
+
+#[test]
+fn whatever_is_saved_for_a_planted_fault_the_right_solution_passes() {
+    let (mut rng, mut saved) = (fastrand::Rng::with_seed(1), 0);
+    for round in 0..24 {
+        let (mut input, mut answer) = (String::from("5\n"), String::new());
+        for _ in 0..5 {
+            let numbers: Vec<_> =
+                (0..rng.usize(1..4)).map(|_| [1, 2, 13, 14][rng.usize(..4)]).collect();
+            input += &format!("{}\n", numbers.len());
+            input.extend(numbers.iter().map(|number| format!("{number}\n")));
+            answer.extend(numbers.iter().map(|number| format!("{}\n", 2 * number)));
+        }
+        let fault = ["wrong", "panic", "bad-input", "return", "state"][round % 5];
+        let problem = Problem::empty(["", "all-brute"][round % 2])
+            .file("cases/1.in", input)
+            .file("cases/1.ans", answer);
+        let (problem, report) = problem.shrink(&double_all(fault));
+        saved += usize::from(report.code == 0);
+        let judged = problem.test(&double_all("right"));
+        assert_eq!(judged.code, 0, "{fault}\n{}\n{}", report.text, judged.text);
+    }
+    assert!(saved >= 8, "{saved}");
+}

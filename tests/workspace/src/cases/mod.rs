@@ -132,7 +132,7 @@ fn visible_files(root: &Path) -> Result<Vec<PathBuf>> {
 }
 
 /// Stores a counterexample whole or not at all, and gives its path within `folder`. Its name is `stem`
-/// and a number that is free, unless it is stored already.
+/// and a number that is free, unless it is stored already; then it gets the new answer.
 pub fn save(folder: &Path, stem: &str, input: &[u8], answer: Option<&[u8]>) -> io::Result<PathBuf> {
     let cases = folder.join("cases").join(stem).with_file_name("");
     fs::create_dir_all(&cases)?;
@@ -142,8 +142,12 @@ pub fn save(folder: &Path, stem: &str, input: &[u8], answer: Option<&[u8]>) -> i
         let path = folder.join(&name);
         let taken = |extension| path.with_extension(extension).symlink_metadata().is_ok();
         if fs::read(&path).is_ok_and(|stored| stored == input) {
-            if let Some(answer) = answer.filter(|_| !taken("ans") && !taken("out")) {
-                draft(answer)?.persist_noclobber(path.with_extension("ans"))?;
+            if let Some(answer) = answer {
+                draft(answer)?.persist(path.with_extension(if taken("out") {
+                    "out"
+                } else {
+                    "ans"
+                }))?;
             }
             return Ok(name);
         }
