@@ -22,14 +22,14 @@ NO := 0 n N no No NO false False FALSE off Off OFF
 # For the targets that do not call the command: $(call takes,ROUNDS ONLY) warns of other variables.
 takes = $(foreach name,$(filter-out $1 CARGO% RUST% CHECK_EXAMPLES TOOL,$(UPSOLVE_MAKE_VARIABLES)),$(warning warning: `make $@` does not take $(name)=$(if $1,; it takes $1)))
 
-TOOLS = upsolve upsolve-bundle upsolve-driver upsolve-format upsolve-judge upsolve-judging upsolve-system upsolve-workspace
+TOOLS = upsolve upsolve-bundle upsolve-draft upsolve-driver upsolve-format upsolve-judge upsolve-judging upsolve-system upsolve-workspace
 SHIPPED = balanced-brackets chef-and-squares fence-painting guess-the-number many-a-plus-b minimum-ties n-queens shortest-tour
 # The examples and the template are the user's to edit or delete, so only CHECK_EXAMPLES=1 checks them.
 EXAMPLES = $(if $(CHECK_EXAMPLES),$(SHIPPED) range-affine-range-sum upsolve-template)
 LINTED = $(addprefix --package=,$(TOOLS) $(EXAMPLES) upsolve-bench upsolve-common upsolve-placeholder upsolve-probes)
 TESTED = $(addprefix --package=,$(TOOLS) upsolve-probes)
 SELF_TEST = MAKEFLAGS= sh tests/self-test.sh
-COMMANDS = warm-up new listen import list run test debug watch stress shrink gen score runs bundle copy submit build clean
+COMMANDS = warm-up new listen draft import list run test debug watch stress shrink gen score runs bundle copy submit build clean
 
 .PHONY: help $(COMMANDS) self-test print-tested lint bench portability
 
@@ -38,7 +38,7 @@ help:
 
 # The command is built again only when its own sources change, so it is still there to explain a
 # manifest or a lock file that Cargo refuses.
-TOOL_FOLDERS = $(addprefix tests/,bundle cli driver format judge judging system workspace)
+TOOL_FOLDERS = $(addprefix tests/,bundle cli draft driver format judge judging system workspace)
 $(TOOL): Cargo.toml $(wildcard $(foreach file,Cargo.toml src/*.rs src/*/*.rs src/*/*/*.rs,$(TOOL_FOLDERS:=/$(file))))
 	@cargo build --profile=tools --package=upsolve --target-dir='$(TARGET)' && touch $(TOOL)
 
@@ -55,6 +55,10 @@ new:
 ## listen           take problems from the Competitive Companion extension [OPEN="code -r"] [PORT=n]
 listen:
 	@$(UPSOLVE) listen $(call flag,port,PORT) $(call flag,open,OPEN)
+
+## draft            write the format and the reading code from a copied statement [P=name] [FROM=file]
+draft:
+	@$(UPSOLVE) draft $(call flag,from,FROM) $(MAYBE_NAMED)
 
 ## import FROM=path take official tests, or a heuristic contest's tools, from a folder or a zip file [P=name]
 import:
@@ -107,13 +111,17 @@ runs:
 	@$(UPSOLVE) runs $(call flag,run,RUN) $(call flag,seeds,SEEDS) $(REPORTING) $(NAMED)
 
 ## bundle P=name    write one file to paste, target/bundle/<name>.rs [FORCE=1] [JUDGE_RUSTC=path]
-## copy P=name      bundle, and put the file on the clipboard
-bundle copy:
-	@$(UPSOLVE) $@ $(call switch,force,FORCE) $(NAMED)
+bundle:
+	@$(UPSOLVE) bundle $(call switch,force,FORCE) $(NAMED)
+
+## copy P=name      run the largest inputs, bundle, and put the file on the clipboard [LARGEST=0]
+copy:
+	@$(UPSOLVE) copy $(SENDING) $(NAMED)
+SENDING = $(call switch,force,FORCE) $(addprefix --largest=,$(call state,LARGEST))
 
 ## submit P=name    copy and open the submit page, or submit by the judge's submit-with [PORT=n]
 submit:
-	@$(UPSOLVE) submit $(call switch,force,FORCE) $(call flag,port,PORT) $(NAMED)
+	@$(UPSOLVE) submit $(SENDING) $(call flag,port,PORT) $(NAMED)
 
 ## build [P=name]   build release binaries, target/release/<name>
 build:

@@ -1,7 +1,7 @@
 //! The clipboard. Under X11 its text lasts only as long as the process that put it there, so a
 //! keeper process stays behind until something else is copied.
 
-use anyhow::{Result, ensure};
+use anyhow::{Context, Result, ensure};
 use std::io::{self, BufRead, BufReader};
 use std::path::Path;
 use std::process::{Command, Stdio};
@@ -23,6 +23,13 @@ pub fn copy(file: &Path) -> Result<()> {
         .unwrap_or(Err(io::ErrorKind::UnexpectedEof.into()))?;
     ensure!(report == READY, "{}", report.trim_start_matches("error: "));
     Ok(())
+}
+
+/// What a browser has copied: its HTML or, if there is none, its text.
+pub fn page() -> Result<String> {
+    let mut clipboard = arboard::Clipboard::new().context("there is no clipboard here")?;
+    let page = clipboard.get().html().or_else(|_| clipboard.get_text());
+    page.ok().filter(|page| !page.trim().is_empty()).context("the clipboard is empty")
 }
 
 /// The keeper's work. Its first line on stderr says how the copying went.

@@ -10,6 +10,7 @@ mod editor;
 mod errors;
 mod import;
 mod judges;
+mod largest;
 mod mixed_output;
 mod name;
 mod passes;
@@ -40,6 +41,8 @@ enum Command {
     New(new::Args),
     /// Take problems from the Competitive Companion browser extension
     Listen(listen::Args),
+    /// Write a problem's format, reading code and comparison from its statement
+    Draft(commands::draft::Args),
     /// Take a problem's official tests and checker from a package
     Import(commands::import::Args),
     /// List the problems, with their titles, judges and URLs
@@ -65,7 +68,7 @@ enum Command {
     /// Write one file to paste into a judge, and judge it here first
     Bundle(bundle::Args),
     /// Bundle, and put the file on the clipboard
-    Copy(bundle::Args),
+    Copy(bundle::Sending),
     /// Bundle and submit, by the judge's `submit-with` or else by the clipboard and its submit page
     Submit(submit::Args),
     /// Build release binaries: of the problem named, or else of all
@@ -101,6 +104,7 @@ fn perform(command: Command) -> Result<Outcome> {
     match command {
         Command::New(args) => new::run(args)?,
         Command::Listen(args) => listen::run(args)?,
+        Command::Draft(args) => commands::draft::run(args)?,
         Command::Import(args) => return commands::import::run(args),
         Command::List(args) => list::run(args)?,
         Command::Run(named) => return run::run(&named.find()?),

@@ -43,7 +43,7 @@ pub fn other_answers(folder: &Path, samples: &[Sample]) -> Vec<String> {
 }
 
 /// The case file that holds this input.
-fn stored(folder: &Path, input: &str) -> Option<PathBuf> {
+pub fn stored(folder: &Path, input: &str) -> Option<PathBuf> {
     let files = WalkDir::new(folder).sort_by_file_name().into_iter().flatten();
     // The size spares reading a folder of official tests.
     let near_in_size = files.filter(|file| {

@@ -15,6 +15,7 @@ mod expression;
 mod generate;
 mod graph;
 mod input;
+pub mod outline;
 mod parse;
 mod read;
 mod shrink;

@@ -14,6 +14,8 @@ pub struct Format {
     pub(crate) is_size: Vec<bool>,
     /// What the rules imply for single numbers, such as the most edges that a simple graph has.
     pub(crate) limits: Vec<Condition>,
+    /// Its comments that start with `# check:`, which say what it does not hold an input to.
+    pub checks: Vec<String>,
 }
 
 /// A mistake in a format, or a rule of it that cannot be met. It shows as `line:column: message`.

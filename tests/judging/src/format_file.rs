@@ -6,6 +6,7 @@ use std::fs;
 use std::path::Path;
 use workspace::named_file;
 
+/// The name of the file.
 pub const NAME: &str = "format.txt";
 /// What to do in a problem with neither a format nor a generator.
 pub const ADVICE: &str = "\

@@ -2,7 +2,7 @@
 //! is a function: [`test`], [`stress`], [`shrink`], [`score`] and [`generate`].
 
 mod excerpt;
-mod format_file;
+pub mod format_file;
 mod generate;
 mod groups;
 mod helpers;
@@ -27,5 +27,5 @@ pub use report::{NotRun, Outcome, Summary};
 pub use rules::{Builder, Judge};
 pub use runner::{Origin, Submission};
 pub use scoring::{ScoreArgs, score};
-pub use stress::{ShrinkArgs, StressArgs, shrink, stress};
+pub use stress::{ShrinkArgs, StressArgs, shrink, stress, try_largest};
 pub use test::{TestArgs, test, write_case};

@@ -5,10 +5,10 @@ use crate::report::{self, NotRun};
 use crate::{format_file, programs};
 use anyhow::{Result, anyhow};
 use input_format::Format;
-use judge::Comparison;
 use judge::helper::{Checker, Description, ExternalProgram, Interactor, Protocol, Verdict};
+use judge::{Comparison, Rejection};
 use std::path::{Path, PathBuf};
-use workspace::{ContestTools, Problem};
+use workspace::{ContestTools, Problem, Settings};
 
 /// Turns a source file or a folder into something that can be run.
 pub trait Builder: Sync {
@@ -26,6 +26,8 @@ pub struct Judge<'a> {
     /// What the folder of a contest's official tools offers.
     pub(crate) contest_tools: Option<ContestTools>,
     format: Result<Option<Format>>,
+    /// The manifest's comparison, for a problem with no checker.
+    comparison: Checker,
 }
 
 impl<'a> Judge<'a> {
@@ -36,7 +38,13 @@ impl<'a> Judge<'a> {
         let spec = helpers.description.clone();
         validate(&spec).map_err(fail)?;
         let format = format_file::read(&problem.folder);
-        let mut judge = Judge { problem, builder, helpers, spec, contest_tools: None, format };
+        let comparison = comparison(&problem.settings);
+        comparison
+            .validate()
+            .map_err(|error| fail(Rejection::fail(format!("Cargo.toml: {}", error.reason))))?;
+        let comparison = Checker::BuiltIn(comparison);
+        let mut judge =
+            Judge { problem, builder, helpers, spec, contest_tools: None, format, comparison };
         judge.build_external_programs()?;
         Ok(judge)
     }
@@ -94,12 +102,17 @@ impl<'a> Judge<'a> {
     }
 
     pub(crate) fn checker(&self) -> &Checker {
-        self.spec.checker.as_ref().unwrap_or(&const { Checker::BuiltIn(Comparison::tokens()) })
+        self.spec.checker.as_ref().unwrap_or(&self.comparison)
     }
 
     /// A broken format is an error only for what needs it.
     pub(crate) fn format(&self) -> Result<Option<&Format>> {
         self.format.as_ref().map(Option::as_ref).map_err(|error| anyhow!("{error:#}"))
+    }
+
+    /// Whether a stress test makes its inputs from the format.
+    pub fn generates_by_format(&self) -> bool {
+        matches!(programs::generator(self, None), Ok(Some(programs::Generator::Format(_))))
     }
 
     /// Whether its `objective` or its official tools say that it has scores in place of answers.
@@ -123,6 +136,13 @@ impl<'a> Judge<'a> {
             report::Summary::new(report::Outcome::NothingToJudge, line)
         })
     }
+}
+
+fn comparison(settings: &Settings) -> Comparison {
+    let tokens = Comparison::tokens();
+    let how = if settings.ignore_case { tokens.ignore_ascii_case() } else { tokens };
+    let how = settings.absolute_error.map_or(how, |error| how.absolute_error(error));
+    settings.relative_error.map_or(how, |error| how.relative_error(error))
 }
 
 pub fn external_programs(spec: &Description) -> impl Iterator<Item = &ExternalProgram> {

@@ -10,7 +10,10 @@ use toml::Value;
 
 const TABLE: [&str; 3] = ["package", "metadata", "judge"];
 /// The keys that mean nothing anywhere else in a manifest.
-const OWN_KEYS: [&str; 6] = [
+const OWN_KEYS: [&str; 9] = [
+    "ignore-case",
+    "absolute-error",
+    "relative-error",
     "several-answers",
     "time-limit-ms",
     "memory-limit-mb",
@@ -52,6 +55,12 @@ pub struct Settings {
     pub interactive: bool,
     /// Whether an output may be right although it differs from the answer.
     pub several_answers: bool,
+    /// Whether letter case is free, where nothing else says how to compare.
+    pub ignore_case: bool,
+    /// How far a number may be off, likewise.
+    pub absolute_error: Option<f64>,
+    /// The same, as a share of the answer.
+    pub relative_error: Option<f64>,
     /// The file that the solution reads, in place of stdin.
     pub input_file: Option<String>,
     /// The file that the solution writes, in place of stdout.
@@ -75,6 +84,9 @@ impl Default for Settings {
             source_limit_bytes: None,
             interactive: false,
             several_answers: false,
+            ignore_case: false,
+            absolute_error: None,
+            relative_error: None,
             input_file: None,
             output_file: None,
             objective: None,

@@ -1,10 +1,10 @@
 //! Writes a problem's bundle and judges it, and copies it if asked.
 
-use super::{JudgeRustc, Named};
+use super::{JudgeRustc, Largest, Named};
 use crate::bundling::{BundleFiles, Written};
 use crate::programs::Programs;
-use crate::{clipboard, errors, passes};
-use anyhow::{Context, Result, bail};
+use crate::{clipboard, errors, largest, passes};
+use anyhow::{Context, Result, bail, ensure};
 use judging::report::{self, print};
 use judging::{Outcome, TestArgs};
 use std::path::Path;
@@ -21,14 +21,24 @@ pub struct Args {
     compiler: JudgeRustc,
 }
 
-pub fn run(args: Args) -> Result<()> {
-    write_and_judge(&args.named.load()?, &args, "FORCE=1 (--force) takes it all the same").map(drop)
+/// For a bundle that is about to go to its judge.
+#[derive(clap::Args)]
+pub struct Sending {
+    #[command(flatten)]
+    pub bundling: Args,
+    #[command(flatten)]
+    pub largest: Largest,
 }
 
-pub fn copy(args: Args) -> Result<()> {
+pub fn run(args: Args) -> Result<()> {
+    write_and_judge(&args.named.load()?, &args, false, "FORCE=1 (--force) takes it all the same")
+        .map(drop)
+}
+
+pub fn copy(Sending { bundling: args, largest }: Sending) -> Result<()> {
     let refusal = "the clipboard is as it was; FORCE=1 (--force) copies it all the same";
     let problem = args.named.load()?;
-    put_on_clipboard(&write_and_judge(&problem, &args, refusal)?.files.source)
+    put_on_clipboard(&write_and_judge(&problem, &args, largest.largest, refusal)?.files.source)
 }
 
 /// Only writes the bundle, for a later command to find.
@@ -52,12 +62,25 @@ pub struct Judged<'a> {
 
 /// A bundle that fails is an error that ends in `refusal`, unless it is forced. Having no cases is
 /// no failure here.
-pub fn write_and_judge<'a>(problem: &'a Problem, args: &Args, refusal: &str) -> Result<Judged<'a>> {
+pub fn write_and_judge<'a>(
+    problem: &'a Problem,
+    args: &Args,
+    tries_largest: bool,
+    refusal: &str,
+) -> Result<Judged<'a>> {
     let (files, started) = (BundleFiles::of(problem)?, std::time::SystemTime::now());
     let spinner = report::spinner(format!("bundling {}", problem.name));
-    let (built, written) = files.build(args.compiler.path());
+    let build = || files.build(args.compiler.path());
+    let ((built, written), largest) = match tries_largest {
+        true => largest::run_during(problem, build),
+        false => (build(), Outcome::NothingToJudge),
+    };
     drop(spinner);
     let written = written?;
+    if largest == Outcome::Failed {
+        passes::record(problem, started, false)?;
+        ensure!(args.force, "a largest input did not pass: {refusal}");
+    }
 
     let programs = Programs::new(problem)?;
     let test = |judge| judging::test(&judge, &files.submission(), &TestArgs::default());
@@ -68,7 +91,11 @@ pub fn write_and_judge<'a>(problem: &'a Problem, args: &Args, refusal: &str) -> 
         print(difference);
         outcome = Outcome::Failed;
     }
-    passes::record(problem, started, outcome == Outcome::Passed && is_complete)?;
+    passes::record(
+        problem,
+        started,
+        outcome == Outcome::Passed && is_complete && largest != Outcome::Failed,
+    )?;
     written.warn();
     written.notes.iter().for_each(print);
     print(format_args!("{}: {}", shown(&files.source), written.size));

@@ -4,6 +4,7 @@ pub mod build;
 pub mod bundle;
 pub mod clean;
 pub mod debug;
+pub mod draft;
 pub mod generate;
 pub mod import;
 pub mod list;
@@ -36,6 +37,13 @@ pub struct Port {
     /// The loopback port that the browser extensions use
     #[arg(long, default_value_t = 27121, value_parser = clap::value_parser!(u16).range(1..))]
     port: u16,
+}
+
+#[derive(clap::Args)]
+pub struct Largest {
+    /// Whether to run a format's largest inputs first
+    #[arg(long, value_name = "0|1", default_value = "1", value_parser = clap::builder::BoolishValueParser::new(), action = clap::ArgAction::Set)]
+    largest: bool,
 }
 
 #[derive(clap::Args)]

@@ -1,6 +1,7 @@
 //! Searches for an input that a solution fails.
 
-use super::Named;
+use super::{Largest, Named};
+use crate::largest::Record;
 use crate::programs::{Programs, locate_any, make_command};
 use anyhow::Result;
 use judging::{Outcome, StressArgs};
@@ -25,13 +26,12 @@ pub struct Args {
     /// How many inputs to try [default: 1000, or as many as fit in 30 s]
     #[arg(long, value_parser = clap::value_parser!(u32).range(1..))]
     runs: Option<u32>,
-    /// Whether to run a format's largest inputs first
-    #[arg(long, value_name = "0|1", default_value = "1", value_parser = clap::builder::BoolishValueParser::new(), action = clap::ArgAction::Set)]
-    largest: bool,
+    #[command(flatten)]
+    largest: Largest,
 }
 
 pub fn run(
-    Args { named, program, brute, generator, seed, runs, largest }: Args,
+    Args { named, program, brute, generator, seed, runs, largest: Largest { largest } }: Args,
 ) -> Result<Outcome> {
     let problem = named.load()?;
     let variables = [("PROGRAM", &program), ("BRUTE", &brute), ("GEN", &generator)];
@@ -43,7 +43,16 @@ pub fn run(
         generator: locate_any(&problem, &generator)?,
         command: make_command("stress", &problem, &variables)?,
     };
-    let programs = Programs::new(&problem)?;
+    let (programs, record) = (Programs::new(&problem)?, Record::of(&problem)?);
     let (judge, submission) = programs.prepare(program.as_deref())?;
-    Ok(judging::stress(&judge, &submission, &args)?.print())
+    let outcome = judging::stress(&judge, &submission, &args)?.print();
+    if outcome == Outcome::Passed
+        && largest
+        && program.is_none()
+        && args.generator.is_none()
+        && judge.generates_by_format()
+    {
+        record.store(&programs)?;
+    }
+    Ok(outcome)
 }

@@ -21,18 +21,19 @@ const PAUSE: Duration = Duration::from_millis(200);
 #[derive(clap::Args)]
 pub struct Args {
     #[command(flatten)]
-    bundling: bundle::Args,
+    sending: bundle::Sending,
     #[command(flatten)]
     port: Port,
 }
 
-pub fn run(Args { bundling, port: Port { port } }: Args) -> Result<()> {
+pub fn run(Args { sending, port: Port { port } }: Args) -> Result<()> {
+    let bundle::Sending { bundling, largest } = sending;
     let problem = &bundling.named.load()?;
     let (settings, judges) = (&problem.settings, Judges::read(&problem.root)?);
     let (judge, url) = (judges.of(settings)?, &settings.url);
     let refusal = "nothing is submitted; FORCE=1 (--force) submits it all the same";
     let bundle::Judged { files, written, outcome } =
-        bundle::write_and_judge(problem, &bundling, refusal)?;
+        bundle::write_and_judge(problem, &bundling, largest.largest, refusal)?;
 
     let page = submit_page(problem, url, judge);
     print(format_args!(

@@ -6,6 +6,7 @@ mod cleaning;
 mod contest;
 mod debugging;
 mod defaults;
+mod drafting;
 mod freshness;
 mod importing;
 mod installing;

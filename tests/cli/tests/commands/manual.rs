@@ -105,10 +105,9 @@ fn the_readmes_stress_test_finds_the_bug_that_it_describes() {
     sandbox.add("string-task", solution);
     sandbox.write("problems/string-task/cases/1.in", "Tour\n");
     sandbox.write("problems/string-task/cases/1.ans", ".t.r\n");
-    for script in readme.code("python").chain(readme.code("format")) {
-        let name = script.lines().next().unwrap().trim_start_matches("# ");
-        sandbox.write(&format!("problems/string-task/{name}"), script);
-    }
+    sandbox.write("problems/string-task/brute.py", readme.code("python").next().unwrap());
+    let format = readme.code("console").flat_map(|it| it.lines()).find(|it| it.contains("a-zA-Z"));
+    sandbox.write("problems/string-task/format.txt", format.unwrap().trim());
     finish(&mut sandbox.make(&["test", "P=string-task"])).passes();
     finish(&mut sandbox.make(&["stress", "P=string-task"])).exits_with(2).shows("WA").shows(".y");
     let largest = sandbox.make(&["gen", "P=string-task", "SHAPE=highest"]).output().unwrap();

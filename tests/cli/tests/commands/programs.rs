@@ -19,6 +19,7 @@ fn each_problem_is_stressed_with_its_own_programs() {
     let saved =
         ["in", "ans"].map(|end| sandbox.read(&format!("problems/stressed/cases/stress-1.{end}")));
     assert_eq!(saved, ["10\n", "20\n"]);
+    sandbox.write("problems/stressed-twin/cases/1.ans", "43\n");
     stress("stressed-twin")
         .passes()
         .shows("tried 8 inputs, 4 of them distinct; the largest had 5 bytes");

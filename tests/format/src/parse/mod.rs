@@ -62,7 +62,16 @@ impl Format {
         let names = names.take().into_spellings();
         let is_size = sizes::find(&statements, &totals, names.len());
         let limits = limits::find(&statements, &is_size);
-        Ok(Format { statements, totals, names, is_size, limits })
+        let checks =
+            source.split(['\n', '\r']).map(str::trim).filter(|line| line.starts_with("# check:"));
+        Ok(Format {
+            statements,
+            totals,
+            names,
+            is_size,
+            limits,
+            checks: checks.map(String::from).collect(),
+        })
     }
 }
 

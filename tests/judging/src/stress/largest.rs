@@ -2,9 +2,10 @@
 
 use super::reduce::Reducer;
 use crate::generate;
-use crate::report::{self, print};
+use crate::report::{self, Outcome, print};
 use crate::rows::CaseResult;
-use crate::runner::{AnswerSource, CaseRunner, Trial};
+use crate::rules::Judge;
+use crate::runner::{AnswerSource, CaseRunner, Context, Submission, Trial};
 use crate::validator::Validator;
 use anyhow::{Result, anyhow};
 use input_format::{Format, Plan};
@@ -18,6 +19,9 @@ const SHRINK_BUDGET: Duration = Duration::from_secs(3);
 /// An input that stays larger than this is kept at its full size, which is the better test of a fix.
 const SMALL_BYTES: usize = 4096;
 
+/// Before a submission, the same files always meet the same inputs.
+const SEED: u64 = 1;
+
 /// What came of the largest inputs.
 #[derive(Default)]
 pub struct Tried {
@@ -29,6 +33,27 @@ pub struct Tried {
     untried: usize,
     /// The first that failed, with its sizes.
     failure: Option<(String, String, Trial)>,
+}
+
+/// Runs the largest inputs alone, for as long as the `deadline` allows, and reports on them.
+pub fn try_largest(
+    judge: &Judge,
+    submission: &Submission,
+    deadline: &dyn Fn() -> Option<Instant>,
+) -> Result<Outcome> {
+    let Some(format) = judge.format()?.filter(|_| judge.lacks_interactor("").is_none()) else {
+        return Ok(Outcome::NothingToJudge);
+    };
+    let (validator, runner) =
+        (&Validator::of(judge)?, &mut CaseRunner::new(Context::new(judge, submission, None))?);
+    super::samples::check_inputs(runner, validator, Some(format))?;
+    let tried = run(runner, validator, format, SEED, deadline)?;
+    let has_run = !tried.passed.is_empty();
+    Ok(match tried.report(runner, validator, format)? {
+        false => Outcome::Failed,
+        true if has_run => Outcome::Passed,
+        true => Outcome::NothingToJudge,
+    })
 }
 
 /// Prints nothing, and stops at a failure. With a `deadline`, it starts no run that would be likely to pass that.

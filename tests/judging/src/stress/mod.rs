@@ -8,6 +8,7 @@ mod schedule;
 mod search;
 mod stored;
 
+pub use largest::try_largest;
 pub use stored::{ShrinkArgs, shrink};
 
 use crate::multi_test::QUICKLY;
@@ -99,8 +100,13 @@ pub fn stress(judge: &Judge, submission: &Submission, args: &StressArgs) -> Resu
 }
 
 /// What a report says of an input that was made by the format.
-fn fits(_format: &Format) -> String {
-    "this input fits format.txt; the statement may promise more".into()
+fn fits(format: &Format) -> String {
+    let checks =
+        format.checks.iter().map(|check| format!("\n  {}", check.replace(char::is_control, " ")));
+    format!(
+        "this input fits format.txt; the statement may promise more{}",
+        String::from_iter(checks)
+    )
 }
 
 fn report_failure(
