@@ -21,6 +21,7 @@ use workspace::{Problem, ProblemDir, Workspace, shown};
 struct Summary {
     passed: usize,
     partly_judged: usize,
+    uncertain: usize,
     unchanged: usize,
     nothing_to_judge: usize,
     untouched: usize,
@@ -32,6 +33,7 @@ struct Summary {
 enum Judged {
     Passed,
     InPart,
+    Uncertain,
     Not,
     Failed(String),
 }
@@ -74,6 +76,7 @@ pub fn judge(
         match judged {
             Judged::Passed => summary.passed += 1,
             Judged::InPart => summary.partly_judged += 1,
+            Judged::Uncertain => summary.uncertain += 1,
             Judged::Not => summary.nothing_to_judge += 1,
             Judged::Failed(how) => summary.failed.push((problem.path.clone(), how)),
         }
@@ -135,6 +138,8 @@ fn judge_both(problem: &Problem, (built, written): Builds, stamp: &Stamp) -> Res
     let as_bundle = judging::test(&judge, &files.submission(), &args)?;
     if as_bundle.print() == Outcome::Failed {
         return Ok(Judged::Failed(as_bundle.verdicts + " as a bundle"));
+    } else if !as_crate.is_certain {
+        return Ok(Judged::Uncertain);
     } else if !as_crate.is_complete || !as_bundle.is_full_pass() {
         return Ok(Judged::InPart);
     }
@@ -149,6 +154,7 @@ impl Summary {
             (self.passed, "passed"),
             (self.failed.len(), "failed"),
             (self.partly_judged, "with inputs that were not judged"),
+            (self.uncertain, "with rules that the import could not follow"),
             (self.unchanged, "unchanged since they passed"),
             (self.nothing_to_judge, "with nothing to judge"),
             (self.untouched, "still the template"),

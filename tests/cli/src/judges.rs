@@ -9,7 +9,7 @@ use workspace::Settings;
 
 const TABLE: &str = "tests/judges.toml";
 /// Taken for a judge whose editions are not known: every compiler since 2021 has it.
-const SAFE_EDITION: &str = "2021";
+pub const SAFE_EDITION: &str = "2021";
 
 pub struct Judges(BTreeMap<String, Judge>);
 

@@ -1,6 +1,7 @@
 //! Builds what a command needs to judge a problem.
 
 use crate::built::{Built, BuiltSpec};
+use crate::template;
 use anyhow::{Context, Result, ensure};
 use driver::Program;
 use judging::{Builder, Judge, NotRun, Origin, Submission, Verdict, report};
@@ -8,7 +9,7 @@ use std::fs;
 use std::path::{self, Path, PathBuf};
 use std::sync::Mutex;
 use tempfile::TempDir;
-use workspace::{Problem, ProblemDir};
+use workspace::{JuryTiming, Problem, ProblemDir};
 
 /// The programs of one command. It has its own link to each, so that a build by another command,
 /// such as `make watch`, changes none of them.
@@ -88,6 +89,10 @@ impl Builder for Programs<'_> {
         let Program { executable, sources } = Program::build(source, &self.problem.folder)?;
         self.sources.lock().unwrap().extend([source.into()].into_iter().chain(sources));
         self.keep_unless_source(executable, source)
+    }
+
+    fn store_time_limit(&self, measured: JuryTiming) -> Result<()> {
+        template::set_jury_timing(self.problem, measured)
     }
 }
 

@@ -1,14 +1,15 @@
 //! New problems, from `tests/template` or from another problem.
 
-use crate::judges::Judge;
+use crate::judges::{Judge, SAFE_EDITION};
 use crate::samples::{self, Sample};
 use crate::{name, runs};
 use anyhow::{Context, Result, bail, ensure};
 use std::fs;
+use std::num::NonZeroU32;
 use std::path::{Path, PathBuf};
 use toml_edit::{ArrayOfTables, DocumentMut, Item, Table, Value, value};
 use walkdir::{DirEntry, WalkDir};
-use workspace::Settings;
+use workspace::{JuryTiming, Settings};
 use workspace::{ProblemDir, Workspace, shown};
 
 pub const TEMPLATE: &str = "tests/template";
@@ -19,6 +20,8 @@ pub struct Contents {
     /// Keys of `[package.metadata.judge]`.
     pub metadata: Vec<(&'static str, Value)>,
     pub judge: Option<Judge>,
+    /// Whether it comes from a site that is not in the table of judges.
+    pub is_for_unknown_judge: bool,
     /// Goes above the solution.
     pub header: String,
     pub samples: Vec<Sample>,
@@ -178,6 +181,9 @@ fn fill(draft: &ProblemDir, source: &Path, is_copy: bool, contents: &Contents) -
     } else {
         ("template-checksum", checksum(solution.as_bytes()).into())
     });
+    if contents.is_for_unknown_judge {
+        manifest["package"]["edition"] = value(SAFE_EDITION);
+    }
     if let Some(judge) = &contents.judge {
         settings.push(("judge", judge.name.as_str().into()));
         manifest["package"]["edition"] = value(judge.newest_edition());
@@ -200,6 +206,30 @@ pub fn set_metadata(problem: &ProblemDir, settings: &[(&str, Value)]) -> Result<
         manifest["package"]["metadata"]["judge"][key] = value(setting.clone());
     }
     Ok(workspace::write_whole(&problem.manifest(), manifest.to_string().as_bytes())?)
+}
+
+/// Removes keys of that table.
+pub fn remove_metadata(problem: &ProblemDir, keys: &[&str]) -> Result<()> {
+    let mut manifest: DocumentMut = fs::read_to_string(problem.manifest())?.parse()?;
+    let table = manifest["package"]["metadata"]["judge"].as_table_like_mut();
+    if table.is_some_and(|table| keys.iter().filter_map(|key| table.remove(key)).count() > 0) {
+        workspace::write_whole(&problem.manifest(), manifest.to_string().as_bytes())?;
+    }
+    Ok(())
+}
+
+/// Sets the rule for the time limit, with the limit that it gave or else with none.
+pub fn set_jury_timing(problem: &ProblemDir, timing: JuryTiming) -> Result<()> {
+    let number = |milliseconds: NonZeroU32| Value::from(i64::from(milliseconds.get()));
+    let rule =
+        [("multiplier", timing.multiplier.into()), ("resolution-ms", number(timing.resolution_ms))];
+    let rule =
+        rule.into_iter().chain(timing.measured_ms.map(|limit| ("measured-ms", number(limit))));
+    set_metadata(problem, &[("time-limit-from-jury", rule.collect())])?;
+    match timing.measured_ms {
+        Some(limit) => set_metadata(problem, &[("time-limit-ms", number(limit))]),
+        None => remove_metadata(problem, &["time-limit-ms"]),
+    }
 }
 
 /// Has the solution run on the problem's named files, if it has any.

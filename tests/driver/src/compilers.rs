@@ -15,6 +15,8 @@ use workspace::Language;
 
 /// The most lines of a C or C++ compiler's errors worth reading at once.
 const SHOWN_LINES: usize = 20;
+/// The first that the compiler knows is used. Older ones call a standard by its draft's name.
+const CPP_DIALECTS: [&str; 4] = ["-std=gnu++23", "-std=gnu++2b", "-std=gnu++2a", "-std=gnu++17"];
 
 pub fn rust(source: &Path, folder: &Path, executable: &Path) -> Result<Vec<PathBuf>> {
     let metadata = resolved_packages(folder)?;
@@ -43,10 +45,29 @@ pub fn rust(source: &Path, folder: &Path, executable: &Path) -> Result<Vec<PathB
 }
 
 pub fn c_family(language: Language, sources: &[&Path], executable: &Path) -> Result<Vec<PathBuf>> {
-    let (name, [compiler, default, flags], dialect) = match language {
-        Language::C => ("C", ["CC", "cc", "CFLAGS"], &["-xc"][..]),
-        _ => ("C++", ["CXX", "c++", "CXXFLAGS"], &["-std=c++20", "-xc++"][..]),
+    if language == Language::C {
+        return c_dialect("C", ["CC", "cc", "CFLAGS"], &["-xc"], sources, executable);
+    }
+    let build = |dialect: &str| {
+        c_dialect("C++", ["CXX", "c++", "CXXFLAGS"], &[dialect, "-xc++"], sources, executable)
     };
+    let [newer @ .., oldest] = CPP_DIALECTS;
+    for dialect in newer {
+        match build(dialect) {
+            Err(error) if error.to_string().lines().take(2).any(|line| line.contains(dialect)) => {}
+            built => return built,
+        }
+    }
+    build(oldest)
+}
+
+fn c_dialect(
+    name: &str,
+    [compiler, default, flags]: [&str; 3],
+    dialect: &[&str],
+    sources: &[&Path],
+    executable: &Path,
+) -> Result<Vec<PathBuf>> {
     let own_flags = shlex::split(&env::var(flags).unwrap_or_default());
     let mut command = Command::new(env::var(compiler).unwrap_or(default.into()));
     command.args(["-O2", "-w", "-DONLINE_JUDGE"]);
@@ -57,7 +78,13 @@ pub fn c_family(language: Language, sources: &[&Path], executable: &Path) -> Res
     command.args(dialect).args(sources).args(["-xnone", "-lm"]);
     command.args(own_flags.with_context(|| format!("{flags} has an unclosed quote"))?);
     compile(command, name, executable, &[], |stderr| {
-        stderr.lines().take(SHOWN_LINES).collect::<Vec<_>>().join("\n")
+        let lacks_header = stderr
+            .lines()
+            .any(|line| line.contains("fatal error") && line.contains("bits/stdc++.h"));
+        let advice = lacks_header.then_some(
+            "only GCC has bits/stdc++.h: install g++, and set CXX to it, as in CXX=g++-15",
+        );
+        stderr.lines().take(SHOWN_LINES).chain(advice).collect::<Vec<_>>().join("\n")
     })
 }
 

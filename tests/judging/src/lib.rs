@@ -19,6 +19,7 @@ mod selection;
 mod stress;
 mod test;
 mod test_log;
+mod time_limit;
 mod validator;
 
 pub use generate::{GenerateArgs, Generated, generate};

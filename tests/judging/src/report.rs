@@ -35,18 +35,27 @@ pub struct Summary {
     pub verdicts: String,
     /// Whether every input that should have a verdict has one.
     pub is_complete: bool,
+    /// Whether all of the problem's rules were followed.
+    pub is_certain: bool,
     /// What deserves a word although it failed no case.
     pub warnings: Vec<String>,
 }
 
 impl Summary {
     pub(crate) fn new(outcome: Outcome, text: String) -> Self {
-        Summary { outcome, text, verdicts: String::new(), is_complete: true, warnings: Vec::new() }
+        Summary {
+            outcome,
+            text,
+            verdicts: String::new(),
+            is_complete: true,
+            is_certain: true,
+            warnings: Vec::new(),
+        }
     }
 
-    /// Whether it passed, with nothing left unjudged.
+    /// Whether it passed, by all of its rules and with nothing left unjudged.
     pub fn is_full_pass(&self) -> bool {
-        self.outcome == Outcome::Passed && self.is_complete
+        self.outcome == Outcome::Passed && self.is_complete && self.is_certain
     }
 
     /// Prints the warnings and the text.

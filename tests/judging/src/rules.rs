@@ -8,18 +8,25 @@ use input_format::Format;
 use judge::helper::{Checker, Description, ExternalProgram, Interactor, Protocol, Verdict};
 use judge::{Comparison, Rejection};
 use std::path::{Path, PathBuf};
-use workspace::{ContestTools, Problem, Settings};
+use std::sync::OnceLock;
+use std::time::Duration;
+use workspace::{ContestTools, JuryTiming, Problem, Settings};
 
-/// Turns a source file or a folder into something that can be run.
+/// Turns a source file or a folder into something that can be run, and keeps what was measured with it.
 pub trait Builder: Sync {
     /// Gives the executable.
     fn build(&self, source: &Path) -> Result<PathBuf>;
+
+    /// Keeps the time limit that the jury's solutions gave, for later commands.
+    fn store_time_limit(&self, _measured: JuryTiming) -> Result<()> {
+        Ok(())
+    }
 }
 
 /// One problem, ready to judge any number of programs.
 pub struct Judge<'a> {
     pub(crate) problem: &'a Problem,
-    builder: &'a dyn Builder,
+    pub(crate) builder: &'a dyn Builder,
     pub(crate) helpers: Helpers,
     /// The spec's description, with an executable for each external program.
     pub(crate) spec: Description,
@@ -28,6 +35,8 @@ pub struct Judge<'a> {
     format: Result<Option<Format>>,
     /// The manifest's comparison, for a problem with no checker.
     comparison: Checker,
+    /// Set once the jury's solutions have been timed; to `None` if none of them passes.
+    pub(crate) measured_time_limit: OnceLock<Option<Duration>>,
 }
 
 impl<'a> Judge<'a> {
@@ -43,8 +52,16 @@ impl<'a> Judge<'a> {
             .validate()
             .map_err(|error| fail(Rejection::fail(format!("Cargo.toml: {}", error.reason))))?;
         let comparison = Checker::BuiltIn(comparison);
-        let mut judge =
-            Judge { problem, builder, helpers, spec, contest_tools: None, format, comparison };
+        let mut judge = Judge {
+            problem,
+            builder,
+            helpers,
+            spec,
+            contest_tools: None,
+            format,
+            comparison,
+            measured_time_limit: OnceLock::new(),
+        };
         judge.build_external_programs()?;
         Ok(judge)
     }
@@ -124,6 +141,18 @@ impl<'a> Judge<'a> {
     pub(crate) fn is_judged_on_seeds(&self) -> bool {
         let has_cases = !self.spec.cases.is_empty() || !self.problem.listing.cases.is_empty();
         self.is_heuristic() || (*self.checker() == Checker::Scorer && !has_cases)
+    }
+
+    /// With a line on what the import could not follow, if there is any such thing.
+    pub(crate) fn qualified(&self, mut summary: report::Summary) -> report::Summary {
+        if let all @ [_, ..] = &self.problem.settings.not_followed[..] {
+            let all = all.join("; ").replace(char::is_control, " ");
+            summary.warnings.push(format!(
+                "the official result may differ (`not-followed` in Cargo.toml): {all}"
+            ));
+            summary.is_certain = false;
+        }
+        summary
     }
 
     /// Why no program can be judged, if the problem is interactive and has no interactor.

@@ -77,6 +77,12 @@ impl ScoreTable {
     }
 
     fn add_row(&mut self, header: &csv::StringRecord, row: &csv::StringRecord) -> Result<()> {
+        for (separator, name) in [(';', "semicolons"), ('\t', "tabs")] {
+            ensure!(
+                !row[0].contains(separator),
+                "its columns are separated by {name}; save it with commas, and with decimal points"
+            );
+        }
         let [seed, verdict, score, milliseconds, ..] = row.iter().collect::<Vec<_>>()[..] else {
             bail!("it has too few columns")
         };

@@ -89,13 +89,13 @@ pub fn score(judge: &Judge, submission: &Submission, scoring: &ScoreArgs) -> Res
             "some [DATA] lines were left out: write `[DATA] name = value`, in up to {LONGEST_DATA_LINE} bytes, with up to {MOST_DATA_NAMES} names"
         ));
     }
-    if time > context.judge.problem.settings.time_limit() {
+    if time > judge.time_limit() {
         result.warnings.push(format!(
             "seed {seed} was within the limit in CPU time, but took {} ms on the clock, which a judge may count; JOBS=1 shows whether the machine was just busy",
             time.as_millis()
         ));
     }
-    Ok(result)
+    Ok(judge.qualified(result))
 }
 
 fn work(

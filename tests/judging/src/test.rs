@@ -115,7 +115,7 @@ pub fn test(judge: &Judge, submission: &Submission, args: &TestArgs) -> anyhow::
     {
         answer.warnings.push(format!("the bundle writes {bytes} bytes to stderr on {name}, which takes time on a judge; remove `dbg!` and `eprintln!`"));
     }
-    Ok(answer)
+    Ok(judge.qualified(answer))
 }
 
 /// The table, and the cases that deserve a word below it.

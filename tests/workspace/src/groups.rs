@@ -9,6 +9,9 @@ pub struct GroupsFile {
     /// Whether a checker's points are a percentage of what the case is worth, and not the points earned.
     #[serde(default, skip_serializing_if = "is_default")]
     pub checker_gives_percent: bool,
+    /// The groups that must pass for the solution to get any points.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub total_depends_on: Vec<String>,
     /// In the order of the report.
     #[serde(rename = "group")]
     pub groups: Vec<Group>,
@@ -28,6 +31,9 @@ pub struct Group {
     /// The groups that must pass before it is run.
     #[serde(default, skip_serializing_if = "is_default")]
     pub depends_on: Vec<String>,
+    /// When it counts as passed, for what depends on it and for the group that it is in.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub passes: Passes,
     /// Whether a failing case skips its later ones. By default, only under [`Aggregation::Min`].
     pub stop_on_failure: Option<bool>,
     /// What a passing case earns. By default that is `points` or, in a sum, an equal share of them.
@@ -59,6 +65,19 @@ pub enum Aggregation {
     Average,
     /// Those of the best.
     Max,
+}
+
+/// How many members of a group must pass.
+#[derive(Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Passes {
+    /// Every one.
+    #[default]
+    IfAll,
+    /// At least one.
+    IfAny,
+    /// None.
+    Always,
 }
 
 /// What the cases of a group are worth.

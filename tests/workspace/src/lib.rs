@@ -14,10 +14,10 @@ mod settings;
 mod write;
 
 pub use contest_tools::{ContestTools, STORED_SRC, Tester};
-pub use groups::{Aggregation, CasePoints, Group, GroupsFile};
+pub use groups::{Aggregation, CasePoints, Group, GroupsFile, Passes};
 pub use language::{Language, check_script, is_python_2};
 pub use manifest::{BrokenToml, Names, SOLUTION, read_toml};
 pub use problem::{Problem, ProblemDir, shown};
 pub use root::Workspace;
-pub use settings::{Objective, Settings};
+pub use settings::{JuryTiming, Objective, Settings};
 pub use write::{draft_in, write_whole};

@@ -2,7 +2,7 @@
 
 use crate::manifest::{BrokenToml, read_toml};
 use anyhow::{Context, Result, bail, ensure};
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 use std::num::NonZeroU32;
 use std::path::Path;
 use std::time::Duration;
@@ -25,14 +25,35 @@ const OWN_KEYS: [&str; 9] = [
 const SHARED_KEYS: [&str; 5] = ["title", "url", "judge", "interactive", "objective"];
 
 /// Which way a score is better.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Objective {
     /// Higher is better.
-    #[default]
     Max,
     /// Lower is better.
     Min,
+}
+
+/// How a time limit follows from the time of the jury's slowest accepted solution.
+#[derive(Clone, Copy, Debug, PartialEq, Deserialize)]
+#[serde(deny_unknown_fields, rename_all = "kebab-case")]
+pub struct JuryTiming {
+    /// What that time is multiplied by.
+    pub multiplier: f64,
+    /// The limit is rounded up to a multiple of this.
+    pub resolution_ms: NonZeroU32,
+    /// The limit that was found, to tell it from one that the user has set.
+    pub measured_ms: Option<NonZeroU32>,
+}
+
+impl JuryTiming {
+    /// The limit, in milliseconds.
+    pub fn limit_ms(&self, slowest: Duration) -> NonZeroU32 {
+        let steps =
+            slowest.as_secs_f64() * 1000.0 * self.multiplier / f64::from(self.resolution_ms.get());
+        self.resolution_ms
+            .saturating_mul(NonZeroU32::new(steps.ceil() as u32).unwrap_or(NonZeroU32::MIN))
+    }
 }
 
 /// What a problem's manifest says of it. Every key may be left out.
@@ -47,6 +68,11 @@ pub struct Settings {
     pub judge: Option<String>,
     /// CPU time for one case.
     pub time_limit_ms: NonZeroU32,
+    /// Whether the manifest has that key.
+    #[serde(skip)]
+    pub has_time_limit: bool,
+    /// Where the time limit comes from, if the manifest has none.
+    pub time_limit_from_jury: Option<JuryTiming>,
     /// Peak resident memory, in units of 2^20 bytes.
     pub memory_limit_mb: NonZeroU32,
     /// The largest bundle, in place of its judge's limit.
@@ -71,6 +97,10 @@ pub struct Settings {
     pub template_checksum: Option<String>,
     /// The checksum of the spec as an import wrote it, to tell whether another import may replace it.
     pub spec_checksum: Option<String>,
+    /// The same for its groups.
+    pub groups_checksum: Option<String>,
+    /// What an import could not follow of its package's rules.
+    pub not_followed: Vec<String>,
 }
 
 impl Default for Settings {
@@ -92,6 +122,10 @@ impl Default for Settings {
             objective: None,
             template_checksum: None,
             spec_checksum: None,
+            groups_checksum: None,
+            not_followed: Vec::new(),
+            has_time_limit: false,
+            time_limit_from_jury: None,
         }
     }
 }
@@ -112,7 +146,8 @@ impl Settings {
         }
         let table = TABLE.iter().try_fold(&manifest, |table, key| table.get(key));
         let settings = table.cloned().map(Value::try_into::<Settings>).transpose();
-        let settings = settings.context(BrokenToml(path.clone()))?.unwrap_or_default();
+        let mut settings = settings.context(BrokenToml(path.clone()))?.unwrap_or_default();
+        settings.has_time_limit = table.is_some_and(|table| table.get("time-limit-ms").is_some());
 
         let streams = [
             ("input-file", &settings.input_file, "stdin"),
@@ -140,6 +175,11 @@ impl Settings {
     /// The limit on CPU time.
     pub fn time_limit(&self) -> Duration {
         Duration::from_millis(self.time_limit_ms.get().into())
+    }
+
+    /// The rule for its time limit, if that has yet to be measured.
+    pub fn pending_timing(&self) -> Option<JuryTiming> {
+        self.time_limit_from_jury.filter(|_| !self.has_time_limit)
     }
 
     /// The limit on memory.

@@ -6,7 +6,7 @@ use crate::programs::Programs;
 use crate::{clipboard, errors, largest, passes};
 use anyhow::{Context, Result, bail, ensure};
 use judging::report::{self, print};
-use judging::{Outcome, TestArgs};
+use judging::{Outcome, Summary, TestArgs};
 use std::path::Path;
 use workspace::{Problem, shown};
 
@@ -85,7 +85,7 @@ pub fn write_and_judge<'a>(
     let programs = Programs::new(problem)?;
     let test = |judge| judging::test(&judge, &files.submission(), &TestArgs::default());
     let judged = built.and_then(|spec| programs.judge(spec)).and_then(test);
-    let is_complete = judged.as_ref().is_ok_and(|summary| summary.is_complete);
+    let is_complete = judged.as_ref().is_ok_and(Summary::is_full_pass);
     let mut outcome = errors::outcome(judged.map(|summary| summary.print()));
     if let Err(difference) = written.ensure_same(&files.label()) {
         print(difference);

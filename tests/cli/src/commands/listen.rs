@@ -5,11 +5,12 @@ use crate::companion::{address, server};
 use crate::plural::count;
 
 use super::Port;
-use crate::judges::Judges;
+use crate::judges::{Judges, SAFE_EDITION};
 use crate::url::Url;
 use crate::{editor, samples, template};
 use anyhow::Result;
 use judging::report::{self, print};
+use std::collections::HashSet;
 use std::path::PathBuf;
 use workspace::Settings;
 use workspace::{ProblemDir, Workspace, shown};
@@ -32,8 +33,9 @@ pub fn run(Args { port: Port { port }, open }: Args) -> Result<()> {
     report::status(format_args!(
         "listening on port {port}; click Competitive Companion on a problem or a contest; Ctrl-C stops"
     ));
+    let mut unknown_sites = HashSet::new();
     for server::Delivery { payload, imported } in deliveries {
-        let result = import(workspace, &payload);
+        let result = import(workspace, &payload, &mut unknown_sites);
         if let Err(error) = &result {
             report::status(format_args!("error: cannot import {}: {error:#}", payload.title()));
         }
@@ -46,7 +48,11 @@ pub fn run(Args { port: Port { port }, open }: Args) -> Result<()> {
 }
 
 /// Gives the solution, if the problem is new.
-fn import(workspace: &Workspace, payload: &Payload) -> Result<Option<PathBuf>> {
+fn import(
+    workspace: &Workspace,
+    payload: &Payload,
+    unknown_sites: &mut HashSet<String>,
+) -> Result<Option<PathBuf>> {
     let (url, title) = (payload.url(), payload.title());
     let contents = payload.contents(Judges::read(&workspace.root)?.at(&Url::parse(&url)));
     let identity = address::identity(&url, &title);
@@ -80,6 +86,13 @@ fn import(workspace: &Workspace, payload: &Payload) -> Result<Option<PathBuf>> {
         None => {
             let name = free_name(workspace, &address::name(&url, &title));
             let problem = template::instantiate(workspace, &name, None, &contents)?;
+            let site = Url::parse(&url).origin.to_string();
+            if contents.is_for_unknown_judge && unknown_sites.insert(site.clone()) {
+                report::note(format_args!(
+                    "the judge of {site:?} is not known, so its problems start as edition {SAFE_EDITION}, with bundles of up to {} bytes; add it to tests/judges.toml",
+                    Settings::DEFAULT_SOURCE_LIMIT_BYTES
+                ));
+            }
             (problem, count(contents.samples.len(), "sample"))
         }
     };

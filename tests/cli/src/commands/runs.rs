@@ -3,9 +3,8 @@
 use super::{Named, Reporting};
 use crate::runs::report::Report;
 use crate::runs::seeds::{self, Seeds};
-use crate::runs::summary::{Best, Summary};
-use crate::runs::{Run, seed};
-use crate::table::print_table;
+use crate::runs::summary::Best;
+use crate::runs::{Run, list, seed};
 use anyhow::{Context, Result, ensure};
 use judging::report::print;
 use workspace::Settings;
@@ -27,17 +26,14 @@ pub struct Args {
 pub fn run(Args { named, run, seeds, reporting }: Args) -> Result<()> {
     reporting.begin();
     let problem = named.find()?;
-    let (mut runs, objective) =
-        (Run::all(&problem)?, Settings::read(&problem.folder)?.objective.unwrap_or_default());
+    let (mut runs, objective) = (Run::all(&problem), Settings::read(&problem.folder)?.objective);
     let no_runs = format!("no runs yet: `make score P={}` makes one", problem.path);
     if run.is_none() && seeds.is_none() && reporting.against.is_none() && reporting.by.is_none() {
         let best = Best::of(&runs, objective);
         match reporting.json {
-            true => reporting.print_json(|| {
-                runs.iter().map(|run| Report::new(run, None, &best, objective).to_json()).collect()
-            })?,
+            true => reporting.print_json(|| list::to_json(&runs, &best))?,
             false if runs.is_empty() => print(no_runs),
-            false => list(&runs, &best),
+            false => list::print(&runs, &best),
         }
         return Ok(());
     }
@@ -56,43 +52,8 @@ pub fn run(Args { named, run, seeds, reporting }: Args) -> Result<()> {
         against.map(|other| Run::find(&runs, other, &problem)).transpose()?,
     );
     ensure!(!chosen.table.scores.is_empty(), "run {number} has none of those seeds");
-    let mut report = Report::new(chosen, against, &Best::of(&runs, objective), objective);
+    let mut report = Report::new(chosen, against, &Best::of(&runs, objective));
     reporting.by.as_ref().map(|name| report.group_by(name)).transpose()?;
     report.print();
     reporting.print_json(|| report.to_json())
-}
-
-fn list(runs: &[Run], best: &Best) {
-    let row = |run: &Run| {
-        let (summary, record) = (Summary::of(run, best), &run.record);
-        let [total, mean, relative, slowest] = summary.shown();
-        let [number, seeds, failed] =
-            [run.number as usize, summary.seeds, summary.failed].map(|number| number.to_string());
-        [
-            number,
-            seeds,
-            failed,
-            total,
-            mean,
-            relative,
-            slowest,
-            record.date.clone(),
-            record.parameters(),
-            record.label(),
-        ]
-    };
-    let header = [
-        "run",
-        "seeds",
-        "failed",
-        "total",
-        "mean",
-        "relative",
-        "slowest",
-        "date",
-        "parameters",
-        "note",
-    ]
-    .map(String::from);
-    print_table(&[header].into_iter().chain(runs.iter().map(row)).collect::<Vec<_>>());
 }

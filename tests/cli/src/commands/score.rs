@@ -10,10 +10,11 @@ use crate::runs::ranking::Ranking;
 use crate::runs::report::Report;
 use crate::runs::seeds::{self, Seeds};
 use crate::runs::summary::Best;
-use crate::runs::{Record, Run, seed};
+use crate::runs::{Record, Run, list, seed};
 use anyhow::Result;
 use judging::report::{self, print};
 use judging::{Judge, Outcome, ScoreArgs, Submission};
+use serde_json::json;
 use std::collections::BTreeSet;
 use std::path::PathBuf;
 use std::{fs, thread};
@@ -48,30 +49,30 @@ pub struct Args {
 pub fn run(args: Args) -> Result<Outcome> {
     args.reporting.begin();
     let problem = args.named.load()?;
-    let objective = problem.settings.objective.unwrap_or_default();
-    let mut runs = Run::all(&problem)?;
+    let objective = problem.settings.objective;
+    let mut runs = Run::all(&problem);
     args.reporting.against.map(|number| Run::find(&runs, number, &problem)).transpose()?;
     let earlier = runs.len();
     let programs = Programs::new(&problem)?;
     let outcome = score_all(&Scorer::prepare(&problem, &programs, &args)?, &args, &mut runs)?;
     let (before, new) = runs.split_at(earlier);
-    if new.is_empty() {
-        return Ok(Outcome::Failed);
-    }
+    let Some(last) = new.last() else { return Ok(Outcome::Failed) };
 
-    let (ranking, best) = (Ranking::of(new, objective), Best::of(&runs, objective));
+    let (ranking, best) = (objective.map(|it| Ranking::of(new, it)), Best::of(&runs, objective));
+    let shown = ranking.as_ref().map_or(last, Ranking::best);
     let chosen =
         args.reporting.against.map(|number| Run::find(before, number, &problem)).transpose()?;
-    args.seeds.only().map(|only| seed::show(&problem, ranking.best(), only)).transpose()?;
-    let mut report =
-        Report::new(ranking.best(), chosen.or(ranking.best().previous(before)), &best, objective);
+    args.seeds.only().map(|only| seed::show(&problem, shown, only)).transpose()?;
+    let mut report = Report::new(shown, chosen.or(shown.previous(before)), &best);
     // The run is saved by now, so its report is worth having even with no such groups.
     let grouped = args.reporting.by.as_ref().map(|name| report.group_by(name)).transpose();
     report.print();
     if args.params.0.len() > 1 {
         print("");
-        ranking.print();
-        args.reporting.print_json(|| ranking.to_json(&best))?;
+        ranking.as_ref().map_or_else(|| list::print(new, &best), Ranking::print);
+        let unranked =
+            || json!({ "best": null, "like_the_best": [], "runs": list::to_json(new, &best) });
+        args.reporting.print_json(|| ranking.map_or_else(unranked, |it| it.to_json(&best)))?;
     } else {
         args.reporting.print_json(|| report.to_json())?;
     }

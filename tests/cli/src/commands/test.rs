@@ -49,7 +49,9 @@ pub fn judge_one(
     case: Option<String>,
 ) -> Result<Outcome> {
     let is_recorded = program.is_none() && case.is_none();
-    let reference = jury::accepted_solution(problem).filter(|_| !problem.settings.interactive);
+    let reference = jury::accepted_solutions(problem)
+        .into_iter()
+        .find(|it| it.is_file() && !problem.settings.interactive);
     let shrink_command =
         || make_command("shrink", problem, &[("PROGRAM", program), ("BRUTE", &reference)]).ok();
     let args = TestArgs {

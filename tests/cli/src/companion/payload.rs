@@ -90,6 +90,7 @@ impl Payload {
         Contents {
             metadata,
             judge: judge.cloned(),
+            is_for_unknown_judge: judge.is_none(),
             is_numbered: self.test_type.as_deref() == Some("multiNumber"),
             header: format!("//! # {}\n//! <{}>\n{notes}\n", self.title(), self.url()),
             samples: self

@@ -39,7 +39,7 @@ pub fn read(root: &Path) -> Result<Package> {
         entry: None,
         spec_call: ".contest_tools({})",
     });
-    package.warn("the tools do not state the rules: check time-limit-ms in Cargo.toml, and add objective = \"min\" if lower scores are better");
+    package.warn("the tools do not state the rules: check time-limit-ms in Cargo.toml, and add objective = \"max\" or objective = \"min\"");
     Ok(package)
 }
 

@@ -1,5 +1,6 @@
 //! Copies a package's files into a problem's folder, and never over another file.
 
+use super::archive::is_hidden;
 use anyhow::{Context, Result, ensure};
 use std::collections::BTreeMap;
 use std::ffi::OsStr;
@@ -21,25 +22,38 @@ impl Copies {
         name: &str,
         files: &[(PathBuf, PathBuf)],
     ) -> Result<String> {
-        'names: for number in 1.. {
+        for number in 1.. {
             let name = if number == 1 { name.into() } else { format!("{name}-{number}") };
-            let mut missing = BTreeMap::new();
-            for (source, inner) in files {
-                ensure!(source.exists(), "{} is a symbolic link to nothing", inner.display());
-                ensure!(source.is_file(), "{} is not a plain file", inner.display());
-                let path = Path::new(&name).join(stored_path(inner));
-                let present = problem.join(&path);
-                if present.symlink_metadata().is_err() && !problem.join(&name).is_file() {
-                    let twin = missing.insert(path, source.clone());
-                    ensure!(twin.is_none(), "two of its files would be {}", inner.display());
-                } else if !have_same_contents(source, &present).unwrap_or(false) {
-                    continue 'names;
-                }
+            if let Some(missing) = missing(Some(problem), &name, files)? {
+                self.0.extend(missing);
+                return Ok(name);
             }
-            self.0.extend(missing);
-            return Ok(name);
         }
         unreachable!("a folder holds finitely many files")
+    }
+
+    /// Plans to put `files` under `name` itself, and tells whether what is there must first make way:
+    /// if a file has other contents or, where `files` are to be `the_only_ones`, is none of them.
+    pub fn add_in_place(
+        &mut self,
+        problem: &Path,
+        name: &str,
+        files: &[(PathBuf, PathBuf)],
+        the_only_ones: bool,
+    ) -> Result<bool> {
+        let all = missing(None, name, files)?.unwrap_or_default();
+        let is_other = |file: &PathBuf| {
+            file.is_file()
+                && file
+                    .strip_prefix(problem)
+                    .is_ok_and(|it| !it.iter().any(is_hidden) && !all.contains_key(it))
+        };
+        let has_others =
+            the_only_ones && driver::files_in(&problem.join(name), &[]).iter().any(is_other);
+        let missing = missing(Some(problem), name, files)?.filter(|_| !has_others);
+        let must_make_way = missing.is_none();
+        self.0.extend(missing.unwrap_or(all));
+        Ok(must_make_way)
     }
 
     pub fn is_empty(&self) -> bool {
@@ -76,6 +90,32 @@ impl Copies {
         }
         Ok(())
     }
+}
+
+/// The copies that a `problem` lacks under `name`, or `None` if it has other contents for one of them.
+fn missing(
+    problem: Option<&Path>,
+    name: &str,
+    files: &[(PathBuf, PathBuf)],
+) -> Result<Option<BTreeMap<PathBuf, PathBuf>>> {
+    let mut missing = BTreeMap::new();
+    for (source, inner) in files {
+        ensure!(source.exists(), "{} is a symbolic link to nothing", inner.display());
+        ensure!(source.is_file(), "{} is not a plain file", inner.display());
+        let path = Path::new(name).join(stored_path(inner));
+        match problem
+            .filter(|it| it.join(&path).symlink_metadata().is_ok() || it.join(name).is_file())
+        {
+            None => ensure!(
+                missing.insert(path, source.clone()).is_none(),
+                "two of its files would be {}",
+                inner.display()
+            ),
+            Some(problem) if have_same_contents(source, &problem.join(path)).unwrap_or(false) => {}
+            Some(_) => return Ok(None),
+        }
+    }
+    Ok(Some(missing))
 }
 
 fn stored_path(path: &Path) -> PathBuf {

@@ -5,7 +5,8 @@ use anyhow::Result;
 use std::collections::HashSet;
 use workspace::{Aggregation, CasePoints, Group, GroupsFile};
 
-const HEADER: &str = "# The subtasks of this problem. docs/judging.md explains each key.\n";
+/// Marks a file that an import has written.
+pub const HEADER: &str = "# The subtasks of this problem. docs/judging.md explains each key.\n";
 
 /// For `cases` that are stored in `folder`, within `cases/`.
 pub fn text(mut file: GroupsFile, cases: &[Case], folder: &str) -> Result<String> {

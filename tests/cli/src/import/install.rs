@@ -4,6 +4,7 @@ use super::copies::Copies;
 use super::groups;
 use super::package::Package;
 use super::spec::{self, Change};
+use super::undo::Undo;
 use crate::judges::Judges;
 use crate::name;
 use crate::template::{self, Contents};
@@ -11,11 +12,14 @@ use anyhow::{Result, bail, ensure};
 use std::fs;
 use std::path::{Path, PathBuf};
 use workspace::GroupsFile;
-use workspace::Settings;
 use workspace::jury::JURY;
+use workspace::{JuryTiming, Settings};
 use workspace::{ProblemDir, Workspace, shown};
 
 const SECRET_IS_IGNORED: &str = "/secret/\n";
+const OFFICIAL: &str = "cases/official";
+/// Where the tests and groups go that a revised package has replaced.
+const REPLACED: &str = "replaced";
 /// Settings that would break a solution which is already written.
 const FOR_NEW_PROBLEMS: [&str; 2] = ["input-file", "output-file"];
 
@@ -43,7 +47,8 @@ pub fn install(
 ) -> Result<Installed> {
     let (problem, exists) = destination(workspace, &package, name)?;
     let group_count = package.groups.as_ref().map_or(0, |file| file.groups.len());
-    let Plan { copies, programs, groups } = plan(&mut package, &problem.folder, stage)?;
+    let Plan { copies, programs, groups, replaces_tests } =
+        plan(&mut package, &problem.folder, stage)?;
     let judges = Judges::read(&workspace.root)?;
     let judge = package.judge.and_then(|name| judges.named(name).ok()).cloned();
     let contents = Contents { metadata: package.metadata, judge, ..Contents::default() };
@@ -72,6 +77,8 @@ pub fn install(
         problem: problem.clone(),
     };
     let mut undo = Undo::default();
+    let before = fs::read(problem.manifest()).ok();
+    let known = if exists { Settings::read(&problem.folder)? } else { Settings::default() };
     if exists {
         undo.save(problem.manifest());
         undo.save(problem.folder.join("spec.rs"));
@@ -82,9 +89,32 @@ pub fn install(
         template::instantiate(workspace, &problem.path, None, &contents)?;
         undo.made.push(outermost_new.into());
     }
+    let mut outdated = Vec::from_iter(
+        groups_are_outdated(
+            &problem,
+            groups.as_deref(),
+            package.has_rules || replaces_tests,
+            &known,
+        )
+        .then(|| GroupsFile::NAME.to_owned()),
+    );
+    if replaces_tests {
+        let names =
+            [OFFICIAL.into()].into_iter().chain((2..).map(|number| format!("{OFFICIAL}-{number}")));
+        outdated.extend(names.take_while(|name| problem.folder.join(name).exists()));
+    }
+    set_aside(&outdated, &mut installed, &mut undo)?;
     copies.move_in(stage, &problem.folder, &mut undo.made)?;
     update_spec(&package.spec_calls, package.has_rules, &mut installed)?;
-    add_groups(groups, package.has_rules, &mut installed, &mut undo)?;
+    add_groups(groups, package.has_rules, &known, &mut installed, &mut undo)?;
+    if package.has_rules {
+        update_timing(&problem, package.timing, &known, !copies.is_empty())?;
+        match &package.not_followed[..] {
+            [] => template::remove_metadata(&problem, &["not-followed"])?,
+            all => template::set_metadata(&problem, &[("not-followed", all.iter().collect())])?,
+        }
+    }
+    installed.has_changed |= before != fs::read(problem.manifest()).ok();
     undo.cancel();
     Ok(installed)
 }
@@ -116,11 +146,13 @@ struct Plan {
     programs: Vec<String>,
     /// The text of its `groups.toml`.
     groups: Option<String>,
+    /// Whether the problem's official tests are those of another revision.
+    replaces_tests: bool,
 }
 
 /// Also adds the programs' calls to those for the spec.
 fn plan(package: &mut Package, folder: &Path, stage: &Path) -> Result<Plan> {
-    let (mut copies, mut groups) = (Copies::default(), None);
+    let (mut copies, mut groups, mut replaces_tests) = (Copies::default(), None, false);
     let ignoring = |name: &str, pattern: &str| {
         let file = stage.with_extension(name);
         fs::write(&file, pattern).map(|()| (file, PathBuf::from(".gitignore")))
@@ -137,11 +169,8 @@ fn plan(package: &mut Package, folder: &Path, stage: &Path) -> Result<Plan> {
     package.warn_of("the package has no answer for", &unanswered);
     if !cases.is_empty() {
         cases.push(ignoring("cases", SECRET_IS_IGNORED)?);
-        let chosen = copies.add(folder, "cases/official", &cases)?;
-        if chosen != "cases/official" {
-            package.warn(format!("cases/official has other tests, so these are in {chosen}"));
-        }
-        let text = |file| groups::text(file, &package.cases, chosen.trim_start_matches("cases/"));
+        replaces_tests = copies.add_in_place(folder, OFFICIAL, &cases, package.has_rules)?;
+        let text = |file| groups::text(file, &package.cases, OFFICIAL.trim_start_matches("cases/"));
         groups = package.groups.take().map(text).transpose()?;
     }
     if !package.jury_files.is_empty() {
@@ -162,7 +191,7 @@ fn plan(package: &mut Package, folder: &Path, stage: &Path) -> Result<Plan> {
         package.spec_calls.insert(index, program.spec_call.replace("{}", &format!("{path:?}")));
         folders.push(chosen);
     }
-    Ok(Plan { copies, programs: folders, groups })
+    Ok(Plan { copies, programs: folders, groups, replaces_tests })
 }
 
 fn update_spec(calls: &[String], has_rules: bool, installed: &mut Installed) -> Result<()> {
@@ -187,17 +216,85 @@ fn update_spec(calls: &[String], has_rules: bool, installed: &mut Installed) -> 
     Ok(())
 }
 
-/// A file that is there already may be the user's, so other groups go beside it.
+/// Whether `groups.toml` came from an import, of other groups than the package now has.
+fn groups_are_outdated(
+    problem: &ProblemDir,
+    text: Option<&str>,
+    is_replaced: bool,
+    known: &Settings,
+) -> bool {
+    let Ok(present) = fs::read_to_string(problem.folder.join(GroupsFile::NAME)) else {
+        return false;
+    };
+    let is_imported =
+        known.groups_checksum.is_some() || present.contains(groups::HEADER.trim_end());
+    is_replaced
+        && is_imported
+        && text.is_none_or(|text| text != present && !was_imported(text, known))
+}
+
+fn was_imported(groups: &str, known: &Settings) -> bool {
+    known.groups_checksum == Some(template::checksum(groups.as_bytes()))
+}
+
+/// The user may have edited any of these, so none is deleted.
+fn set_aside(names: &[String], installed: &mut Installed, undo: &mut Undo) -> Result<()> {
+    let folder = &installed.problem.folder;
+    let mut places = (1..).map(|number| format!("{REPLACED}/{number}"));
+    let place = places.find(|it| !folder.join(it).exists()).expect("numbers never end");
+    for name in names {
+        undo.rename(folder.join(name), folder.join(&place).join(name))?;
+        installed
+            .warnings
+            .push(format!("{name} differs from the package's, and was moved to {place}/{name}"));
+        installed.has_changed = true;
+    }
+    Ok(())
+}
+
+/// Takes the package's rule, unless the user or a page has set a limit. A measured limit lasts until the package is revised.
+fn update_timing(
+    problem: &ProblemDir,
+    timing: Option<JuryTiming>,
+    known: &Settings,
+    is_revised: bool,
+) -> Result<()> {
+    let Some(timing) = timing else {
+        return template::remove_metadata(problem, &["time-limit-from-jury"]);
+    };
+    let is_same = known
+        .time_limit_from_jury
+        .is_some_and(|old| JuryTiming { measured_ms: None, ..old } == timing);
+    if lacks_own_time_limit(known) && (is_revised || !is_same) {
+        template::set_jury_timing(problem, timing)?;
+    }
+    Ok(())
+}
+
+/// A page's limit is real, even where it equals the default.
+fn lacks_own_time_limit(known: &Settings) -> bool {
+    match known.time_limit_from_jury {
+        Some(timing) => !known.has_time_limit || timing.measured_ms == Some(known.time_limit_ms),
+        None => known.url.is_empty() && known.time_limit_ms == Settings::default().time_limit_ms,
+    }
+}
+
+/// A file that the user has written stays, so other groups go beside it.
 fn add_groups(
     text: Option<String>,
     has_rules: bool,
+    known: &Settings,
     installed: &mut Installed,
     undo: &mut Undo,
 ) -> Result<()> {
     let (name, folder) = (GroupsFile::NAME, &installed.problem.folder);
     let path = match (&text, fs::read(folder.join(name))) {
-        (Some(_), Err(_)) => folder.join(name),
-        (Some(text), Ok(present)) if present != text.as_bytes() => {
+        (Some(text), Err(_)) => {
+            let checksum = template::checksum(text.as_bytes());
+            template::set_metadata(&installed.problem, &[("groups-checksum", checksum.into())])?;
+            folder.join(name)
+        }
+        (Some(text), Ok(present)) if present != text.as_bytes() && !was_imported(text, known) => {
             installed
                 .warnings
                 .push(format!("{name} differs from the package's groups, which are in {name}.new"));
@@ -223,9 +320,9 @@ fn update_manifest(contents: &Contents, installed: &mut Installed) -> Result<()>
     let is_unset = |key| match key {
         "title" => known.title.is_empty() || known.title == problem.name,
         "interactive" => !known.interactive,
+        "time-limit-ms" => lacks_own_time_limit(&known),
         // A page's limits are real, even where they equal the defaults.
         _ if !known.url.is_empty() || FOR_NEW_PROBLEMS.contains(&key) => false,
-        "time-limit-ms" => known.time_limit_ms == unset.time_limit_ms,
         "memory-limit-mb" => known.memory_limit_mb == unset.memory_limit_mb,
         "source-limit-bytes" => known.source_limit_bytes.is_none(),
         _ => true,
@@ -233,41 +330,10 @@ fn update_manifest(contents: &Contents, installed: &mut Installed) -> Result<()>
     let taken: Vec<_> =
         contents.metadata.iter().filter(|(key, _)| is_unset(key)).cloned().collect();
     if !taken.is_empty() {
-        let before = fs::read(problem.manifest())?;
         template::set_metadata(problem, &taken)?;
-        installed.has_changed |= before != fs::read(problem.manifest())?;
     }
     installed
         .warnings
         .extend(contents.differences(&Settings::read(&problem.folder)?, "in the package"));
     Ok(())
-}
-
-/// Puts the workspace back as it was when dropped, unless it is cancelled.
-#[derive(Default)]
-struct Undo {
-    made: Vec<PathBuf>,
-    saved: Vec<(PathBuf, Vec<u8>)>,
-}
-
-impl Undo {
-    fn save(&mut self, path: PathBuf) {
-        self.saved.extend(fs::read(&path).ok().map(|bytes| (path, bytes)));
-    }
-
-    fn cancel(mut self) {
-        self.made.clear();
-        self.saved.clear();
-    }
-}
-
-impl Drop for Undo {
-    fn drop(&mut self) {
-        for path in &self.made {
-            fs::remove_dir_all(path).or_else(|_| fs::remove_file(path)).ok();
-        }
-        for (path, bytes) in &self.saved {
-            workspace::write_whole(path, bytes).ok();
-        }
-    }
 }

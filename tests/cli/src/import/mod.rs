@@ -13,6 +13,7 @@ mod library_checker;
 mod package;
 mod polygon;
 mod spec;
+mod undo;
 
 pub use install::Installed;
 

@@ -8,7 +8,7 @@ use std::fs::{self, File};
 use std::io;
 use std::path::{Path, PathBuf};
 use toml_edit::Value;
-use workspace::GroupsFile;
+use workspace::{GroupsFile, JuryTiming};
 use workspace::{Language, is_python_2};
 
 /// How many names a warning lists.
@@ -37,6 +37,10 @@ pub struct Package {
     /// What the user should know of it, although nothing is amiss.
     pub notes: Vec<String>,
     pub warnings: Vec<String>,
+    /// Those of the warnings that may change a verdict.
+    pub not_followed: Vec<String>,
+    /// How its time limit follows from the jury's solutions, if it states none.
+    pub timing: Option<JuryTiming>,
 }
 
 pub struct Case {
@@ -116,7 +120,7 @@ impl Package {
         let can_be_built = |path: &Path| Language::by_extension(path).is_some() || is_script(path);
         let role = program.folder;
         if program.files.iter().any(|(file, _)| is_python_2(file)) {
-            self.warn(format!("the {role} is in Python 2, and is run with python3: port it, or name a script that runs it in spec.rs"));
+            self.cannot_follow(format!("the {role} is in Python 2, and is run with python3: port it, or name a script that runs it in spec.rs"));
         } else if !program
             .entry
             .as_ref()
@@ -124,7 +128,7 @@ impl Package {
                 can_be_built(it.as_ref())
             })
         {
-            self.warn(format!("the {role} is in a language that is not built here; build it, and name the executable in spec.rs"));
+            self.cannot_follow(format!("the {role} is in a language that is not built here; build it, and name the executable in spec.rs"));
         }
         self.programs.push(program);
     }
@@ -139,7 +143,7 @@ impl Package {
     ) -> bool {
         let unknown: BTreeSet<_> =
             unread.into_iter().filter(|name| !harmless.contains(name)).map(String::from).collect();
-        self.warn_of(&format!("not used, in {place}"), &Vec::from_iter(unknown.clone()));
+        self.cannot_follow_in(&format!("not used, in {place}"), &Vec::from_iter(unknown.clone()));
         !unknown.is_empty()
     }
 
@@ -149,12 +153,27 @@ impl Package {
 
     /// Warns of some files, if there are any.
     pub fn warn_of(&mut self, warning: &str, names: &[String]) {
-        let listed = names[..names.len().min(LISTED_NAMES)].join(", ");
-        match names.len() {
-            0 => {}
-            1..=LISTED_NAMES => self.warn(format!("{warning}: {listed}")),
-            all => self.warn(format!("{warning}: {listed} and {} more", all - LISTED_NAMES)),
-        }
+        self.warnings.extend(listed(warning, names));
+    }
+
+    /// Warns of what may change a verdict, and has later reports repeat it.
+    pub fn cannot_follow(&mut self, warning: impl Into<String>) {
+        self.not_followed.push(warning.into());
+        self.warnings.extend(self.not_followed.last().cloned());
+    }
+
+    /// The same for some names, if there are any.
+    pub fn cannot_follow_in(&mut self, warning: &str, names: &[String]) {
+        listed(warning, names).into_iter().for_each(|warning| self.cannot_follow(warning));
+    }
+}
+
+fn listed(warning: &str, names: &[String]) -> Option<String> {
+    let listed = names[..names.len().min(LISTED_NAMES)].join(", ");
+    match names.len() {
+        0 => None,
+        1..=LISTED_NAMES => Some(format!("{warning}: {listed}")),
+        all => Some(format!("{warning}: {listed} and {} more", all - LISTED_NAMES)),
     }
 }
 

@@ -4,6 +4,7 @@ mod chart;
 mod comparison;
 mod grouping;
 mod interval;
+pub mod list;
 pub mod parameters;
 pub mod ranking;
 pub mod report;
@@ -15,6 +16,9 @@ pub mod summary;
 pub use run::{FOLDER, Record, Run};
 
 use workspace::Objective;
+
+/// What a report says in place of any comparison.
+const NO_OBJECTIVE: &str = "scores are not compared until their direction is known: add `objective = \"max\"` or `objective = \"min\"` under [package.metadata.judge] in Cargo.toml";
 
 /// The factor that makes the better of two scores the greater.
 fn sign(objective: Objective) -> f64 {

@@ -13,13 +13,12 @@ use workspace::Objective;
 pub struct Ranking<'a> {
     /// The best first, each with how it compares with that one.
     rows: Vec<(&'a Run, Summary, Difference)>,
-    objective: Objective,
 }
 
 impl<'a> Ranking<'a> {
     /// By the fewest failures, and then by the relative score among these runs or else by the mean.
     pub fn of(runs: &'a [Run], objective: Objective) -> Self {
-        let best = Best::of(runs, objective);
+        let best = Best::of(runs, Some(objective));
         let mut ranked: Vec<_> = runs.iter().map(|run| (run, Summary::of(run, &best))).collect();
         let are_relative = ranked.iter().all(|(_, summary)| summary.relative.is_some());
         let sign = super::sign(objective);
@@ -37,7 +36,7 @@ impl<'a> Ranking<'a> {
         let compared = |(run, summary)| {
             (run, summary, Difference::of(&comparison::pairs(run, first, objective).0, objective))
         };
-        Ranking { rows: ranked.into_iter().map(compared).collect(), objective }
+        Ranking { rows: ranked.into_iter().map(compared).collect() }
     }
 
     pub fn best(&self) -> &'a Run {
@@ -99,9 +98,7 @@ impl<'a> Ranking<'a> {
 
     /// Each run is compared with the best.
     pub fn to_json(&self, best: &Best) -> Value {
-        let report = |(run, ..): &(&Run, _, _)| {
-            Report::new(run, Some(self.best()), best, self.objective).to_json()
-        };
+        let report = |(run, ..): &(&Run, _, _)| Report::new(run, Some(self.best()), best).to_json();
         json!({ "best": self.best().number, "like_the_best": self.like_the_best(), "runs": self.rows.iter().map(report).collect::<Vec<_>>() })
     }
 }

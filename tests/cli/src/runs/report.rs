@@ -1,8 +1,8 @@
 //! The report on one run: its figures, how it compares with another, and both by groups of seeds.
 
 use super::comparison::{self, Difference, Pair};
-use super::summary::{Best, Summary};
-use super::{Run, chart, grouping, rounded};
+use super::summary::{Best, Summary, of_valid};
+use super::{NO_OBJECTIVE, Run, chart, direction, grouping};
 use crate::plural::count;
 use crate::table::print_table;
 use anyhow::{Result, bail};
@@ -15,7 +15,7 @@ use workspace::shown;
 
 pub struct Report<'a> {
     run: &'a Run,
-    objective: Objective,
+    objective: Option<Objective>,
     summary: Summary,
     against: Option<Against<'a>>,
     groups: Option<Groups>,
@@ -23,6 +23,7 @@ pub struct Report<'a> {
 
 struct Against<'a> {
     run: &'a Run,
+    objective: Objective,
     pairs: Vec<Pair<'a>>,
     /// How many seeds of both runs had other inputs.
     other_inputs: usize,
@@ -40,16 +41,19 @@ struct Groups {
 struct Group {
     value: String,
     seeds: usize,
+    failed: usize,
     mean: Option<f64>,
     comparison: Option<Difference>,
 }
 
 impl<'a> Report<'a> {
-    pub fn new(run: &'a Run, against: Option<&'a Run>, best: &Best, objective: Objective) -> Self {
-        let against = against.map(|other| {
+    pub fn new(run: &'a Run, against: Option<&'a Run>, best: &Best) -> Self {
+        let objective = best.objective;
+        let against = against.zip(objective).map(|(other, objective)| {
             let (pairs, other_inputs) = comparison::pairs(run, other, objective);
             Against {
                 run: other,
+                objective,
                 comparison: Difference::of(&pairs, objective),
                 pairs,
                 other_inputs,
@@ -94,8 +98,9 @@ impl<'a> Report<'a> {
             Group {
                 value,
                 seeds: seeds.len(),
+                failed: seeds.len() - scores.len(),
                 mean,
-                comparison: against.map(|_| Difference::of(&pairs, self.objective)),
+                comparison: against.map(|it| Difference::of(&pairs, it.objective)),
             }
         };
         let groups = grouping::split(seeds.into_iter().map(|item| (value(item.0), item)).collect())
@@ -116,7 +121,7 @@ impl<'a> Report<'a> {
             ));
             workspace::write_whole(
                 &path,
-                chart::draw(&title, name, &points, unit, self.objective).as_bytes(),
+                chart::draw(&title, name, &points, unit, against.objective).as_bytes(),
             )
             .map(|()| path)
         });
@@ -158,12 +163,15 @@ impl<'a> Report<'a> {
         {
             print(format_args!("{title}: {text}"));
         }
-        let direction = super::direction(self.objective);
-        let scope = if failed > 0 { " of the valid seeds" } else { "" };
-        print(format_args!("total {total}, mean {mean}{scope} ({direction} is better)"));
-        print(format_args!("relative to each seed's best: {relative}\nslowest: {slowest}"));
+        match self.objective.map(direction) {
+            Some(direction) => print(format_args!(
+                "total {total}, mean {mean} ({direction} is better)\nrelative to each seed's best: {relative}"
+            )),
+            None => print(format_args!("total {total}, mean {mean}\n{NO_OBJECTIVE}")),
+        }
+        print(format_args!("slowest: {slowest}"));
         self.warnings().iter().for_each(report::warn);
-        if let Some(Against { run: other, pairs, comparison, other_inputs }) = &self.against {
+        if let Some(Against { run: other, pairs, comparison, other_inputs, .. }) = &self.against {
             if pairs.is_empty() {
                 print(format_args!(
                     "against run {}: no {} in common",
@@ -199,7 +207,7 @@ impl<'a> Report<'a> {
             "note": record.note,
             "program": record.program,
             "parameters": record.parameters,
-            "objective": if self.objective == Objective::Max { "max" } else { "min" },
+            "objective": self.objective,
             "against": self.against.as_ref().map(|it| it.run.number),
             "comparison": self.against.as_ref().map(|it| &it.comparison),
             "by": self.groups,
@@ -215,7 +223,7 @@ impl<'a> Report<'a> {
 
 impl Groups {
     fn print(&self) {
-        let row = |Group { value, seeds, mean, comparison }: &Group| {
+        let row = |Group { value, seeds, failed, mean, comparison }: &Group| {
             let change = comparison.as_ref().map(|comparison| match comparison.main_change() {
                 Some((change, unit)) => comparison.describe(change, unit),
                 None => format!(
@@ -226,7 +234,7 @@ impl Groups {
             [
                 value.clone(),
                 seeds.to_string(),
-                mean.map_or("-".into(), rounded),
+                of_valid(*mean, *seeds, *failed),
                 change.unwrap_or_default(),
             ]
         };

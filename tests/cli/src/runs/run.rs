@@ -2,8 +2,8 @@
 
 use anyhow::{Context, Result};
 use chrono::{DateTime, Local};
-use judging::Origin;
 use judging::scores::ScoreTable;
+use judging::{Origin, report};
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
 use std::fs;
@@ -38,14 +38,17 @@ pub struct Record {
 }
 
 impl Run {
-    /// The problem's runs that have any scores, oldest first.
-    pub fn all(problem: &ProblemDir) -> Result<Vec<Self>> {
-        let mut runs = Vec::new();
-        for (number, folder) in folders(problem) {
-            let run = Run::read(number, folder).context("fix or remove this run")?;
-            runs.extend((!run.table.scores.is_empty()).then_some(run));
-        }
-        Ok(runs)
+    /// The problem's runs that have any scores, oldest first. One that is damaged gets a warning.
+    pub fn all(problem: &ProblemDir) -> Vec<Self> {
+        let read = |(number, folder)| {
+            let warn = |error| report::warn(format_args!("run {number} is left out: {error:#}"));
+            Run::read(number, folder).map_err(warn).ok()
+        };
+        folders(problem)
+            .into_iter()
+            .filter_map(read)
+            .filter(|run| !run.table.scores.is_empty())
+            .collect()
     }
 
     fn read(number: u32, folder: PathBuf) -> Result<Self> {
@@ -58,8 +61,9 @@ impl Run {
 
     pub fn find<'a>(runs: &'a [Run], number: u32, problem: &ProblemDir) -> Result<&'a Run> {
         let run = runs.iter().find(|run| run.number == number);
-        run.with_context(|| {
-            format!("there is no run {number}; `make runs P={}` lists them", problem.path)
+        run.with_context(|| match problem.folder.join(format!("{FOLDER}/{number}")).exists() {
+            true => format!("run {number} has no scores that can be read"),
+            false => format!("there is no run {number}; `make runs P={}` lists them", problem.path),
         })
     }
 

@@ -7,37 +7,47 @@ use workspace::Objective;
 
 /// The best valid scores in some runs.
 pub struct Best<'a> {
-    /// For each seed, by the checksum of its input where that is known.
-    scores: BTreeMap<u64, BTreeMap<Option<&'a str>, f64>>,
-    objective: Objective,
+    /// For each scorer's checksum and seed, by the checksum of the input where that is known.
+    scores: BTreeMap<(Option<&'a str>, u64), BTreeMap<Option<&'a str>, f64>>,
+    /// With none, no score is the best.
+    pub objective: Option<Objective>,
 }
 
 impl<'a> Best<'a> {
-    pub fn of(runs: &'a [Run], objective: Objective) -> Self {
+    pub fn of(runs: &'a [Run], objective: Option<Objective>) -> Self {
         let mut best = Best { scores: BTreeMap::new(), objective };
         let better = best.better();
         for (run, (seed, score)) in
             runs.iter().flat_map(|run| run.valid().map(move |valid| (run, valid)))
         {
-            let known =
-                best.scores.entry(seed).or_default().entry(run.input(seed)).or_insert(score);
+            let known = best
+                .scores
+                .entry((run.record.scorer_checksum.as_deref(), seed))
+                .or_default()
+                .entry(run.input(seed))
+                .or_insert(score);
             *known = better(*known, score);
         }
         best
     }
 
     fn better(&self) -> fn(f64, f64) -> f64 {
-        if self.objective == Objective::Max { f64::max } else { f64::min }
+        if self.objective == Some(Objective::Max) { f64::max } else { f64::min }
     }
 
     /// The mean over a run's seeds, in which one that failed counts as 0. Negative scores have none.
     fn relative_score(&self, run: &Run) -> Option<f64> {
+        let objective = self.objective?;
         let ratio = |(seed, score): (u64, f64)| {
-            let rivals = self.scores.get(&seed).into_iter().flatten();
+            let rivals = self
+                .scores
+                .get(&(run.record.scorer_checksum.as_deref(), seed))
+                .into_iter()
+                .flatten();
             let rivals = rivals.filter(|(input, _)| {
                 input.zip(run.input(seed)).is_none_or(|(theirs, own)| theirs == own)
             });
-            match (rivals.map(|(_, &best)| best).fold(score, self.better()), self.objective) {
+            match (rivals.map(|(_, &best)| best).fold(score, self.better()), objective) {
                 (best, _) if best.min(score) < 0.0 => None,
                 (best, _) if best == score => Some(1.0),
                 (best, Objective::Max) => Some(score / best),
@@ -78,8 +88,16 @@ impl Summary {
     /// The total, the mean, the relative score and the slowest seed.
     pub fn shown(&self) -> [String; 4] {
         let [total, mean] =
-            [self.total, self.mean].map(|number| number.map_or("-".into(), rounded));
+            [self.total, self.mean].map(|number| of_valid(number, self.seeds, self.failed));
         let relative = self.relative.map_or("-".into(), |percent| format!("{percent:.2}%"));
         [total, mean, relative, format!("{} ms (seed {})", self.slowest_ms, self.slowest_seed)]
+    }
+}
+
+/// A total or a mean, with a word on the seeds that it leaves out.
+pub fn of_valid(number: Option<f64>, seeds: usize, failed: usize) -> String {
+    match number.map(rounded) {
+        Some(number) if failed > 0 => format!("{number} ({} of {seeds} seeds)", seeds - failed),
+        number => number.unwrap_or("-".into()),
     }
 }

@@ -303,9 +303,11 @@ fn a_problem_keeps_its_solution_its_cases_and_an_edited_spec() {
         .passes()
         .shows("    .compare(judge::Comparison::tokens().ignore_ascii_case())")
         .shows("time-limit-ms is 1100 in the package, and stays 3000")
-        .shows("these are in cases/official-2");
+        .shows("was moved to replaced/1/cases/official");
+    assert_eq!(sandbox.read("problems/mine/replaced/1/cases/official/sample/1.in"), "mine");
     let after = sandbox.contents("problems/mine");
-    assert!(before.iter().all(|file| after.contains(file) || file.0.ends_with("Cargo.toml")));
+    let has_changed = |name: &str| name.ends_with("Cargo.toml") || name.contains("official");
+    assert!(before.iter().all(|file| after.contains(file) || has_changed(&file.0)));
 
     sandbox.package("other/mine", &[("7.in", ""), ("7.out", "")]);
     sandbox.upsolve(&["import", "--from=other/mine"]).fails().shows("give P=mine");

@@ -216,3 +216,12 @@ fn bad_requests_are_refused_and_the_server_goes_on() {
         .fails()
         .shows("cannot listen");
 }
+
+#[test]
+fn a_site_with_no_known_judge_gets_the_safer_edition() {
+    let listener = Listener::start();
+    let known = listener.send(&problem("Known", "https://dmoj.ca/problem/a"), "known");
+    assert_eq!(known.judge.as_deref(), Some("dmoj"));
+    listener.send(&problem("Unknown", "https://judge.example/b"), "unknown");
+    assert!(listener.sandbox.read("problems/unknown/Cargo.toml").contains("edition = \"2021\""));
+}

@@ -105,3 +105,20 @@ fn nothing_is_left_when_make_alone_is_killed() {
     let status = format!("/proc/{}/cwd", sandbox.read("pid").trim());
     assert!(eventually(Duration::from_secs(5), || std::fs::read_link(&status).is_err()));
 }
+
+#[test]
+fn cpp_gets_the_newest_gnu_dialect_and_a_missing_header_names_its_remedy() {
+    let sandbox = Sandbox::new();
+    sandbox.add("dialects", DOUBLE);
+    sandbox.write("answer.cpp", "#include <bits/stdc++.h>");
+    let old_clang = "case \"$*\" in *gnu++23*) echo \"error: invalid value 'gnu++23' in '-std=gnu++23'\";;\n\
+        *gnu++2b*) echo \"answer.cpp:1:10: fatal error: 'bits/stdc++.h' file not found\";; esac >&2; exit 1";
+    sandbox.script("compiler", old_clang);
+    finish(
+        sandbox
+            .command(&["test", "dialects", "--program=answer.cpp"])
+            .env("CXX", sandbox.root.join("compiler")),
+    )
+    .fails()
+    .shows("install g++, and set CXX");
+}

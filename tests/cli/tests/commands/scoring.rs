@@ -82,7 +82,7 @@ impl Sandbox {
 #[test]
 fn runs_are_kept_and_compared() {
     let sandbox = Sandbox::new();
-    sandbox.add_scored("scored", "");
+    sandbox.add_scored("scored", "objective = 'max'");
     let score = |expression, arguments: &[&str]| {
         sandbox.solve("scored", expression);
         finish(&mut sandbox.make(&[&["score", "P=scored", "SEEDS=0-3"], arguments].concat()))
@@ -160,7 +160,7 @@ fn both_kinds_of_official_tools_give_honest_scores() {
             .upsolve(&["score", name, "--seeds=0-4"])
             .fails()
             .shows("Illegal output")
-            .shows("total 7, mean 7 of the valid seeds (lower is better)")
+            .shows("total 7 (1 of 5 seeds), mean 7 (1 of 5 seeds) (lower is better)")
             .shows("best: 20.00%")
             .shows("1 win, 4 losses");
         assert_eq!(sandbox.scores(name, 2)[1..], ["0,WA,", "1,RE,", "2,TLE,", "3,WA,", "4,AC,7"]);
@@ -244,4 +244,37 @@ fn an_interrupted_run_keeps_its_seeds_and_another_runs_beside_it() {
     finish(&mut sandbox.program("sh", &["-c", &interrupt])).passes();
     assert_eq!(first.wait(), None);
     assert_eq!(sandbox.scores("stopped", 1)[1..], ["0,AC,0", "1,AC,1"]);
+}
+
+#[test]
+fn scores_are_compared_only_in_a_known_direction_and_by_one_scorer() {
+    let sandbox = Sandbox::new();
+    sandbox.add_scored("undirected", "memory-limit-mb = 99");
+    sandbox.script("cost", "read n; echo $((COST + n))");
+    let score = |costs: &str| {
+        sandbox
+            .upsolve(&[
+                "score",
+                "undirected",
+                "--program=cost",
+                "--seeds=0-3",
+                &format!("--params=COST={costs}"),
+            ])
+            .passes()
+    };
+    for report in [score("100,300"), score("300"), sandbox.upsolve(&["runs", "undirected"])] {
+        let report = report.shows("311.5").shows("objective = \"min\"");
+        ["better", "worse", "wins", "rank", "%"]
+            .into_iter()
+            .fold(report, |it, word| it.lacks(word));
+    }
+    sandbox.edit("problems/undirected/Cargo.toml", "memory-limit-mb = 99", "objective = 'min'");
+    sandbox
+        .upsolve(&["runs", "undirected", "--run=2"])
+        .passes()
+        .shows(": worse")
+        .shows("best: 35.79%");
+
+    sandbox.write("problems/undirected/spec.rs", &format!("{SPEC} // Corrected."));
+    score("300").shows("best: 100.00%");
 }

@@ -72,12 +72,20 @@ fn the_legacy_grader_follows_its_flags() {
     );
 
     // By default the sample has a point, and a failure stops every level.
-    with("", "", "accept_score: 10");
+    with("grader_flags: sum always_accept", "grader_flags: sum", "accept_score: 10");
     assert_totals(
         &sandbox,
-        &[(4, "41 of 61 points"), (2, "1 of 61 points"), (5, "0 of 61 points")],
+        &[(4, "41 of 61 points"), (2, "1 of 61 points"), (5, "60 of 61 points")],
     );
-    with(usual, "grader_flags: max", "accept_score: 60\nreject_score: 3\ngrader_flags: avg");
+    with("", "", "accept_score: 10");
+    assert_totals(&sandbox, &[(4, "0 of 61 points, since the group b did not pass")]);
+    with("", "", "accept_score: 10\ngrader_flags: always_accept");
+    assert_totals(&sandbox, &[(4, "41 of 61 points")]);
+    with(
+        usual,
+        "grader_flags: max always_accept",
+        "accept_score: 60\nreject_score: 3\ngrader_flags: avg",
+    );
     assert_totals(&sandbox, &[(3, "41 of 60 points")]);
     with(usual, "grading: custom", "");
     assert_totals(&sandbox, &[(3, "1 WA, 1 skipped")]);
@@ -128,4 +136,83 @@ fn polygon_has_two_points_policies_and_dependencies() {
         &sandbox,
         &[(0, "100 of 100 points"), (2, "0 of 100 points"), (3, "75 of 100 points")],
     );
+
+    // Half of test 2 halves its group, and the group that needs it.
+    sandbox.edit(
+        "package/problem.xml",
+        "<judging>",
+        "<judging treat-points-from-checker-as-percent='true'>",
+    );
+    sandbox.write("package/check.py", "import sys\nif int(open(sys.argv[2]).read()) == 3 > int(open(sys.argv[3]).read()):\n    print('points 50', file=sys.stderr); exit(7)");
+    assert_totals(&sandbox, &[(2, "50 of 100 points")]);
+}
+
+#[test]
+fn a_revised_package_judges_by_its_own_tests_and_groups() {
+    let sandbox = with_problem();
+    let import = || sandbox.upsolve(&["import", "--from=package", "subtasks"]).passes();
+    let settings =
+        |points| [("problem.yaml", "type: scoring"), ("data/secret/a/testdata.yaml", points)];
+    kattis(&sandbox, &settings("accept_score: 10"));
+    import();
+    sandbox.edit("problems/subtasks/groups.toml", "name = \"a\"", "name = \"a\" # Mine.");
+    import().shows("nothing changed");
+
+    kattis(&sandbox, &settings("accept_score: 20"));
+    std::fs::remove_file(sandbox.root.join("package/data/secret/b/4.in")).unwrap();
+    import().shows("moved to replaced/1/groups.toml").shows("moved to replaced/1/cases/official");
+    assert!(sandbox.read("problems/subtasks/replaced/1/groups.toml").contains("# Mine."));
+    sandbox.script("solution", "read n; echo $((n + (n == 4)))");
+    sandbox.upsolve(&["test", "subtasks", "--program=solution"]).passes().shows("43 of 43 points");
+    import().shows("nothing changed");
+}
+
+#[test]
+fn a_rule_that_was_not_followed_is_in_every_report_and_is_no_pass() {
+    let sandbox = with_problem();
+    sandbox.write(
+        "problems/subtasks/src/main.rs",
+        "fn main() { common::run(|input, out| out.line(input.read::<u8>())) }",
+    );
+    let status_after_import = |ini| {
+        kattis(&sandbox, &[("domjudge-problem.ini", ini)]);
+        sandbox.upsolve(&["import", "--from=package", "subtasks"]).passes();
+        (sandbox.upsolve(&["test", "subtasks"]).passes(), sandbox.upsolve(&["list"]))
+    };
+    let (report, list) = status_after_import("special_compare = exact");
+    report.shows("may differ").shows("special_compare");
+    list.lacks("passed");
+    sandbox.upsolve(&["test"]).shows("problems: 1 with rules that the import could not follow");
+    let (report, list) = status_after_import("");
+    report.lacks("may differ");
+    list.shows("passed");
+}
+
+#[test]
+fn a_missing_time_limit_is_measured_when_it_is_needed_or_else_called_assumed() {
+    let sandbox = with_problem();
+    let spin = |seconds| {
+        format!(
+            "import time\nn = input()\nwhile n == '4' and time.process_time() < {seconds}: pass\nprint(n)"
+        )
+    };
+    let test = |program| sandbox.upsolve(&["test", "subtasks", "--program", program]);
+    kattis(&sandbox, &[("problem.yaml", "limits: {time_multiplier: 10, time_resolution: 0.4}")]);
+    sandbox.upsolve(&["import", "--from=package", "subtasks"]).passes();
+    sandbox.write("endless.py", &spin(9.0));
+    test("endless.py")
+        .fails()
+        .shows("over 2s")
+        .shows("this limit is assumed")
+        .shows("time-limit-ms");
+
+    sandbox.write("package/submissions/accepted/slow.py", &spin(0.5));
+    sandbox.upsolve(&["import", "--from=package", "subtasks"]).passes();
+    sandbox.script("quick", "cat");
+    test("quick").passes().lacks("timing");
+    test("package/submissions/accepted/slow.py").passes().shows("timing the jury's slow.py");
+    let settings = workspace::Settings::read(&sandbox.root.join("problems/subtasks")).unwrap();
+    assert!(settings.time_limit_ms.get() >= 5200 && settings.time_limit_ms.get() % 400 == 0);
+    sandbox.upsolve(&["import", "--from=package", "subtasks"]).shows("nothing changed");
+    test("package/submissions/accepted/slow.py").passes().lacks("timing");
 }

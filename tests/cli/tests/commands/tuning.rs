@@ -49,7 +49,20 @@ fn a_comparison_is_never_better_for_the_wrong_reason() {
     sandbox.edit("problems/tuned/runs/1/scores.csv", "\n3,AC,", "\n3, ac ,");
     sandbox.upsolve(&["runs", "tuned", "--run=1"]).passes().shows("0 failed");
     sandbox.edit("problems/tuned/runs/1/scores.csv", " ac ", "OK");
-    sandbox.upsolve(&["runs", "tuned"]).fails().shows("line 5 of").shows("\"OK\" is no verdict");
+    sandbox
+        .upsolve(&["runs", "tuned"])
+        .passes()
+        .shows("line 5 of")
+        .shows("\"OK\" is no verdict")
+        .shows("200 (5 of 20 seeds)");
+    sandbox.upsolve(&["runs", "tuned", "--run=1"]).fails().shows("no scores that can be read");
+    for (run, separator, name) in [(2, ";", "semicolons"), (3, "\t", "tabs")] {
+        sandbox.edit(&format!("problems/tuned/runs/{run}/scores.csv"), ",", separator);
+        sandbox
+            .upsolve(&["runs", "tuned", "--run=5"])
+            .passes()
+            .shows(&format!("separated by {name}"));
+    }
 }
 
 #[test]

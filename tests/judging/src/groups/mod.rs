@@ -34,6 +34,8 @@ pub struct Groups {
     file: GroupsFile,
     /// For each group.
     members: Vec<Members>,
+    /// Those that the total depends on.
+    needed: Vec<usize>,
 }
 
 struct Members {
@@ -65,7 +67,12 @@ impl Groups {
                 .with_context(|| format!("in the group {:?}", group.name))
         };
         let members = file.groups.iter().map(members_of).collect::<Result<_>>()?;
-        let groups = Groups { file, members };
+        let needed = file
+            .total_depends_on
+            .iter()
+            .map(|name| index_of(&file.groups, name))
+            .collect::<Result<_>>()?;
+        let groups = Groups { file, members, needed };
         groups.refuse_cycles()?;
         Ok(groups)
     }
@@ -109,12 +116,7 @@ impl Groups {
 
 impl Members {
     fn of(group: &Group, all: &[Group], names: &[&str]) -> Result<Self> {
-        let index = |name: &String| {
-            let mut named = (0..all.len()).filter(|&index| all[index].name == *name);
-            let index = named.next().with_context(|| format!("there is no group {name:?}"))?;
-            ensure!(named.next().is_none(), "two groups have the name {name:?}");
-            Ok(index)
-        };
+        let index = |name: &String| index_of(all, name);
         index(&group.name)?;
         let (mut cases, mut seen) = (Vec::new(), HashSet::new());
         for pattern in &group.cases {
@@ -153,10 +155,19 @@ impl Members {
     }
 }
 
-/// The case with this name or else those that it matches, as a pattern or as a folder.
+fn index_of(all: &[Group], name: &str) -> Result<usize> {
+    let mut named = (0..all.len()).filter(|&index| all[index].name == name);
+    let index = named.next().with_context(|| format!("there is no group {name:?}"))?;
+    ensure!(named.next().is_none(), "two groups have the name {name:?}");
+    Ok(index)
+}
+
+/// The case with this name or else those that it matches, as a pattern or as a folder. With a `/` at
+/// its end, it is only a folder.
 fn matching<'a>(pattern: &str, names: &[&'a str]) -> Vec<&'a str> {
     let bare = pattern.replace('\\', "/");
-    let bare = bare.trim_start_matches("./").trim_end_matches('/');
+    let bare = if bare.ends_with('/') { bare + "*" } else { bare };
+    let bare = bare.trim_start_matches("./");
     let forms = [pattern, bare, bare.strip_prefix("cases/").unwrap_or(bare)];
     let found = forms
         .into_iter()

@@ -6,7 +6,7 @@ use crate::rows::CaseResult;
 use judge::helper::Verdict;
 use std::collections::HashMap;
 use system::Usage;
-use workspace::Aggregation;
+use workspace::{Aggregation, Passes};
 
 /// The error that a sum of shares may have.
 const ROUNDING: f64 = 1e-7;
@@ -30,6 +30,10 @@ struct GroupResult {
     failure: Option<(Verdict, String)>,
     /// Why it was not run to its end, where no failure of its own is the cause.
     skipped: Option<String>,
+    /// Whether enough of its members passed.
+    counts_as_passed: bool,
+    /// The lowest percentage that the checker gave, here or in a group that it depends on.
+    lowest_percent: Option<f64>,
 }
 
 struct Scorer<'a> {
@@ -66,7 +70,16 @@ pub fn score(groups: &Groups, judge: &mut dyn FnMut(&str) -> Option<CaseResult>)
             .zip(&results)
             .map(|(group, result)| result.row(&group.name, group.points))
             .collect(),
-        total: total.map(|(points, most)| out_of(points, most)),
+        total: total.map(|(points, most)| {
+            match groups.needed.iter().find(|&&group| !results[group].counts_as_passed) {
+                Some(&group) => format!(
+                    "{}, since the group {} did not pass",
+                    out_of(0.0, most),
+                    all[group].name
+                ),
+                None => out_of(points, most),
+            }
+        }),
         is_full: results.iter().all(GroupResult::has_passed)
             && warnings.is_empty()
             && total.is_none_or(|(points, most)| is_all(points, most)),
@@ -85,13 +98,17 @@ impl<'a> Scorer<'a> {
         let (group, mut result, mut points) =
             (&file.groups[index], GroupResult::default(), Vec::new());
         if let Some(&needed) =
-            members.dependencies.iter().find(|&&needed| !self.result(needed).has_passed())
+            members.dependencies.iter().find(|&&needed| !self.result(needed).counts_as_passed)
         {
             result.skipped = Some(format!("it needs {}", file.groups[needed].name));
             members.subgroups.iter().for_each(|&subgroup| self.skip(subgroup, &result));
             return result;
         }
 
+        let percents = members.dependencies.iter().filter_map(|&it| self.result(it).lowest_percent);
+        let cap = percents.reduce(f64::min);
+        result.lowest_percent = cap;
+        let mut passes = Vec::new();
         let mut cases: Vec<_> = members.cases.iter().collect();
         if group.scoring == Aggregation::Min {
             // One that has failed in an earlier group decides this one too.
@@ -104,12 +121,20 @@ impl<'a> Scorer<'a> {
                 return GroupResult { skipped: Some("judging has stopped".into()), ..result };
             };
             result.usage = result.usage.into_iter().chain(case.usage).reduce(Usage::max);
-            points.push(match case.points {
+            let percent = match case.points.filter(|_| file.checker_gives_percent) {
+                Some(fraction) if case.are_points_a_fraction => Some(100.0 * fraction),
+                percent => percent,
+            };
+            let percent = percent.into_iter().chain(cap.map(|it| it.min(100.0))).reduce(f64::min);
+            result.lowest_percent =
+                result.lowest_percent.into_iter().chain(percent).reduce(f64::min);
+            passes.push(case.verdict == Verdict::Accepted);
+            points.push(match (percent, case.points) {
                 _ if case.verdict != Verdict::Accepted => group.failure_points,
-                None => *worth,
-                Some(fraction) if case.are_points_a_fraction => fraction * worth,
-                Some(percent) if file.checker_gives_percent => percent / 100.0 * worth,
-                Some(points) => points,
+                (Some(percent), _) => percent / 100.0 * worth,
+                (_, None) => *worth,
+                (_, Some(fraction)) if case.are_points_a_fraction => fraction * worth,
+                (_, Some(points)) => points,
             });
             if case.verdict != Verdict::Accepted {
                 result.failure.get_or_insert((case.verdict, name.clone()));
@@ -121,10 +146,16 @@ impl<'a> Scorer<'a> {
         for &subgroup in &members.subgroups {
             let part = self.result(subgroup);
             points.push(part.points);
+            passes.push(part.counts_as_passed);
             result.usage = result.usage.into_iter().chain(part.usage).reduce(Usage::max);
             (result.failure, result.skipped) =
                 (result.failure.or(part.failure), result.skipped.or(part.skipped));
         }
+        result.counts_as_passed = match group.passes {
+            Passes::IfAll => !passes.contains(&false),
+            Passes::IfAny => passes.contains(&true),
+            Passes::Always => true,
+        };
         // A checker's points on the samples count for nothing.
         let is_scored = group.points.is_some_and(|most| most > 0.0);
         GroupResult { points: if is_scored { group.scoring.of(&points) } else { 0.0 }, ..result }

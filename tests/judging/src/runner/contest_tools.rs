@@ -45,7 +45,12 @@ pub fn require_connection(runner: &CaseRunner, message: &str) -> Result {
 
 /// Reads what a tool printed before it exited with 0 or 1. Most give an invalid output 0 points and
 /// exit with 0, some give it no score, and some exit with 1.
-pub fn verdict(message: &str, stdout: &str, code: i32, objective: Objective) -> Result<Step> {
+pub fn verdict(
+    message: &str,
+    stdout: &str,
+    code: i32,
+    objective: Option<Objective>,
+) -> Result<Step> {
     // The first contest's `vis` prints a bare number.
     let score_in = |line: &str| {
         let number = line
@@ -63,7 +68,7 @@ pub fn verdict(message: &str, stdout: &str, code: i32, objective: Objective) -> 
         }
         (None, "") => Err(Rejection::wrong("the tools printed no `Score = N`")),
         (_, "") if code != 0 => Err(Rejection::wrong("the tools exited with 1")),
-        (Some(0.0), "") if objective == Objective::Min => {
+        (Some(0.0), "") if objective != Some(Objective::Max) => {
             Err(Rejection::wrong("Score = 0, which the tools give to an invalid output"))
         }
         (score, reason)

@@ -21,7 +21,7 @@ pub struct Call<'a> {
     output: PathBuf,
     feedback: PathBuf,
     time: Duration,
-    objective: Objective,
+    objective: Option<Objective>,
     /// Which of a contest's tools scores an output.
     scorer: &'static str,
 }
@@ -44,7 +44,7 @@ impl<'a> Call<'a> {
             .chain(runner.checker_arguments)
             .map(PathBuf::from)
             .collect();
-        let objective = runner.context.judge.problem.settings.objective.unwrap_or_default();
+        let objective = runner.context.judge.problem.settings.objective;
         let scorer = judge.contest_tools.and_then(|tools| tools.scorer).unwrap_or("vis");
         Call {
             role,

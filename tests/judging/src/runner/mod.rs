@@ -105,6 +105,21 @@ impl CaseRunner<'_> {
 
     /// Judges the solution on the input, and gathers nothing.
     pub fn verdict(&mut self, answer: AnswerSource) -> CaseResult {
+        let mut result = self.verdict_within_limits(answer);
+        if result.verdict != Verdict::TimeLimit || self.context.submission.time_limit.is_some() {
+            return result;
+        }
+        let is_known = self.context.judge.settle_time_limit();
+        if self.context.limits().cpu > self.limits.cpu {
+            self.limits = self.context.limits();
+            return self.verdict(answer);
+        } else if !is_known {
+            result.reason += &format!("\n{}", crate::time_limit::ASSUMED);
+        }
+        result
+    }
+
+    fn verdict_within_limits(&mut self, answer: AnswerSource) -> CaseResult {
         self.log = state::CaseLog::default();
         let mut points = answer::prepare(self, answer).and_then(|()| run_passes(self));
         if points.is_err() && self.log.ending == Some(Ending::WallLimit) && self.lacks_dialogue() {

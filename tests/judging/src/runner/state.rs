@@ -30,6 +30,8 @@ pub struct Submission {
     pub variables: Vec<(String, String)>,
     /// The main stack that its judge gives it, where that matters.
     pub stack_bytes: Option<u64>,
+    /// In place of the problem's.
+    pub time_limit: Option<Duration>,
 }
 
 /// Where a judged program comes from.
@@ -46,7 +48,14 @@ pub enum Origin {
 impl Submission {
     /// With no variables.
     pub fn new(label: String, program: PathBuf, origin: Origin) -> Self {
-        Submission { label, program, origin, variables: Vec::new(), stack_bytes: None }
+        Submission {
+            label,
+            program,
+            origin,
+            variables: Vec::new(),
+            stack_bytes: None,
+            time_limit: None,
+        }
     }
 }
 
@@ -78,6 +87,17 @@ impl<'a> Context<'a> {
         brute_force: Option<&'a BruteForce>,
     ) -> Self {
         Context { judge, submission, brute_force, groups: None, detail: Detail::Excerpts }
+    }
+
+    pub fn limits(&self) -> Limits {
+        let cpu = self.submission.time_limit.unwrap_or_else(|| self.judge.time_limit());
+        Limits {
+            cpu,
+            // Generous, so that a busy machine does not turn AC into TLE.
+            wall: 2 * cpu + Duration::from_secs(1),
+            memory_bytes: self.judge.problem.settings.memory_limit_bytes(),
+            output_bytes: OUTPUT_LIMIT_BYTES,
+        }
     }
 
     /// Whether a report shows all of a case, as for `CASE=`.
@@ -197,18 +217,11 @@ impl<'a> CaseRunner<'a> {
         let [input, later_input, output, answer, stderr, feedback, test_log] =
             ["input", "later-input", "output", "answer", "stderr", "feedback", "test-log"]
                 .map(|name| launcher.scratch(name));
-        let limits = Limits {
-            cpu: context.judge.problem.settings.time_limit(),
-            // Generous, so that a busy machine does not turn AC into TLE.
-            wall: 2 * context.judge.problem.settings.time_limit() + Duration::from_secs(1),
-            memory_bytes: context.judge.problem.settings.memory_limit_bytes(),
-            output_bytes: OUTPUT_LIMIT_BYTES,
-        };
         let files = Files { input, later_input, output, answer, stderr, feedback, test_log };
         Ok(CaseRunner {
             context,
             files,
-            limits,
+            limits: context.limits(),
             launcher,
             second_launcher: None,
             log: CaseLog::default(),

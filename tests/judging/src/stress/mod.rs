@@ -71,7 +71,7 @@ pub fn stress(judge: &Judge, submission: &Submission, args: &StressArgs) -> Resu
     let repeat = format!("repeat with: {command} SEED={seed} RUNS={planned}{largest}");
     let failed = || {
         print(&repeat);
-        Ok(Summary::new(Outcome::Failed, String::new()))
+        Ok(judge.qualified(Summary::new(Outcome::Failed, String::new())))
     };
 
     let format = if let Generator::Format(format) = generator { Some(*format) } else { None };
@@ -95,7 +95,8 @@ pub fn stress(judge: &Judge, submission: &Submission, args: &StressArgs) -> Resu
                 report_failure(&mut runners[0], validator, generator, failure, findings.rejected);
             failed().and_then(|summary| saved.map(|()| summary))
         }),
-        None => summary(context, &findings, seed, planned, started.elapsed()),
+        None => summary(context, &findings, seed, planned, started.elapsed())
+            .map(|it| judge.qualified(it)),
     }
 }
 

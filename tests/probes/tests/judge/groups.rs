@@ -67,6 +67,13 @@ fn fewer_points_from_a_checker_fail_the_run() {
 }
 
 #[test]
+fn a_final_slash_means_the_folder_and_not_a_case_of_its_name() {
+    let problem = with_groups("", "[[group]]\nname = 'large'\npoints = 100\ncases = ['large/']");
+    let problem = problem.file("cases/large.in", "1\n").file("cases/large.ans", "2\n");
+    problem.test(&wrong_on(9)).sums_up("9 AC, 1 WA, 0 of 100 points");
+}
+
+#[test]
 fn a_case_with_no_answer_passes_no_group() {
     let problem = with_groups("", GROUPS).file("cases/medium/new.in", "5\n");
     assert_eq!(problem.test(DOUBLE).snapshot().code, 1);

@@ -110,8 +110,8 @@ pub fn read(package: &mut Package, data: &Path) -> Result<(Folder, bool)> {
     ensure!(!tree.all_tests().is_empty(), "it has no tests in data/sample or data/secret");
     package.dialogues = reader.dialogues;
     package.warn_of("left out, as no test of data/sample or data/secret", &reader.unused_files);
-    package.warn_of("the solution does not get the `args` of", &reader.with_arguments);
-    package.warn_of("the solution does not get the extra files of", &reader.with_files);
+    package.cannot_follow_in("the solution does not get the `args` of", &reader.with_arguments);
+    package.cannot_follow_in("the solution does not get the extra files of", &reader.with_files);
     let has_unknown = package.warn_of_unknown(
         "the settings of data/",
         reader.unread_keys.iter().map(String::as_str),

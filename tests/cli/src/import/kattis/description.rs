@@ -2,15 +2,19 @@
 
 use super::yaml::{self, Unread, Value, Words, as_text};
 use crate::import::package::{Package, parse};
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 use serde::Deserialize;
 use std::collections::BTreeMap;
+use std::num::NonZeroU32;
 use std::path::Path;
+use workspace::JuryTiming;
 
 const KNOWN_VERSIONS: [&str; 4] = ["legacy", "legacy-icpc", "2023-07", "2025-09"];
 /// What the format calls the typical defaults.
 const MEMORY_LIMIT_MB: f64 = 2048.0;
 const VALIDATION_SECONDS: u32 = 60;
+/// What the slowest accepted time is multiplied by, in the legacy format and in the current one.
+const TIME_MULTIPLIERS: [f64; 2] = [5.0, 2.0];
 const KINDS: [&str; 8] = [
     "pass-fail",
     "scoring",
@@ -35,13 +39,10 @@ const HARMLESS_KEYS: [&str; 12] = [
     "uuid",
     "version",
 ];
-/// These derive a time limit from the jury's solutions, or limit the package's own programs.
-const HARMLESS_LIMITS: [&str; 9] = [
+/// These test the jury's solutions, or limit the package's own programs.
+const HARMLESS_LIMITS: [&str; 6] = [
     "compilation_memory",
     "compilation_time",
-    "time_multiplier",
-    "time_multipliers",
-    "time_resolution",
     "time_safety_margin",
     "validation_memory",
     "validation_output",
@@ -79,6 +80,9 @@ pub struct Description {
 #[derive(Default, Deserialize)]
 struct Limits {
     time_limit: Option<f64>,
+    time_multiplier: Option<f64>,
+    time_multipliers: Option<BTreeMap<String, f64>>,
+    time_resolution: Option<f64>,
     memory: Option<f64>,
     code: Option<f64>,
     output: Option<f64>,
@@ -94,8 +98,9 @@ impl Description {
         let mut ini = read_ini(&root.join("domjudge-problem.ini"))?;
         let version = description.version();
         if !KNOWN_VERSIONS.contains(&version.trim_end_matches("-draft")) {
-            package
-                .warn(format!("the package's format, {version:?}, is read as if it were 2025-09"));
+            package.cannot_follow(format!(
+                "the package's format, {version:?}, is read as if it were 2025-09"
+            ));
         }
         if let Some(title) =
             ini.remove("name").into_iter().chain(title(root, &description.name)).last()
@@ -108,6 +113,7 @@ impl Description {
             root,
             description.limits.as_ref().unwrap_or(&no_limits),
             ini.remove("timelimit"),
+            description.is_legacy(),
         )?;
         description.validator_flags.0.extend(
             ini.remove("special_compare_args")
@@ -192,6 +198,7 @@ fn set_limits(
     root: &Path,
     limits: &Limits,
     in_ini: Option<String>,
+    is_legacy: bool,
 ) -> Result<()> {
     // Contest systems keep the limit that the legacy format leaves out in files of their own.
     let plain = root.join(".timelimit");
@@ -204,7 +211,24 @@ fn set_limits(
     let stated: Vec<_> = [limits.time_limit, in_plain, in_ini].into_iter().flatten().collect();
     match stated.first() {
         Some(seconds) => package.set_limit("time-limit-ms", seconds * 1000.0)?,
-        None => package.warn("the package states no time limit; check time-limit-ms in Cargo.toml"),
+        None => {
+            let current = limits
+                .time_multipliers
+                .as_ref()
+                .and_then(|all| all.get("ac_to_time_limit").copied());
+            let multiplier = current
+                .or(limits.time_multiplier)
+                .unwrap_or(TIME_MULTIPLIERS[usize::from(!is_legacy)]);
+            let resolution_ms =
+                NonZeroU32::new((1000.0 * limits.time_resolution.unwrap_or(1.0)).round() as u32)
+                    .context("its time_resolution is under 1 ms")?;
+            ensure!(
+                (1.0..f64::INFINITY).contains(&multiplier),
+                "its time multiplier is {multiplier}"
+            );
+            package.timing = Some(JuryTiming { multiplier, resolution_ms, measured_ms: None });
+            package.notes.push("the package states no time limit, so the jury's solutions are timed when one is needed".into());
+        }
     }
     if stated.iter().any(|&seconds| seconds != stated[0]) {
         package.warn(format!(

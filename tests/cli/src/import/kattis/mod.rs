@@ -71,7 +71,7 @@ pub fn read(root: &Path) -> Result<Package> {
         false => validator::default(&mut package, &flags)?,
     }
     if description.is("submit-answer") {
-        package.warn(
+        package.cannot_follow(
             "the package takes answer files, not a program; the solution is run on each input",
         );
     }
@@ -87,10 +87,10 @@ fn add_tests(
 ) -> Result<Vec<String>> {
     let (tree, has_unknown_settings) = data::read(package, &root.join("data"))?;
     let tests = tree.all_tests();
-    let mut groups = if description.is("scoring") {
+    let GroupsFile { mut groups, total_depends_on, .. } = if description.is("scoring") {
         groups(package, &tree, description, is_custom, has_unknown_settings)
     } else {
-        Vec::new()
+        GroupsFile::default()
     };
     if groups.is_empty() && tree.has(|it| it.accept_score.is_some() || it.max_score.is_some()) {
         package.warn(
@@ -121,7 +121,10 @@ fn add_tests(
         }
     }
     for ([used, own], names) in with_other_flags {
-        package.warn_of(&format!("the validator gets the flags {used:?}, not {own:?}, on"), &names);
+        package.cannot_follow_in(
+            &format!("the validator gets the flags {used:?}, not {own:?}, on"),
+            &names,
+        );
     }
 
     let repeats = if groups.is_empty() { HashMap::new() } else { repeats(&tests, &groups) };
@@ -134,7 +137,8 @@ fn add_tests(
         *name = repeats.get(name.as_str()).map_or(name.clone(), |first| (*first).into());
     }
     if !groups.is_empty() {
-        package.groups.insert(GroupsFile::default()).groups = groups;
+        package.groups =
+            Some(GroupsFile { groups, total_depends_on, checker_gives_percent: false });
     }
     Ok(shared)
 }
@@ -146,7 +150,8 @@ fn groups(
     description: &Description,
     is_custom: bool,
     has_unknown_settings: bool,
-) -> Vec<Group> {
+) -> GroupsFile {
+    let file = |groups| GroupsFile { groups, ..GroupsFile::default() };
     let mut rules = description.scoring.clone().unwrap_or_default();
     rules.retain(|key, value| {
         key != "show_test_data_groups" && (key != "objective" || value.as_str() != Some("max"))
@@ -171,11 +176,13 @@ fn groups(
         None if has_legacy_keys || (description.is_legacy() && !has_current_keys) => {
             scoring::legacy(tree, gives_scores)
         }
-        None => scoring::current(tree),
+        None => scoring::current(tree).map(file),
     };
     groups.unwrap_or_else(|why| {
-        package.warn(format!("the groups get verdicts, but no points and no total, since {why}"));
-        scoring::without_points(tree)
+        package.cannot_follow(format!(
+            "the groups get verdicts, but no points and no total, since {why}"
+        ));
+        file(scoring::without_points(tree))
     })
 }
 
@@ -216,7 +223,7 @@ fn repeats<'a>(tests: &[&'a Test], groups: &[Group]) -> HashMap<&'a str, &'a str
 /// Keeps the statement and the solutions, and warns of all at the top that is not known.
 fn account_for_entries(package: &mut Package, root: &Path) -> Result<()> {
     for (folder, what) in UNSUPPORTED_FOLDERS.iter().filter(|(name, _)| root.join(name).is_dir()) {
-        package.warn(format!("{folder}/ holds {what}, which is not used"));
+        package.cannot_follow(format!("{folder}/ holds {what}, which is not used"));
     }
     let statement = ["statement", "problem_statement"]
         .map(|name| root.join(name))
@@ -236,11 +243,8 @@ fn account_for_entries(package: &mut Package, root: &Path) -> Result<()> {
     for document in documents {
         package.keep(&document, &file_name(&document))?;
     }
-    let names: Vec<_> = others.iter().map(|path| file_name(path)).collect();
-    package.warn_of_unknown(
-        "the package's folder",
-        names.iter().map(String::as_str),
-        &KNOWN_ENTRIES,
-    );
+    let mut names: Vec<_> = others.iter().map(|path| file_name(path)).collect();
+    names.retain(|name| !KNOWN_ENTRIES.contains(&name.as_str()));
+    package.warn_of("not used, in the package's folder", &names);
     Ok(())
 }

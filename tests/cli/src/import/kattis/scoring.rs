@@ -3,7 +3,7 @@
 use super::data::{Folder, Test};
 use super::yaml::Words;
 use anyhow::{Context, Result, bail, ensure};
-use workspace::{Aggregation, CasePoints, Group};
+use workspace::{Aggregation, CasePoints, Group, GroupsFile, Passes};
 
 /// What `secret` is worth in the format of 2025-09, unless it says otherwise.
 const DEFAULT_MAX_SCORE: f64 = 100.0;
@@ -93,14 +93,36 @@ pub fn current(root: &Folder) -> Result<Vec<Group>> {
         (Vec::new(), whole.points.map(|points| points.min(whole.scoring.of(&most))));
     whole.subgroups = parts.iter().map(|part| part.name.clone()).collect();
     groups.extend(parts.into_iter().chain([whole]));
-    Ok(without_plain_sums(groups))
+    Ok(without_plain_sums(groups, &[]))
 }
 
 /// By the legacy format's default grader. If the validator `gives_scores`, a range says how many.
-pub fn legacy(root: &Folder, gives_scores: bool) -> Result<Vec<Group>> {
+pub fn legacy(root: &Folder, gives_scores: bool) -> Result<GroupsFile> {
     let mut groups = Vec::new();
     add_legacy(root, gives_scores, &mut groups)?;
-    Ok(without_plain_sums(groups))
+    let total_depends_on = needed_to_pass(groups.last().expect("the root is the last"), &groups);
+    Ok(GroupsFile {
+        groups: without_plain_sums(groups, &total_depends_on),
+        total_depends_on,
+        checker_gives_percent: false,
+    })
+}
+
+/// A submission that is rejected as a whole has no points. These groups decide that.
+fn needed_to_pass(group: &Group, all: &[Group]) -> Vec<String> {
+    let parts = || all.iter().filter(|part| group.subgroups.contains(&part.name));
+    let fails_with_nothing = |part: &Group| {
+        part.subgroups.is_empty()
+            && part.failure_points == 0.0
+            && (part.scoring == Aggregation::Min || part.cases.len() == 1)
+    };
+    match group.passes {
+        Passes::Always => Vec::new(),
+        _ if !group.cases.is_empty() => vec![group.name.clone()],
+        Passes::IfAll => parts().flat_map(|part| needed_to_pass(part, all)).collect(),
+        Passes::IfAny if parts().all(fails_with_nothing) => Vec::new(),
+        Passes::IfAny => vec![group.name.clone()],
+    }
 }
 
 /// Adds a folder's group after those below it.
@@ -126,6 +148,11 @@ fn add_legacy(folder: &Folder, gives_scores: bool, groups: &mut Vec<Group>) -> R
             other => bail!("the default grader has no flag {other:?}"),
         };
     }
+    group.passes = match flags(folder) {
+        flags if flags.contains(&"always_accept") => Passes::Always,
+        flags if flags.contains(&"accept_if_any_accepted") => Passes::IfAny,
+        _ => Passes::IfAll,
+    };
     let stops = match settings.on_reject.as_deref() {
         None | Some("break") => true,
         Some("continue") => false,
@@ -154,12 +181,7 @@ fn add_legacy(folder: &Folder, gives_scores: bool, groups: &mut Vec<Group>) -> R
             most.extend(added.points);
             group.subgroups.push(added.name.clone());
         }
-        if stops && number < folder.folders.len() && !flags(part).contains(&"always_accept") {
-            ensure!(
-                !flags(part).contains(&"accept_if_any_accepted"),
-                "a later group needs only one test of data/{}",
-                part.name
-            );
+        if stops && number < folder.folders.len() && added.passes != Passes::Always {
             needed.push(added.name.clone());
         }
     }
@@ -186,13 +208,14 @@ fn flags(folder: &Folder) -> Vec<&str> {
 }
 
 /// Leaves out the outermost groups that only add up their subgroups, as the total does anyway.
-fn without_plain_sums(mut groups: Vec<Group>) -> Vec<Group> {
+fn without_plain_sums(mut groups: Vec<Group>, needed: &[String]) -> Vec<Group> {
     loop {
         let is_plain = |group: &Group| {
             let parts = groups.iter().filter(|part| group.subgroups.contains(&part.name));
-            let is_needed = groups.iter().any(|other| {
-                other.subgroups.contains(&group.name) || other.depends_on.contains(&group.name)
-            });
+            let is_needed = needed.contains(&group.name)
+                || groups.iter().any(|other| {
+                    other.subgroups.contains(&group.name) || other.depends_on.contains(&group.name)
+                });
             let is_sum = group.scoring == Aggregation::Sum || group.subgroups.len() == 1;
             let sum: f64 = parts.filter_map(|part| part.points).sum();
             group.cases.is_empty()

@@ -41,7 +41,7 @@ pub fn default(package: &mut Package, flags: &[String]) -> Result<()> {
             "float_tolerance" => {
                 options += &format!(".absolute_error({0:e}).relative_error({0:e})", error()?)
             }
-            _ => package.warn(format!("the default validator has no flag {flag:?}")),
+            _ => package.cannot_follow(format!("the default validator has no flag {flag:?}")),
         }
     }
     if ignores_case {
@@ -73,7 +73,9 @@ pub fn custom(
         && has(&[Language::Python])
         && !files.iter().any(|(_, path)| is_script(path))
     {
-        package.warn("the output validator has both C or C++ and Python; the Python is not run");
+        package.cannot_follow(
+            "the output validator has both C or C++ and Python; the Python is not run",
+        );
     }
     let is_interactive = description.is("interactive");
     let (folder, spec_call) = match is_interactive {
@@ -86,18 +88,19 @@ pub fn custom(
         description.validation_seconds()
     ));
     if description.allow_file_writing {
-        package.warn(
+        package.cannot_follow(
             "the validator does not see the files that the solution writes in its working folder",
         );
     }
     if description.constants.as_ref().is_some_and(|constants| !constants.is_empty()) {
-        package.warn("the package's `constants` are not filled into the validator's source");
+        package
+            .cannot_follow("the package's `constants` are not filled into the validator's source");
     }
     if is_interactive {
         package.set("interactive", true);
     }
     if flags.iter().any(|flag| flag.is_empty() || flag.contains(char::is_whitespace)) {
-        package.warn(format!("the validator's flags {flags:?} are split at whitespace"));
+        package.cannot_follow(format!("the validator's flags {flags:?} are split at whitespace"));
     }
     if !flags.is_empty() {
         package.spec_calls.push(format!(".validator_flags({:?})", flags.join(" ")));
@@ -132,6 +135,6 @@ fn find(package: &mut Package, root: &Path) -> Result<PathBuf> {
             first
         }
     };
-    package.warn_of("only the first output validator is used, and not", &unused);
+    package.cannot_follow_in("only the first output validator is used, and not", &unused);
     Ok(program)
 }

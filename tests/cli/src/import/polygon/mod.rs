@@ -78,18 +78,19 @@ pub fn read(root: &Path) -> Result<Package> {
     }
     match source("checker") {
         Some(source) => includes::add_checker(&mut package, &source?, &folders)?,
-        None => package.warn("the package names no checker, so tokens are compared"),
+        None => package.cannot_follow("the package names no checker, so tokens are compared"),
     }
     fit_groups_to_checker(&mut package);
     keep_jury_files(&mut package, root, problem)?;
     let for_solutions = all(problem, "files/resources/file/assets/asset");
     if for_solutions.iter().any(|asset| asset.attribute("name") == Some("solution")) {
-        package
-            .warn("the package has files that are compiled with the solution, which are not used");
+        package.cannot_follow(
+            "the package has files that are compiled with the solution, which are not used",
+        );
     }
     let runs = one(problem, "judging")?.attribute("run-count").is_some_and(|count| count != "1");
     if runs || !all(problem, "assets/interactor/runs").is_empty() {
-        package.warn(
+        package.cannot_follow(
             "the package runs the solution more than once on a test, and the spec runs it once",
         );
     }
@@ -121,7 +122,7 @@ fn fit_groups_to_checker(package: &mut Package) {
         && !file.checker_gives_percent
         && file.groups.iter().any(|it| it.scoring == Aggregation::Min && it.points > Some(0.0))
     {
-        package.warn("a complete group earns the fewest points that the checker gives on one of its tests; check that against the statement");
+        package.cannot_follow("a complete group earns the fewest points that the checker gives on one of its tests; check that against the statement");
     }
 }
 
