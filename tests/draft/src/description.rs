@@ -45,7 +45,7 @@ pub fn read(model: &mut Model, first: usize, sentence: &str, words: &str) {
     let formulas: Vec<_> =
         formulas(plain).filter(|it| it.contains(relations::SIGNS) && !is_of_letters(it)).collect();
     is_understood &= !conditional.contains(['≤', '<'])
-        && !pattern!(r"[≤<=][^$]*\$,? or\b")
+        && !pattern!(r"[≤<=≠][^$]*\$,? or\b")
             .is_match(&plain.replace('=', if texts.is_empty() { "=" } else { "" }));
     if !formulas.iter().fold(true, |all, formula| relations::read(model, formula) && all) {
         // It may name a variable of a later line.

@@ -13,7 +13,7 @@ pub fn read_remaining(model: &mut Model, statement: &Statement) {
     all.extend(sentences(&statement.constraints).into_iter().map(|sentence| (sentence, None)));
     // A variable must be known for a string before `|s|` can be read.
     all.sort_by_key(|(sentence, _)| {
-        !pattern!(r"\b(?:is|are) (?:an? )?(?:\w+ )?strings?\b").is_match(sentence)
+        !pattern!(r"\b(?:is|are) (?:an? )?(?:\w+ )?strings?\b|^each character\b").is_match(sentence)
     });
     let mut heading = None;
     for (sentence, line) in all {
@@ -29,7 +29,8 @@ pub fn read_remaining(model: &mut Model, statement: &Statement) {
     }
     model.focus = None;
     find_lengths(model);
-    if statement.constraints.is_empty() {
+    // A statement with a diagram lists all of its limits.
+    if !model.has_diagram || statement.constraints.is_empty() {
         read_legend(model, statement);
     }
     let is_directed = statement
@@ -146,7 +147,7 @@ fn read(model: &mut Model, sentence: &str) -> Option<()> {
     let mut text = pattern!(r"\$ ?\$([≤<≥>≠])").replace_all(&text, "$1").into_owned();
     let is_layout = !pattern!(LAYOUT)
         .replace_all(&text, "")
-        .contains(|it: char| it.is_alphanumeric() || it == '`')
+        .contains(|it: char| it.is_alphanumeric() || it == '`' || relations::SIGNS.contains(&it))
         && !text.contains("one of");
     if is_layout
         || pattern!(r"\b(?:following|these) (?:\w+ )?(?:formats?|forms?|types)$").is_match(&text)
@@ -166,7 +167,7 @@ fn read(model: &mut Model, sentence: &str) -> Option<()> {
         && !text.contains(['≤', '<'])
         && model.focus.is_some();
     let is_conditional =
-        pattern!(r"^(?:if|when)\b|\bthere (?:is|exists)\b|\bor\b.*[≤<]|[≤<].*\bor\b")
+        pattern!(r"^(?:if|when)\b|\bthere (?:is|exists)\b|\bor\b.*[≤<≠]|[≤<≠].*\bor\b")
             .is_match(&text)
             && !pattern!(r"^if \$i ?≠ ?j\$|\bthere (?:is|are) (?:no|at most one)\b")
                 .is_match(&text);

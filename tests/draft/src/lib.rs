@@ -48,7 +48,7 @@ impl Statement {
     /// The text of a format that fits each of these sample inputs.
     pub fn format(&self, samples: &[&str]) -> Result<String> {
         let mut model = match diagram::read(self) {
-            Some(model) => model,
+            Some(model) => model::Model { has_diagram: true, ..model },
             None => prose::read(self),
         };
         ensure!(

@@ -13,6 +13,8 @@ pub struct Model {
     pub counts: Vec<String>,
     /// Whether the first repetition is that of the tests.
     pub has_tests: bool,
+    /// Whether the statement draws the input, as AtCoder does.
+    pub has_diagram: bool,
     pub orders: Vec<Order>,
     /// The term and the limit of each sum over the whole input.
     pub totals: Vec<(Term, Term)>,

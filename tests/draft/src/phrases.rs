@@ -5,7 +5,7 @@ pub const NUMBER_WORDS: [&str; 10] =
 /// A count, as a formula, a word or digits.
 pub const COUNT: &str = r"(\$[^$]+\$|\d+|one|two|three|four|five|six|seven|eight|nine|ten)";
 /// What may stand between a count and its noun.
-pub const ADJECTIVES: &str = r"(?:(?:positive|non-?\w+|distinct|different|unique|pairwise|space[- ]separated|single|integer|natural|whole|more|even|odd|real|prime|decimal|sorted|bracket|binary|(?:lower|upper)[- ]?case(?: (?:and|or) (?:lower|upper)[- ]?case)?|small|capital|latin|english),? )*";
+pub const ADJECTIVES: &str = r"(?:(?:positive|non-?\w+|distinct|different|unique|pairwise|space[- ]separated|single|integer|natural|whole|more|given|even|odd|real|prime|decimal|sorted|bracket|binary|(?:lower|upper)[- ]?case(?: (?:and|or) (?:lower|upper)[- ]?case)?|small|capital|latin|english),? )*";
 pub const TESTS: &str = r"(?:test[ -]?cases?|tests?\b|cases\b|sets? of input(?: data)?|data ?sets?|input (?:data )?sets?|scenarios)";
 pub const AT_MOST: &str = r"(?:also )?(?:(?:does|do|will|must|should|can) ?(?:not|n['’]t) exceed|(?:won['’]t|never) exceeds?|(?:is|are|will be) (?:at most|less than or equal to|(?:no|not) (?:more|greater|larger|bigger) than|bounded by)|not exceeding|(?:to )?not (?:to )?exceed)";
 
@@ -20,7 +20,7 @@ pub const LEAD_IN: &str = concat!(
 pub const LAYOUT: &str = concat!(
     r"\$\w\$|\b(?:each|every|the|a|an|all|one|or|more|two|three|four|five|\d|multiple|several|many|number|of|tests?|cases?|testcases?|inputs?|file|data|sets?|datasets",
     r"|contains?|containing|consists?|composed|has|have|takes|is|are|then|next|after|before|that|below|this|it|there|their|these|follow(?:s|ed|ing)?|by|as|in|on|for|comes?|goes",
-    r"|descri\w+|given|provided|represented|lines?|first|empty|blank|queries|query|operations|formats?|forms?|types?|ways?|one of|what|separated|independent|single|and|information)\b",
+    r"|descri\w+|given|provided|represented|lines?|first|empty|blank|queries|query|operations|formats?|forms?|types?|ways?|one of|what|problem|separated|independent|single|and|information)\b",
 );
 
 /// Other sentences that limit nothing.

@@ -68,7 +68,7 @@ fn chains<'a>(model: &Model, clause: &'a str) -> Vec<Chain<'a>> {
 
 fn read_chain(model: &mut Model, mut chain: Chain) -> Option<()> {
     let is_index = |piece: &&str| {
-        pattern!("^[i-kx-z]$").is_match(piece)
+        pattern!("^(?:[i-kx-z]|i-1)$").is_match(piece)
             && !variables(model, piece).iter().any(|&id| !model.variables[id].is_indexed)
     };
     let has_element = |piece: &&str| piece.contains('_') && !variables(model, piece).is_empty();
@@ -150,7 +150,8 @@ fn read_chain(model: &mut Model, mut chain: Chain) -> Option<()> {
 
 /// `x_i ≠ i`, or `1 ≤ p_i < i`, where `i` counts from 1.
 fn against_index(model: &mut Model, chain: &Chain) -> Option<()> {
-    let mut plain = chain.operands.iter().flatten().filter(|it| !it.contains('i'));
+    let mut plain =
+        chain.operands.iter().flatten().filter(|it| **it != "i" && !it.ends_with("_{i}"));
     if let (['≠'], None) = (&chain.signs[..], plain.next()) {
         let [id] =
             chain.operands.concat().iter().flat_map(|it| variables(model, it)).collect::<Vec<_>>()
@@ -161,6 +162,15 @@ fn against_index(model: &mut Model, chain: &Chain) -> Option<()> {
         let (line, text) = (model.variables[id].line, model.term(id).text);
         model.lines[line].conditions.push(format!("{text} != i"));
         return Some(());
+    }
+    // The parents of the vertices from 2 on, where a format's `i` counts from 1.
+    if let ([low, own, index], ['≤', sign]) = (&chain.operands[..], &chain.signs[..])
+        && let ([low], [id]) = (&low[..], &variables(model, &own.concat())[..])
+        && matches!((sign, &index[..]), ('<', ["i"]) | ('≤', ["i-1"]))
+        && model.variables[*id].count.as_ref().is_some_and(|count| count.ends_with("-1"))
+    {
+        compare(model, expression::term(model, low)?, '≤', model.term(*id))?;
+        return compare(model, model.term(*id), '≤', Term::constant("i"));
     }
     // The other bounds still hold.
     for (pair, &sign) in chain.operands.windows(2).zip(&chain.signs) {
@@ -203,6 +213,14 @@ pub fn compare(model: &mut Model, left: Term, sign: char, right: Term) -> Option
     if let Some(&hidden) = all.iter().find(|&&id| !model.sees(latest, id)) {
         // One name in two alternatives is two variables.
         return model.lines[model.variables[hidden].line].literal.as_ref().map(drop);
+    }
+    // A sum over rows, and not over an array.
+    if left.text.starts_with("sum(") && model.variables[latest].count.is_none() {
+        let is_whole = !model.has_tests
+            && sign == '≤'
+            && left.variables.len() == 1
+            && right.variables.is_empty();
+        return is_whole.then(|| model.totals.push((left, right)));
     }
     let (low, high, is_strict) = match sign {
         '≤' | '<' => (left, right, sign == '<'),
@@ -301,6 +319,15 @@ fn differ(model: &mut Model, left: &str, right: &str) -> Option<()> {
             let line = model.variables[first].line;
             model.lines[line].rules.insert("simple");
             Some(())
+        }
+        [first, second] if other.len() == 2 && left.starts_with('(') => {
+            let [a, b, c, d] = [first, second, other[0], other[1]].map(|id| model.term(id).text);
+            let distance = Term {
+                text: format!("abs({a}-{c})+abs({b}-{d})"),
+                variables: [own, other].concat(),
+                is_bare: false,
+            };
+            compare(model, distance, '≠', Term::constant("0"))
         }
         // Each element of one list against each of another.
         _ if left.ends_with("_{i}") && right.ends_with("_{j}") => None,

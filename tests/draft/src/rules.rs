@@ -60,6 +60,9 @@ fn or_latest(model: &Model, subjects: &[Id], is_meant: impl Fn(Id) -> bool) -> V
 
 /// "The sum of n over all test cases does not exceed 2e5"
 fn totals(model: &mut Model, _: &[Id], text: &mut String) -> Option<()> {
+    *text = pattern!(r"\bneither (.*) nor (.*) exceeds\b")
+        .replace(text, "$1 and $2 do not exceed")
+        .into_owned();
     let clause = pattern!(
         r"\b(?:total sum|sums?|total)\b((?:[^$]|\$[^$]*\$)*?)(?:",
         AT_MOST,
@@ -352,6 +355,7 @@ fn letters(model: &mut Model, subjects: &[Id], text: &mut String) -> Option<()> 
         }));
     }
     // The subject's own name is no letter.
+    *text = pattern!(r"\b(characters? (?:of|in)) \$[a-z]\$").replace(text, "$1").into_owned();
     let verb = pattern!(r"\b(?:length|is|are|consists?|contains?|has|have)\b")
         .find(text)
         .filter(|_| !subjects.is_empty() && !text.contains('='))

@@ -78,6 +78,8 @@ fn each_limit_is_in_the_format_or_in_a_check() {
         (r"$A_1 &lt; A_2 &lt; \dots &lt; A_N$", "distinct sorted"),
         (r"$A_i \neq B_j$", "# check: A_i≠B_j"),
         (r"$1 \leq A_i &lt; i$", "# check: 1≤A_i<i"),
+        (r"$2 \leq A \leq 6$", "6)"),
+        (r"$A_i \neq B_i$ or $A_i \neq N$", "# check: A_i≠B_i or"),
         ("An answer exists.", "# check: An answer exists."),
         (r"For each $1 \leq i \leq N$, there is a $j$ such that $A_j=i$.", "# check: For each"),
     ] {
