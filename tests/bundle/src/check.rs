@@ -108,9 +108,9 @@ impl<'a> Checker<'a> {
     fn allow_lints(&self, report: &Report) -> bool {
         let codes = report.errors.iter().filter_map(|error| Some(&error.code.as_ref()?.code));
         let mut lints = self.lints.borrow_mut();
-        codes
-            .filter(|code| !code.starts_with('E'))
-            .fold(false, |any, code| lints.insert(code.clone()) || any)
+        let before = lints.len();
+        lints.extend(codes.filter(|code| !code.starts_with('E')).cloned());
+        lints.len() > before
     }
 
     /// Fixes keep every line's number.

@@ -47,7 +47,7 @@ pub fn read(model: &mut Model, first: usize, sentence: &str, words: &str) {
     is_understood &= !conditional.contains(['≤', '<'])
         && !pattern!(r"[≤<=≠][^$]*\$,? or\b")
             .is_match(&plain.replace('=', if texts.is_empty() { "=" } else { "" }));
-    if !formulas.iter().fold(true, |all, formula| relations::read(model, formula) && all) {
+    if formulas.iter().filter(|formula| !relations::read(model, formula)).count() > 0 {
         // It may name a variable of a later line.
         model.unread.push((
             formulas.iter().map(|it| format!("${it}$")).collect::<Vec<_>>().join(", "),

@@ -27,8 +27,9 @@ pub fn read(model: &mut Model, formula: &str) -> bool {
     let clauses = split(formula.trim_end_matches(['.', ',', ' ']), &[';']);
     let all: Vec<_> =
         clauses.into_iter().filter(|it| is_relation(it)).flat_map(|it| chains(model, it)).collect();
-    all.into_iter()
-        .fold(true, |is_understood, chain| read_chain(model, chain).is_some() && is_understood)
+    // Each is read, whatever comes of the others.
+    let results: Vec<_> = all.into_iter().map(|chain| read_chain(model, chain)).collect();
+    !results.contains(&None)
 }
 
 /// A comma either continues a list of names, or starts another chain.

@@ -58,7 +58,7 @@ fn perform() -> Result<Outcome> {
         }
         Some("shrink") => judging::shrink(judge, submission, &ShrinkArgs { case, brute_force }),
         Some("gen") => {
-            let shape = setting("shape").map(String::from);
+            let shape = setting("shape");
             report::print_data(
                 &judging::generate(judge, &GenerateArgs { seed, shape, generator })?.input,
             )?;

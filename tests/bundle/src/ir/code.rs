@@ -1,6 +1,7 @@
 //! The instructions of one function, in a form that depends on nothing else in its file.
 
 use std::collections::HashMap;
+use std::collections::hash_map::Entry;
 use std::ops::Range;
 
 /// What a panic may call on its way. Its message describes the source, and its calls depend on the edition.
@@ -119,8 +120,8 @@ pub fn blocks<'a>(
 
     let (mut order, mut position, mut pending) = (Vec::new(), HashMap::new(), vec![0]);
     while let Some(index) = pending.pop() {
-        if !position.contains_key(&index) {
-            position.insert(index, order.len());
+        if let Entry::Vacant(entry) = position.entry(index) {
+            entry.insert(order.len());
             order.push(index);
             let targets = written[index].targets.iter().rev().filter(|_| !is_panic[index]);
             pending.extend(targets.filter_map(|it| index_of(it.0)));

@@ -66,7 +66,7 @@ pub fn other() {}"#,
 }
 
 #[test]
-#[ignore = "takes a while; .ci/run runs it"]
+#[ignore = "takes a while; .ci/run --all runs it"]
 fn new_syntax_is_added_only_for_the_problems_own_edition() {
     let files = r#"--- app/src/main.rs
 fn main() { let mut list = vec![7]; for at in shelf::indices(&list) { list.push(at) } println!("{list:?}") }

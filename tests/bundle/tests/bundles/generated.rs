@@ -222,14 +222,14 @@ fn a_few_random_libraries_print_as_their_crates_do() {
 }
 
 #[test]
-#[ignore = "takes minutes; .ci/run runs it"]
+#[ignore = "takes minutes; .ci/run --all runs it"]
 fn many_random_libraries_print_as_their_crates_do() {
     check((2..60).map(Library::random));
 }
 
 /// In a mixture, the names of one may keep what another lacks.
 #[test]
-#[ignore = "takes a while; .ci/run runs it"]
+#[ignore = "takes a while; .ci/run --all runs it"]
 fn each_ingredient_prints_as_its_crate_does_alone() {
     let alone = |ingredient| {
         let mut library = Library { is_tight: true, ..Library::default() };

@@ -1,7 +1,7 @@
 use crate::Fixture;
 
 #[test]
-#[ignore = "takes a while; .ci/run runs it"]
+#[ignore = "takes a while; .ci/run --all runs it"]
 fn six_adaptors_fit_beside_common_with_their_licence() {
     let fixture = Fixture::on_common(
         "2021",
@@ -22,7 +22,7 @@ fn main() {
 }
 
 #[test]
-#[ignore = "takes a while; .ci/run runs it"]
+#[ignore = "takes a while; .ci/run --all runs it"]
 fn the_atcoder_library() {
     let fixture = Fixture::new(
         r#"--- app/Cargo.toml

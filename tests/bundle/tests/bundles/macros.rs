@@ -1,7 +1,7 @@
 use crate::Fixture;
 
 #[test]
-#[ignore = "takes a while; .ci/run runs it"]
+#[ignore = "takes a while; .ci/run --all runs it"]
 fn exported_macros_find_their_crate_from_anywhere() {
     Fixture::new(
         r#"--- app/src/main.rs
@@ -31,7 +31,7 @@ pub fn value<const N: u8>() -> u8 { N }"#,
 }
 
 #[test]
-#[ignore = "takes a while; .ci/run runs it"]
+#[ignore = "takes a while; .ci/run --all runs it"]
 fn macro_use_and_aliases_reach_every_module() {
     Fixture::new(
         r#"--- app/src/main.rs

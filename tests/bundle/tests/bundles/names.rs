@@ -1,7 +1,7 @@
 use crate::Fixture;
 
 #[test]
-#[ignore = "takes a while; .ci/run runs it"]
+#[ignore = "takes a while; .ci/run --all runs it"]
 fn every_form_of_import() {
     Fixture::new(
         r#"--- app/src/main.rs
@@ -40,7 +40,7 @@ pub mod deep {
 }
 
 #[test]
-#[ignore = "takes a while; .ci/run runs it"]
+#[ignore = "takes a while; .ci/run --all runs it"]
 fn things_spelt_like_crates() {
     Fixture::new(
         r#"--- app/src/main.rs
@@ -110,7 +110,7 @@ fn unused_function() -> UnusedType { UnusedType }"#,
 }
 
 #[test]
-#[ignore = "takes a while; .ci/run runs it"]
+#[ignore = "takes a while; .ci/run --all runs it"]
 fn a_name_shared_with_the_standard_library_keeps_nothing_alive() {
     let bundle = Fixture::new(
         r#"--- app/src/main.rs
@@ -152,7 +152,7 @@ impl Plain { fn nor_this() { quiet!(Stack<P>); } }"#,
 }
 
 #[test]
-#[ignore = "takes a while; .ci/run runs it"]
+#[ignore = "takes a while; .ci/run --all runs it"]
 fn a_crate_that_is_imported_and_never_used_leaves_no_trace() {
     let bundle = Fixture::new(
         r#"--- app/src/main.rs
@@ -165,7 +165,7 @@ fn main() { let mut words = vec!["a", "a"]; words.dedup(); println!("{}", words.
 }
 
 #[test]
-#[ignore = "takes a while; .ci/run runs it"]
+#[ignore = "takes a while; .ci/run --all runs it"]
 fn globs_of_other_crates_keep_nothing_alive() {
     let bundle = Fixture::new(
         r#"--- app/src/main.rs

@@ -17,7 +17,7 @@ pub fn nothing(input: proc_macro::TokenStream) -> proc_macro::TokenStream { inpu
 }
 
 #[test]
-#[ignore = "takes a while; .ci/run runs it"]
+#[ignore = "takes a while; .ci/run --all runs it"]
 fn a_procedural_macro_only_if_it_is_needed_and_then_with_the_line_that_does_without() {
     let fixture = Fixture::new(
         r#"--- app/src/main.rs
@@ -59,7 +59,7 @@ pub fn same(_: TokenStream, item: TokenStream) -> TokenStream { item }"#,
 }
 
 #[test]
-#[ignore = "takes a while; .ci/run runs it"]
+#[ignore = "takes a while; .ci/run --all runs it"]
 fn a_build_script_only_if_it_links_native_code_that_is_needed() {
     let fixture = Fixture::new(
         r#"--- app/src/main.rs

@@ -22,7 +22,7 @@ pub fn all<'a>(a: i32, b: &'a i32) -> String {
 }"###;
 
 #[test]
-#[ignore = "takes a while; .ci/run runs it"]
+#[ignore = "takes a while; .ci/run --all runs it"]
 fn the_solution_stays_as_written_and_every_density_means_the_same() {
     let expected = concat!(
         r#""crate::x \"$crate\" // no comment\n        indented" "é /* no comment */\n    end" "#,
@@ -54,7 +54,7 @@ fn the_solution_stays_as_written_and_every_density_means_the_same() {
 }
 
 #[test]
-#[ignore = "takes a while; .ci/run runs it"]
+#[ignore = "takes a while; .ci/run --all runs it"]
 fn a_solution_that_builds_in_one_edition_only_gets_a_warning() {
     let fixture = Fixture::new(
         r#"--- app/Cargo.toml

@@ -15,13 +15,13 @@ struct Doctest {
 }
 
 #[test]
-#[ignore = "takes minutes, and downloads crates; .ci/run runs it"]
+#[ignore = "takes minutes, and downloads crates; .ci/run --all runs it"]
 fn every_doctest_of_itertools_passes() {
     assert_all_pass("itertools", "itertools = '0.16'", 200);
 }
 
 #[test]
-#[ignore = "takes minutes, and downloads crates; .ci/run runs it"]
+#[ignore = "takes minutes, and downloads crates; .ci/run --all runs it"]
 fn every_doctest_of_other_crates_passes() {
     for (name, dependencies, at_least) in [
         ("ac_library", "ac-library-rs = '0.2'\nproconio = '0.5'", 20),

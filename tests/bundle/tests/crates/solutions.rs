@@ -11,7 +11,7 @@ use std::{env, fs};
 const SOLUTIONS: &str = include_str!("solutions.txt");
 
 #[test]
-#[ignore = "takes minutes, and downloads crates; .ci/run runs it"]
+#[ignore = "takes minutes, and downloads crates; .ci/run --all runs it"]
 fn typical_solutions_fit() {
     for entry in SOLUTIONS.split("=== ").skip(1) {
         let (heading, rest) = entry.split_once('\n').unwrap();
@@ -25,7 +25,7 @@ fn typical_solutions_fit() {
 }
 
 #[test]
-#[ignore = "takes minutes, and downloads crates; .ci/run runs it"]
+#[ignore = "takes minutes, and downloads crates; .ci/run --all runs it"]
 fn every_recipe_of_the_manual_works_as_it_says() {
     let page = fs::read_to_string(repository().join("docs/crates.md")).unwrap();
     let rows: Vec<_> = page.lines().filter(|line| line.contains("| `cargo add ")).collect();
@@ -64,7 +64,7 @@ fn every_recipe_of_the_manual_works_as_it_says() {
 }
 
 #[test]
-#[ignore = "downloads crates; .ci/run runs it"]
+#[ignore = "downloads crates; .ci/run --all runs it"]
 fn a_judges_own_crates_are_left_out_and_others_do_not_clash() {
     let solution = r#"
         use itertools::Itertools;
@@ -91,7 +91,7 @@ fn a_judges_own_crates_are_left_out_and_others_do_not_clash() {
 }
 
 #[test]
-#[ignore = "downloads crates; .ci/run runs it"]
+#[ignore = "downloads crates; .ci/run --all runs it"]
 fn a_procedural_macro_that_the_judge_has_in_another_version_gets_that_advice() {
     let solution = "#[proconio::fastout]\nfn main() { println!(); }";
     let folder =

@@ -5,10 +5,12 @@ use serde::Serialize;
 use std::collections::BTreeMap;
 use workspace::Objective;
 
+type ByInput<'a> = BTreeMap<Option<&'a str>, f64>;
+
 /// The best valid scores in some runs.
 pub struct Best<'a> {
     /// For each scorer's checksum and seed, by the checksum of the input where that is known.
-    scores: BTreeMap<(Option<&'a str>, u64), BTreeMap<Option<&'a str>, f64>>,
+    scores: BTreeMap<(Option<&'a str>, u64), ByInput<'a>>,
     /// With none, no score is the best.
     pub objective: Option<Objective>,
 }

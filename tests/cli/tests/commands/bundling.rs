@@ -102,7 +102,7 @@ fn a_bundle_is_built_as_its_judge_builds_it_and_afresh_when_that_changes() {
 }
 
 #[test]
-#[ignore = "needs Rust 1.75 at RUSTC_1_75; .ci/run runs it"]
+#[ignore = "needs Rust 1.75 at RUSTC_1_75; .ci/run --all runs it"]
 fn the_judges_own_compiler_finds_what_clippy_cannot() {
     let (sandbox, rustc) =
         (Sandbox::new(), std::env::var("RUSTC_1_75").expect("RUSTC_1_75 is set"));

@@ -13,7 +13,7 @@ fn help_version_and_completions_need_no_workspace() {
 }
 
 #[test]
-#[ignore = "takes minutes; .ci/run runs it"]
+#[ignore = "takes minutes; .ci/run --all runs it"]
 fn the_manuals_command_installs_upsolve() {
     let page = std::fs::read_to_string(repository().join("docs/problems.md")).unwrap();
     let line = page.lines().find(|line| line.starts_with("cargo install")).unwrap();
@@ -28,7 +28,7 @@ fn the_manuals_command_installs_upsolve() {
 }
 
 #[test]
-#[ignore = "needs another compiler at RUSTC_1_96, and rustup; .ci/run runs it"]
+#[ignore = "needs another compiler at RUSTC_1_96, and rustup; .ci/run --all runs it"]
 fn a_toolchain_file_decides_which_compiler_builds_the_bundle() {
     let (sandbox, rustc) =
         (Sandbox::new(), std::env::var("RUSTC_1_96").expect("RUSTC_1_96 is set"));
@@ -45,7 +45,7 @@ fn a_toolchain_file_decides_which_compiler_builds_the_bundle() {
 }
 
 #[test]
-#[ignore = "takes a while; .ci/run runs it"]
+#[ignore = "takes a while; .ci/run --all runs it"]
 fn a_packaged_problem_builds_outside_the_checkout() {
     let (target, outside) = (Sandbox::new().root, tempfile::tempdir().unwrap());
     let mut package = Command::new("cargo");

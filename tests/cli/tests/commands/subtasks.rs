@@ -212,7 +212,9 @@ fn a_missing_time_limit_is_measured_when_it_is_needed_or_else_called_assumed() {
     test("quick").passes().lacks("timing");
     test("package/submissions/accepted/slow.py").passes().shows("timing the jury's slow.py");
     let settings = workspace::Settings::read(&sandbox.root.join("problems/subtasks")).unwrap();
-    assert!(settings.time_limit_ms.get() >= 5200 && settings.time_limit_ms.get() % 400 == 0);
+    assert!(
+        settings.time_limit_ms.get() >= 5200 && settings.time_limit_ms.get().is_multiple_of(400)
+    );
     sandbox.upsolve(&["import", "--from=package", "subtasks"]).shows("nothing changed");
     test("package/submissions/accepted/slow.py").passes().lacks("timing");
 }

@@ -173,7 +173,7 @@ impl Generator<'_> {
             || self.format.names.contains(&format!("{}[i-1]", self.format.names[field.slot]));
         match self.plan {
             // Random steps in one direction would soon use up the range.
-            _ if self.failures.0 % 3 > 0
+            _ if !self.failures.0.is_multiple_of(3)
                 && self.failures.1 == 0
                 && field.length.is_none()
                 && follows_rows() =>

@@ -52,7 +52,7 @@ pub fn extent(run: u32, magnitude: Magnitude, greatest: u32, has_validator: bool
         1 => 1,
         3 => 2 + run / 7 % 3,
         5 => 1 + run.wrapping_mul(37) % 100,
-        _ if has_validator && run % 7 > 0 => 1 + run % 3,
+        _ if has_validator && !run.is_multiple_of(7) => 1 + run % 3,
         _ => 100,
     };
     let step = run / 4;

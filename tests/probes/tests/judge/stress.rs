@@ -101,7 +101,7 @@ fn a_brute_force_that_prints_nothing_is_the_suspect() {
 }
 
 #[test]
-#[ignore = "waits for the 30 s of a stress run; .ci/run runs it"]
+#[ignore = "waits for the 30 s of a stress run; .ci/run --all runs it"]
 fn a_stress_run_that_is_out_of_time_names_the_slow_program() {
     let mut problem = Problem::empty("generator");
     problem.script("brute", &format!("sleep 0.5; {DOUBLE}"));
