@@ -6,7 +6,7 @@ set -eu
 
 old_rustc=${OLD_RUSTC:-/usr/bin/rustc}
 windows=x86_64-pc-windows-gnu
-largest_bundle=29000
+largest_bundle=30000
 
 need() {
     echo "error: $1 is missing; on Debian 12, install $2" >&2
@@ -49,7 +49,7 @@ for problem; do
     rustc -O -D warnings --edition 2024 "$bundle" -o "$builds/edition-2024"
     # A solution may need a later edition, but `common` must not.
     sed -n '/^mod common {/,$p' "$bundle" | sed '$a fn main() {}' | rustc -A warnings --emit metadata -o "$builds/edition-2015" -
-        for build in rust-1.63 edition-2024 windows; do
+    for build in rust-1.63 edition-2024 windows; do
         upsolve test "$problem" --program "$builds/$build"
     done
 done

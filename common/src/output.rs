@@ -32,6 +32,14 @@ impl Output {
     /// Writes to `sink`, for a problem that names a file. [`run`](crate::run) supplies stdout.
     pub fn new(sink: impl Write + Send + 'static) -> Self {
         let writer = Writer::new(Box::new(sink));
+        // Under wine an exit drops no static by itself.
+        #[cfg(all(windows, target_arch = "x86_64", not(feature = "portable")))]
+        {
+            extern "C" fn flush_all(_: usize) {
+                let _ = AT_EXIT.try_with(RefCell::take);
+            }
+            crate::kernel::call_at_exit(flush_all);
+        }
         AT_EXIT.with(|all| {
             all.borrow_mut().retain(|out| out.0.strong_count() > 0);
             all.borrow_mut().push(FlushAtExit(Arc::downgrade(writer.shared())));

@@ -169,6 +169,16 @@ pub fn call_with_stack(_bytes: usize, _work: &mut dyn FnMut()) -> bool {
     false
 }
 
+/// Has `work` called when this thread ends, or ends the process.
+#[cfg(windows)]
+pub fn call_at_exit(work: extern "C" fn(usize)) {
+    // SAFETY: kernel32 takes such a callback, and refuses the slot of a failed `FlsAlloc`. The calls
+    // get their 32 bytes of shadow space.
+    unsafe {
+        std::arch::asm!("sub rsp, 32; call FlsAlloc; mov ecx, eax; mov edx, 1; call FlsSetValue; add rsp, 32", in("rcx") work, clobber_abi("C"));
+    }
+}
+
 #[cfg(test)]
 mod tests {
     use crate::portable;
