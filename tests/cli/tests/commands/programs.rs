@@ -74,7 +74,7 @@ fn cpp_is_built_as_on_a_judge_and_with_the_users_flags() {
     finish(&mut stress).passes();
     finish(stress.env("CXXFLAGS", "-DLOCAL -O1"))
         .fails()
-        .shows("the brute force is the suspect")
+        .shows("the brute force fails 1")
         .lacks("saved");
 }
 
