@@ -21,9 +21,10 @@ use crate::{format_file, generate};
 use anyhow::{Context as _, Result, bail, ensure};
 use input_format::Format;
 use reduce::Reducer;
+use schedule::FIRST_ROUND;
 use search::{Failure, Findings, STAGES, Search};
 use std::path::PathBuf;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 use std::{io, thread};
 use system::unix::defer_interrupts;
 
@@ -77,26 +78,32 @@ pub fn stress(judge: &Judge, submission: &Submission, args: &StressArgs) -> Resu
     let format = if let Generator::Format(format) = generator { Some(*format) } else { None };
     samples::check_inputs(&runners[0], validator, format)?;
     samples::check_brute_force(&mut runners[0])?;
+    let time_budget = runs.is_none().then_some(TIME_BUDGET);
+    let search = Search { generator, validator, seed, planned, time_budget };
+    let mut progress = search.start();
     if let Some(format) = format.filter(|_| !args.skips_largest) {
-        let spinner = report::spinner("running the largest inputs".into());
-        let tried = largest::run(&mut runners[0], validator, format, seed, &|| None)?;
-        drop(spinner);
-        if !tried.report(&mut runners[0], validator, format)? {
-            return failed();
+        // Most faults show in these few runs, and the largest inputs take seconds.
+        search.run(&mut runners, &mut progress, FIRST_ROUND);
+        if progress.findings.failure.is_none() {
+            let spinner = report::spinner("running the largest inputs".into());
+            let tried = largest::run(&mut runners[0], validator, format, seed, &|| None)?;
+            drop(spinner);
+            if !tried.report(&mut runners[0], validator, format)? {
+                return failed();
+            }
         }
     }
-    let started = Instant::now();
-    let bar = report::progress(&submission.label, planned.into());
-    let search = Search { generator, validator, seed, planned, bar };
-    let mut findings = search.run(&mut runners, runs.is_none().then(|| started + TIME_BUDGET));
+    if progress.findings.failure.is_none() {
+        search.run(&mut runners, &mut progress, planned);
+    }
+    let mut findings = progress.findings;
     match findings.failure.take() {
         Some(failure) => defer_interrupts(|| {
             let saved =
                 report_failure(&mut runners[0], validator, generator, failure, findings.rejected);
             failed().and_then(|summary| saved.map(|()| summary))
         }),
-        None => summary(context, &findings, seed, planned, started.elapsed())
-            .map(|it| judge.qualified(it)),
+        None => summary(context, &findings, seed, planned).map(|it| judge.qualified(it)),
     }
 }
 
@@ -142,13 +149,7 @@ fn rejections(count: u32) -> Option<String> {
 }
 
 /// For a stress run that found no failure: how much that proves.
-fn summary(
-    context: Context,
-    findings: &Findings,
-    seed: u64,
-    planned: u32,
-    time: Duration,
-) -> Result<Summary> {
+fn summary(context: Context, findings: &Findings, seed: u64, planned: u32) -> Result<Summary> {
     let Findings { accepted, unchecked, rejected, .. } = *findings;
     if accepted + unchecked == 0 {
         bail!(
@@ -164,7 +165,7 @@ fn summary(
     let mut lines = vec![format!(
         "{}: {counts} in {:.1} s, from seed {seed}",
         context.submission.label,
-        time.as_secs_f64()
+        findings.time.as_secs_f64()
     )];
     if findings.is_out_of_time {
         lines.push(format!("time ran out before run {planned}: {}", slowest_stage(findings)));

@@ -4,6 +4,7 @@ use super::schedule::{self, Extent, FIRST_ROUND};
 use crate::generate;
 use crate::multi_test::QUICKLY;
 use crate::programs::Generator;
+use crate::report;
 use crate::runner::{AnswerSource, CaseRunner, Trial};
 use crate::validator::Validator;
 use indicatif::ProgressBar;
@@ -12,7 +13,7 @@ use judge::helper::{Magnitude, Randomness, Verdict};
 use std::collections::HashSet;
 use std::fs;
 use std::hash::{DefaultHasher, Hash, Hasher};
-use std::sync::{Mutex, MutexGuard};
+use std::sync::Mutex;
 use std::thread;
 use std::time::{Duration, Instant};
 
@@ -33,7 +34,7 @@ pub struct Search<'a> {
     pub validator: &'a Validator,
     pub seed: u64,
     pub planned: u32,
-    pub bar: ProgressBar,
+    pub time_budget: Option<Duration>,
 }
 
 /// What a stress run has come to.
@@ -58,6 +59,8 @@ pub struct Findings {
     pub differing: u32,
     pub is_out_of_time: bool,
     pub failure: Option<Failure>,
+    /// By the clock.
+    pub time: Duration,
     /// The time spent in each of the [`STAGES`].
     pub times: [Duration; 3],
 }
@@ -79,7 +82,8 @@ struct InputPlan {
     extent: Extent,
 }
 
-struct Progress {
+/// How far a search has come.
+pub struct Progress {
     next: u32,
     /// The run before which the stress run ends.
     end: u32,
@@ -88,31 +92,43 @@ struct Progress {
     ceiling: f64,
     fastest_answer: Duration,
     seeds: fastrand::Rng,
-    findings: Findings,
+    pub findings: Findings,
 }
 
 impl Search<'_> {
-    /// Every run that has started is finished, so the first failure is the same on any number of cores.
-    pub fn run(&self, runners: &mut [CaseRunner], deadline: Option<Instant>) -> Findings {
-        let progress = Mutex::new(Progress {
+    /// Before the first run.
+    pub fn start(&self) -> Progress {
+        Progress {
             next: 0,
-            end: self.planned,
-            deadline,
+            end: 0,
+            deadline: None,
             ceiling: f64::INFINITY,
             fastest_answer: Duration::MAX,
             seeds: fastrand::Rng::with_seed(self.seed),
             findings: Findings::default(),
-        });
-        thread::scope(|scope| {
-            for runner in runners {
-                scope.spawn(|| self.work(runner, || progress.lock().unwrap()));
-            }
-        });
-        self.bar.finish_and_clear();
-        progress.into_inner().unwrap().findings
+        }
     }
 
-    fn work<'p>(&self, runner: &mut CaseRunner, progress: impl Fn() -> MutexGuard<'p, Progress>) {
+    /// Goes on until run `end`. Every run that has started is finished, so the first failure is the same
+    /// on any number of cores.
+    pub fn run(&self, runners: &mut [CaseRunner], progress: &mut Progress, end: u32) {
+        let (started, label) = (Instant::now(), &runners[0].context.submission.label);
+        let bar = report::progress(label, self.planned.into()).with_position(progress.next.into());
+        progress.end = end.min(self.planned);
+        progress.deadline =
+            self.time_budget.map(|budget| started + budget.saturating_sub(progress.findings.time));
+        let shared = Mutex::new(&mut *progress);
+        thread::scope(|scope| {
+            for runner in runners {
+                scope.spawn(|| self.work(runner, &bar, &shared));
+            }
+        });
+        bar.finish_and_clear();
+        progress.findings.time += started.elapsed();
+    }
+
+    fn work(&self, runner: &mut CaseRunner, bar: &ProgressBar, shared: &Mutex<&mut Progress>) {
+        let progress = || shared.lock().unwrap();
         // The sizes of a format's inputs are not the user's choice, so a slow brute force is no fault.
         let is_format = matches!(self.generator, Generator::Format(_));
         let source = if is_format { QUICKLY } else { AnswerSource::BruteForce };
@@ -130,7 +146,7 @@ impl Search<'_> {
             if input.as_ref().is_ok_and(|input| !self.could_matter(input, &progress().findings)) {
                 continue;
             }
-            self.bar.inc(1);
+            bar.inc(1);
             let input = match input
                 .and_then(|input| Ok((self.validator.objection(&runner.launcher, &input)?, input)))
             {

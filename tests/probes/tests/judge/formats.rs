@@ -29,22 +29,18 @@ fn a_format_finds_a_fault_and_shrinks_it() {
 #[test]
 fn a_failure_on_a_largest_input_is_saved_for_its_limits_unless_those_are_left_out() {
     let mut problem = Problem::empty("brute").file("format.txt", "n=1..1e9");
-    let overflows = "read n; echo $((2 * n)); exit $((n == 1))";
-    assert_eq!(
-        problem
-            .stress(overflows)
-            .shows("RE   largest: lowest")
-            .shows("OK   largest: random and 1 more")
-            .code,
-        1
-    );
-    assert_eq!(problem.read("cases/limits-only/lowest-1.in"), "1\n");
+    let crashes = "read n; echo $((2 * n)); exit $((n == 999999937))";
+    let report = problem.stress(crashes).shows("RE   largest: prime").shows("OK   largest: random");
+    assert_eq!(report.code, 1);
+    assert_eq!(problem.read("cases/limits-only/prime-1.in"), "999999937\n");
     problem.set("largest=0");
-    problem
-        .stress(overflows)
-        .lacks("largest:")
-        .shows("saved as cases/stress-1.in")
-        .shows("LARGEST=0");
+    assert_eq!(problem.stress(crashes).lacks("largest:").code, 0);
+}
+
+#[test]
+fn a_failure_on_the_first_small_inputs_does_not_wait_for_the_largest() {
+    let problem = Problem::empty("brute").file("format.txt", "n=1..1e9");
+    problem.stress("echo 1").lacks("largest:").shows("saved as cases/stress-1.in");
 }
 
 #[test]
