@@ -87,7 +87,8 @@ pub fn status(target: &Path, problem: &ProblemDir) -> &'static str {
         return "";
     };
     let mut changed = driver::files_in(&problem.folder, &["runs", "target"]);
-    changed.retain(|file| system::unix::last_change(file) > Some(passed));
+    // The clock of a file system ticks slowly, so an equal time may be a later one.
+    changed.retain(|file| system::unix::last_change(file) >= Some(passed));
     let is_solution = |file: &PathBuf| {
         file.starts_with(problem.folder.join("src"))
             && !file.starts_with(problem.folder.join("src/bin"))
