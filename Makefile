@@ -5,6 +5,8 @@ ARGUMENTS = P JUDGE FROM CASE PROGRAM BRUTE GEN SEED RUNS PORT FORCE JUDGE_RUSTC
 $(foreach name,$(ARGUMENTS),$(eval override $(name) := $$(value $(name))))
 $(foreach name,$(ARGUMENTS),$(if $($(name)),$(eval export $(name)),$(eval unexport $(name))))
 MAKEFLAGS += --no-print-directory
+# Trying the built-in rules on each source file would add 80 ms to every command.
+.SUFFIXES:
 
 TARGET := $(or $(value CARGO_TARGET_DIR),target)
 SPACE := $(subst ,, )
