@@ -90,13 +90,13 @@ impl<'a> IfLet<'a> {
         self.value.rows().iter().any(is_used) || self.value.has("$") || self.opening.has("ref")
     }
 
-    /// A statement drops its temporaries as it ends.
+    /// A statement drops its temporaries as it ends, and a `break` drops those of its branch.
     fn drop_before_else(&self, edits: &mut Edits) {
         let label = format!("'if_let_{}", self.start());
         edits.insert(self.start(), format!("{{ {label}: {{ "));
         edits.insert(self.then.range.start, format!("{{ break {label} ("));
-        edits.replace(self.otherwise.range.clone(), ")};");
-        edits.insert(self.end, " } }");
+        edits.replace(self.otherwise.range.clone(), format!(")}}; break {label} ("));
+        edits.insert(self.end, "); } }");
     }
 
     /// A `match` keeps them through all of its arms.

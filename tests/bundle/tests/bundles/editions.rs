@@ -12,7 +12,8 @@ pub fn item_size() -> usize {
 pub fn is_free_in_else() -> bool {
     let cell = std::cell::RefCell::new(Vec::<u8>::new());
     let is_free = if let Some(_) = cell.borrow().first() { false } else if cell.try_borrow_mut().is_ok() { true } else { false };
-    is_free
+    let again = if let Some(_) = cell.borrow().first() { false } else { cell.try_borrow_mut().is_ok() };
+    is_free | again
 }"#;
 
 #[test]
