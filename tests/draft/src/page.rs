@@ -19,13 +19,10 @@ pub struct Line {
 
 /// From HTML, or from text with TeX in it.
 pub fn lines(page: &str) -> Result<Vec<Line>> {
-    let start = page.char_indices().nth(1 << 14).map_or(page, |(end, _)| &page[..end]);
+    let page = &page.replace("\r\n", "\n").replace('\r', "\n");
+    let start = page.char_indices().nth(1 << 14).map_or(&page[..], |(end, _)| &page[..end]);
     let is_html = pattern!(r"<(?:p|div|span|html|pre|section|h\d|li|meta)[ >]").is_match(start);
-    let text = if is_html {
-        text_of_html(page)?
-    } else {
-        page.replace(VERBATIM, "").replace("\r\n", "\n")
-    };
+    let text = if is_html { text_of_html(page)? } else { page.replace(VERBATIM, "") };
     let line = |text: &str| {
         let (text, is_verbatim) = (text.replace(VERBATIM, ""), text.contains(VERBATIM));
         let has_tex = text.contains('$') || text.contains("\\(");
@@ -70,8 +67,7 @@ fn write(node: &Node, parser: &Parser, is_verbatim: bool, depth: usize, text: &m
     let tag = match node {
         Node::Tag(tag) if depth < DEEPEST => tag,
         Node::Raw(raw) => {
-            let raw =
-                html_escape::decode_html_entities(&raw.as_utf8_str()).replace(['\r', VERBATIM], "");
+            let raw = html_escape::decode_html_entities(&raw.as_utf8_str()).replace(VERBATIM, "");
             return *text += &raw.replace('\n', if is_verbatim { line_break } else { " " });
         }
         _ => return,

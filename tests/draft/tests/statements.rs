@@ -121,3 +121,13 @@ fn a_comparison_is_loosened_only_as_far_as_the_statement_says() {
     let smallest = "If there are several answers, print the lexicographically smallest.";
     assert_eq!(judging(smallest, "1\n"), Judging::default());
 }
+
+#[test]
+fn every_kind_of_line_ending_gives_the_same_format() {
+    let page = "<h3>Constraints</h3><p><var>1 \\le A, B \\le 9</var></p><h3>Input</h3>\
+                <pre><var>A</var>\n<var>B</var>\n</pre><h3>Output</h3>";
+    for ending in ["\n", "\r\n", "\r"] {
+        let statement = Statement::parse(&page.replace('\n', ending)).unwrap();
+        assert_eq!(statement.format(&["1\n2\n"]).unwrap(), "a=1..9\nb=1..9\n");
+    }
+}
