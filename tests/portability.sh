@@ -6,7 +6,7 @@ set -eu
 
 old_rustc=${OLD_RUSTC:-/usr/bin/rustc}
 windows=x86_64-pc-windows-gnu
-largest_bundle=30000
+largest_bundle=29000
 
 need() {
     echo "error: $1 is missing; on Debian 12, install $2" >&2

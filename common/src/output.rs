@@ -28,22 +28,27 @@ impl Drop for FlushAtExit {
     }
 }
 
+/// It is not generic, since a `cfg` in such a function would keep more of each library in a bundle.
+fn flush_at_exit(shared: &Arc<Shared>) {
+    // Under wine an exit drops no static by itself.
+    #[cfg(all(windows, target_arch = "x86_64", not(feature = "portable")))]
+    {
+        extern "C" fn flush_all(_: usize) {
+            let _ = AT_EXIT.try_with(RefCell::take);
+        }
+        crate::kernel::call_at_exit(flush_all);
+    }
+    AT_EXIT.with(|all| {
+        all.borrow_mut().retain(|out| out.0.strong_count() > 0);
+        all.borrow_mut().push(FlushAtExit(Arc::downgrade(shared)));
+    });
+}
+
 impl Output {
     /// Writes to `sink`, for a problem that names a file. [`run`](crate::run) supplies stdout.
     pub fn new(sink: impl Write + Send + 'static) -> Self {
         let writer = Writer::new(Box::new(sink));
-        // Under wine an exit drops no static by itself.
-        #[cfg(all(windows, target_arch = "x86_64", not(feature = "portable")))]
-        {
-            extern "C" fn flush_all(_: usize) {
-                let _ = AT_EXIT.try_with(RefCell::take);
-            }
-            crate::kernel::call_at_exit(flush_all);
-        }
-        AT_EXIT.with(|all| {
-            all.borrow_mut().retain(|out| out.0.strong_count() > 0);
-            all.borrow_mut().push(FlushAtExit(Arc::downgrade(writer.shared())));
-        });
+        flush_at_exit(writer.shared());
         Output { writer, no_yes: ["NO", "YES"] }
     }
 
