@@ -11,7 +11,7 @@ use std::ops::Range;
 
 /// Where a line's items end, and what they mean begins.
 const DESCRIPTION: &str = r" [—–-] ?|—|, (?:where|which|the|each|meaning|that)\b|,? (?:denot|describ|represent|indicat|specify)\w+| that (?:describe|denote|represent)";
-const VERB: &str = r"\b(?:contains?|containing|consists? of|consisting of|ha(?:s|ve)|gives?|holds?|presents?|there (?:is|are)|you are given|comprises|with|includes?|starts with|is (?:given|described by|followed by)|is|are)\b";
+const VERB: &str = r"\b(?:contains?|containing|consists? of|consisting of|ha(?:s|ve)|gives?|holds?|(?:re)?presents?|there (?:is|are)|you are given|comprises|with|includes?|starts with|is (?:given|described by|followed by)|is|are)\b";
 const NOUN: &str = r"\b(integers?|numbers?|values|elements|characters?|letters?|digits|symbols?|strings?|words?|text)\b";
 
 #[derive(Default)]

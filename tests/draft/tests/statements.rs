@@ -131,3 +131,11 @@ fn every_kind_of_line_ending_gives_the_same_format() {
         assert_eq!(statement.format(&["1\n2\n"]).unwrap(), "a=1..9\nb=1..9\n");
     }
 }
+
+#[test]
+fn a_line_may_represent_a_string_with_no_name() {
+    let statement = prose(
+        "The first line represents a string. This string consists of lowercase Latin letters and its length is from $1$ to $50$.",
+    );
+    assert_eq!(statement.format(&["abc\n"]).unwrap(), "s[1..50]=\"a-z\"\n");
+}
