@@ -42,15 +42,10 @@ pub struct Bundle {
     pub left_out: Vec<String>,
     /// Whether it contains a library from the user's workspace.
     pub holds_own_library: bool,
+    /// Whether it speaks of Windows or Unix anywhere but in `common`, which is tested on both.
+    pub names_platform: bool,
     /// The files and folders that it was made from, less the lock file.
     pub inputs: Vec<PathBuf>,
-}
-
-impl Bundle {
-    /// Whether the bundle contains this word, in its code or elsewhere.
-    pub fn has_word(&self, word: &str) -> bool {
-        words_in(&self.text).any(|own| own == word)
-    }
 }
 
 /// Bundles the graph's solution into at most `limit` bytes, for a judge of which no more is known.
@@ -96,6 +91,7 @@ pub fn bundle_for(graph: &Graph, destination: &Destination) -> Result<Bundle> {
         differences,
         left_out: flat.left_out.iter().map(|&id| destination.describe_offer(graph, id)).collect(),
         holds_own_library: flat.crates.values().any(|it| it.is_own && crates.contains(&it.id)),
+        names_platform: names_platform(&draft)?,
         inputs: inputs(graph, flat),
         rustc: compiler(graph, destination, flat, offered?.as_ref().unwrap_or(&graph.build))?,
     })
@@ -165,6 +161,12 @@ fn compiler(graph: &Graph, destination: &Destination, flat: &Flat, build: &Build
         }
     }
     Ok(rustc)
+}
+
+fn names_platform(draft: &Draft) -> Result<bool> {
+    let libraries = draft.modules()?.into_iter().filter(|(name, _)| name != "common");
+    let texts = libraries.map(|(_, range)| &draft.0[range]).chain([draft.solution()]);
+    Ok(texts.flat_map(words_in).any(|word| matches!(word, "windows" | "unix")))
 }
 
 fn inputs(graph: &Graph, flat: &Flat) -> Vec<PathBuf> {

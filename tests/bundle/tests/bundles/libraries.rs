@@ -111,3 +111,12 @@ fn a_notice_travels_whole_and_the_users_own_crates_name_their_repository() {
     );
     fixture.run(&bundle, "2021");
 }
+
+#[test]
+fn the_platform_code_of_common_needs_no_check_by_the_user() {
+    for (value, expected) in [("1", false), ("cfg!(windows)", true)] {
+        let solution = format!("fn main() {{ common::run(|_, out| out.line({value})) }}");
+        let bundle = Fixture::on_common("2021", &solution).bundle(usize::MAX).unwrap();
+        assert_eq!(bundle.names_platform, expected);
+    }
+}

@@ -150,8 +150,10 @@ impl<'a> Verifier<'a> {
             None => notes.push(format!("not checked: the compiler of {name}, which is not known")),
         }
         match &judge.target {
-            Some(target) if self.has_target && bundle.left_out.is_empty() => bundle.rustc.check_for(text, target)?,
-            Some(target) if ["windows", "unix"].iter().any(|word| bundle.has_word(word)) => notes.push(format!(
+            Some(target) if self.has_target && bundle.left_out.is_empty() => {
+                bundle.rustc.check_for(text, target)?
+            }
+            Some(target) if bundle.names_platform => notes.push(format!(
                 "not checked: code for the platform of {name}; `rustup target add {target}` adds it"
             )),
             _ => {}
