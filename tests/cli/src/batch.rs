@@ -90,7 +90,7 @@ type Builds = (Built, Result<Written>);
 
 fn build_all(problems: &[(Problem, Stamp)]) -> Vec<Result<Builds>> {
     let build =
-        |problem: &Problem| Ok((Built::quietly(problem)?, BundleFiles::of(problem)?.build(None).1));
+        |problem: &Problem| Ok((Built::quietly(problem)?, BundleFiles::of(problem)?.write(None)));
     let bar = report::progress("building", problems.len() as u64);
     let mut results: Vec<_> = problems.iter().map(|_| None).collect();
     let queue = Mutex::new(problems.iter().zip(&mut results));

@@ -77,13 +77,18 @@ impl<'a> BundleFiles<'a> {
         format!("{} (bundle)", self.problem.name)
     }
 
-    /// Builds the bundle and, meanwhile, the problem's spec. A bundle that cannot be made is removed.
+    /// Writes the bundle and, meanwhile, builds the problem's spec.
     pub fn build(&self, judge_rustc: Option<&Path>) -> (Result<BuiltSpec>, Result<Written>) {
         thread::scope(|scope| {
             let built = scope.spawn(|| BuiltSpec::of(self.problem));
-            let written = self.write_if_stale(judge_rustc);
-            (built.join().expect("a build does not panic"), written.inspect_err(|_| self.remove()))
+            let written = self.write(judge_rustc);
+            (built.join().expect("a build does not panic"), written)
         })
+    }
+
+    /// Writes and compiles the bundle. One that cannot be made is removed.
+    pub fn write(&self, judge_rustc: Option<&Path>) -> Result<Written> {
+        self.write_if_stale(judge_rustc).inspect_err(|_| self.remove())
     }
 
     fn write_if_stale(&self, judge_rustc: Option<&Path>) -> Result<Written> {

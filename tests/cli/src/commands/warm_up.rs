@@ -34,7 +34,7 @@ pub fn run(Args { judge }: Args) -> Result<()> {
         let build = || {
             let problem = Problem::load(&dir)?;
             Built::quietly(&problem)?.spec()?;
-            BundleFiles::of(&problem)?.build(None).1?;
+            BundleFiles::of(&problem)?.write(None)?;
             offers.map(|flags| bundle::build_offered(&Graph::of(&dir.folder, &flags)?)).transpose()
         };
         let built = build();
