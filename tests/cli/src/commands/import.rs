@@ -30,10 +30,7 @@ pub fn run(Args { from, problem }: Args) -> Result<Outcome> {
 
 fn import(workspace: &Workspace, from: &Path, name: Option<&str>) -> Result<Outcome> {
     let source = Source::open(workspace, from)?;
-    source
-        .left_out
-        .iter()
-        .for_each(|folder| report::warn(format_args!("{}", left_out_warning(folder))));
+    source.left_out.iter().for_each(|folder| report::warn(left_out_warning(folder)));
     if !source.is_contest() {
         report(&source.import(name)?);
         return Ok(Outcome::Passed);

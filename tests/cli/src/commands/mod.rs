@@ -41,7 +41,7 @@ pub struct Port {
 
 #[derive(clap::Args)]
 pub struct Largest {
-    /// Whether to run a format's largest inputs first
+    /// Whether to run a format's largest inputs
     #[arg(long, value_name = "0|1", default_value = "1", value_parser = clap::builder::BoolishValueParser::new(), action = clap::ArgAction::Set)]
     largest: bool,
 }
