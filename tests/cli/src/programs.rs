@@ -65,7 +65,7 @@ impl<'a> Programs<'a> {
     pub fn keep(&self, executable: &Path) -> Result<PathBuf> {
         let folder = tempfile::tempdir_in(&self.links)?.keep();
         let link = folder.join(executable.file_name().unwrap_or_default());
-        fs::hard_link(executable, &link).or_else(|_| fs::copy(executable, &link).map(drop))?;
+        workspace::link_or_copy(executable, &link)?;
         Ok(link)
     }
 

@@ -162,8 +162,7 @@ impl Build {
             let (draft, link) = (folder.join(".new"), folder.join(&artifact.target.name));
             fs::create_dir_all(folder)?;
             fs::remove_file(&draft).ok();
-            fs::hard_link(&executable, &draft)
-                .or_else(|_| fs::copy(&executable, &draft).map(drop))?;
+            workspace::link_or_copy(executable.as_std_path(), &draft)?;
             fs::rename(&draft, &link)?;
             // To rename a file onto another link to itself does nothing.
             fs::remove_file(draft).ok();

@@ -20,4 +20,4 @@ pub use manifest::{BrokenToml, Names, SOLUTION, read_toml};
 pub use problem::{Problem, ProblemDir, shown};
 pub use root::Workspace;
 pub use settings::{JuryTiming, Objective, Settings};
-pub use write::{draft_in, write_whole};
+pub use write::{draft_in, link_or_copy, write_whole};
